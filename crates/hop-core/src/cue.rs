@@ -1,0 +1,155 @@
+//! States in which some neurons are unknown or clamped.
+
+use std::ops::Range;
+
+use crate::{Random, Result, State, check};
+
+/// Neurons that are each low (-1), high (+1) or not yet known (0).
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct Spins {
+    // An unknown neuron is never high.
+    high: State,
+    known: State,
+}
+
+impl Spins {
+    /// The spin of one neuron.
+    #[inline]
+    pub fn get(&self, neuron: usize) -> i8 {
+        2 * i8::from(self.high.get(neuron)) - i8::from(self.known.get(neuron))
+    }
+
+    /// Makes a neuron known, and high or low.
+    #[inline]
+    pub fn set(&mut self, neuron: usize, high: bool) {
+        self.high.set(neuron, high);
+        self.known.set(neuron, true);
+    }
+
+    /// Every spin, in order.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = i8> + '_ {
+        (0..self.high.len()).map(|neuron| self.get(neuron))
+    }
+
+    /// The state, with unknown neurons low.
+    pub fn state(&self) -> &State {
+        &self.high
+    }
+
+    /// Which neurons are known.
+    pub fn known(&self) -> &State {
+        &self.known
+    }
+
+    /// Which neurons are known to be low.
+    pub fn known_low(&self) -> State {
+        self.known.zip_with(&self.high, |known, high| known & !high)
+    }
+
+    /// A copy of these neurons.
+    pub fn slice(&self, range: Range<usize>) -> Self {
+        Self { high: self.high.slice(range.clone()), known: self.known.slice(range) }
+    }
+
+    /// Sets the neurons marked in `rise` high and those in `fall` low, counting from `start`.
+    pub fn apply(&mut self, start: usize, rise: &State, fall: &State) {
+        let old = self.slice(start..start + rise.len());
+        let set = rise.zip_with(fall, |rise, fall| rise | fall);
+        let kept = old.high.zip_with(&set, |high, set| high & !set);
+        self.high.splice(start, &kept.zip_with(rise, |kept, rise| kept | rise));
+        self.known.splice(start, &old.known.zip_with(&set, |known, set| known | set));
+    }
+}
+
+impl From<State> for Spins {
+    fn from(high: State) -> Self {
+        Self { known: State::low(high.len()).inverse(), high }
+    }
+}
+
+/// Where a run starts: a state in which some neurons may be unknown, and some clamped.
+///
+/// ```
+/// use hop_core::{Cue, Random, State};
+///
+/// let pattern: State = "11110000".parse()?;
+/// let cue = Cue::from(pattern.clone()).with_noise(0.25, &mut Random::new(0))?;
+/// assert_eq!(cue.spins().state().distance(&pattern), 2);
+/// # Ok::<(), hop_core::Error>(())
+/// ```
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Cue {
+    spins: Spins,
+    clamped: State,
+}
+
+impl Cue {
+    /// A cue in which nothing is known.
+    pub fn unknown(neurons: usize) -> Self {
+        let none = State::low(neurons);
+        Self { spins: Spins { high: none.clone(), known: none.clone() }, clamped: none }
+    }
+
+    /// The neurons.
+    pub fn spins(&self) -> &Spins {
+        &self.spins
+    }
+
+    /// Which neurons never change.
+    pub fn clamped(&self) -> &State {
+        &self.clamped
+    }
+
+    /// The number of neurons.
+    pub fn neurons(&self) -> usize {
+        self.clamped.len()
+    }
+
+    /// Makes the neurons that are high in `mask` unknown.
+    pub fn with_unknown(mut self, mask: &State) -> Result<Self> {
+        check::size("neurons in the mask", self.neurons(), mask.len())?;
+        for bits in [&mut self.spins.high, &mut self.spins.known, &mut self.clamped] {
+            *bits = bits.zip_with(mask, |bits, mask| bits & !mask);
+        }
+        Ok(self)
+    }
+
+    /// Clamps the known neurons that are high in `mask`.
+    pub fn with_clamped(mut self, mask: &State) -> Result<Self> {
+        check::size("neurons in the mask", self.neurons(), mask.len())?;
+        self.clamped = mask.zip_with(&self.spins.known, |mask, known| mask & known);
+        Ok(self)
+    }
+
+    /// Clamps every known neuron.
+    pub fn clamp_known(mut self) -> Self {
+        self.clamped = self.spins.known.clone();
+        self
+    }
+
+    /// Flips exactly `round(share · K)` of the K known neurons.
+    pub fn with_noise(mut self, share: f64, random: &mut Random) -> Result<Self> {
+        check::fraction("noise", share)?;
+        let Spins { high, known } = &mut self.spins;
+        let count = known.count_ones();
+        let places: Option<Vec<usize>> = (count < known.len()).then(|| known.ones().collect());
+        for pick in random.choose(share, count) {
+            let neuron = places.as_ref().map_or(pick, |places| places[pick]);
+            high.set(neuron, !high.get(neuron));
+        }
+        Ok(self)
+    }
+
+    /// This cue followed by `other`.
+    pub fn join(&self, other: &Self) -> Self {
+        let high = self.spins.high.join(&other.spins.high);
+        let known = self.spins.known.join(&other.spins.known);
+        Self { spins: Spins { high, known }, clamped: self.clamped.join(&other.clamped) }
+    }
+}
+
+impl From<State> for Cue {
+    fn from(state: State) -> Self {
+        Self { clamped: State::low(state.len()), spins: state.into() }
+    }
+}

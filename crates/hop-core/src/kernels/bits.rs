@@ -1,0 +1,65 @@
+//! Kernels between packed bits and numbers.
+
+use fearless_simd::{Level, Simd, dispatch, f64x8, mask64x8, prelude::*};
+use fearless_simd_macros::simd;
+
+/// The dot product of each packed row with the known spins.
+pub(crate) fn overlaps(level: Level, rows: &[u64], high: &[u64], known: &[u64], out: &mut [i32]) {
+    #[simd]
+    fn run<S: Simd>(_: S, rows: &[u64], high: &[u64], known: &[u64], out: &mut [i32]) {
+        let total: u32 = known.iter().map(|word| word.count_ones()).sum();
+        for (row, overlap) in rows.chunks_exact(high.len()).zip(out) {
+            let words = row.iter().zip(high).zip(known);
+            let differing: u64 = words
+                .map(|((row, high), known)| u64::from(((row ^ high) & known).count_ones()))
+                .sum();
+            *overlap = total as i32 - 2 * differing as i32;
+        }
+    }
+    dispatch!(level, simd => run(simd, rows, high, known, out));
+}
+
+/// Adds `weight` times each spin to its field.
+pub(crate) fn add_spins(
+    level: Level,
+    fields: &mut [[f64; 64]],
+    high: &[u64],
+    known: &[u64],
+    weight: f64,
+) {
+    #[simd]
+    fn run<S: Simd>(simd: S, fields: &mut [[f64; 64]], high: &[u64], known: &[u64], weight: f64) {
+        let [up, down, none] = [weight, -weight, 0.0].map(|value| f64x8::splat(simd, value));
+        for ((tile, &high), &known) in fields.iter_mut().zip(high).zip(known) {
+            for (byte, fields) in tile.as_chunks_mut::<8>().0.iter_mut().enumerate() {
+                let mut term = mask64x8::from_bitmask(simd, high >> (8 * byte)).select(up, down);
+                if known != u64::MAX {
+                    term = mask64x8::from_bitmask(simd, known >> (8 * byte)).select(term, none);
+                }
+                (f64x8::load_array_ref(simd, fields) + term).store_array(fields);
+            }
+        }
+    }
+    dispatch!(level, simd => run(simd, fields, high, known, weight));
+}
+
+/// Packed bits for the positive fields and for the negative ones.
+pub(crate) fn signs(level: Level, fields: &[f64]) -> (Vec<u64>, Vec<u64>) {
+    #[simd]
+    fn run<S: Simd>(simd: S, fields: &[f64], above: &mut [u64], below: &mut [u64]) {
+        let (tiles, rest) = fields.as_chunks::<64>();
+        let mut last = [0.0; 64];
+        last[..rest.len()].copy_from_slice(rest);
+        for ((tile, above), below) in tiles.iter().chain([&last]).zip(above).zip(below) {
+            for (byte, fields) in tile.as_chunks::<8>().0.iter().enumerate() {
+                let fields = f64x8::load_array_ref(simd, fields);
+                *above |= fields.simd_gt(0.0).to_bitmask() << (8 * byte);
+                *below |= fields.simd_lt(0.0).to_bitmask() << (8 * byte);
+            }
+        }
+    }
+    let mut above = vec![0; fields.len().div_ceil(64)];
+    let mut below = above.clone();
+    dispatch!(level, simd => run(simd, fields, &mut above, &mut below));
+    (above, below)
+}

@@ -1,0 +1,90 @@
+//! Matrix products on rayon's threads, and the factorisations that need faer.
+
+use ndarray::linalg::general_mat_mul;
+use ndarray::parallel::prelude::*;
+use ndarray::{Array1, Array2, ArrayView2, Axis, NdFloat, Slice};
+
+use crate::{Error, Result};
+
+/// Rows in each task of a product. It is fixed so that results do not depend on the thread count.
+const BLOCK: usize = 128;
+
+pub(crate) fn product<T: NdFloat>(left: ArrayView2<'_, T>, right: ArrayView2<'_, T>) -> Array2<T> {
+    let mut out = Array2::zeros((left.nrows(), right.ncols()));
+    let blocks = out.axis_chunks_iter_mut(Axis(0), BLOCK).into_par_iter();
+    blocks
+        .zip(left.axis_chunks_iter(Axis(0), BLOCK))
+        .for_each(|(mut out, left)| general_mat_mul(T::one(), &left, &right, T::zero(), &mut out));
+    out
+}
+
+/// `A Aᵀ`, of which one half is computed and the other copied.
+pub(crate) fn times_own_transpose<T: NdFloat>(a: ArrayView2<'_, T>) -> Array2<T> {
+    fn fill<T: NdFloat>(a: ArrayView2<'_, T>, mut out: ndarray::ArrayViewMut2<'_, T>) {
+        if a.nrows() <= BLOCK {
+            return general_mat_mul(T::one(), &a, &a.t(), T::zero(), &mut out);
+        }
+        let half = (a.nrows() / 2).next_multiple_of(16);
+        let (top, bottom) = a.split_at(Axis(0), half);
+        let (above, below) = out.view_mut().split_at(Axis(0), half);
+        let ((first, mut upper), (mut lower, second)) =
+            (above.split_at(Axis(1), half), below.split_at(Axis(1), half));
+        let corner = || {
+            let rows = upper.axis_chunks_iter_mut(Axis(0), 2 * BLOCK).into_par_iter();
+            let columns = lower.axis_chunks_iter_mut(Axis(1), 2 * BLOCK);
+            rows.zip(columns).zip(top.axis_chunks_iter(Axis(0), 2 * BLOCK)).for_each(
+                |((mut rows, mut columns), top)| {
+                    general_mat_mul(T::one(), &top, &bottom.t(), T::zero(), &mut rows);
+                    columns.zip_mut_with(&rows.t(), |mirror, &value| *mirror = value);
+                },
+            );
+        };
+        rayon::join(corner, || rayon::join(|| fill(top, first), || fill(bottom, second)));
+    }
+    let mut out = Array2::zeros((a.nrows(), a.nrows()));
+    fill(a, out.view_mut());
+    out
+}
+
+/// For a Gram matrix `X Xᵀ`, a matrix `M` such that the columns of `Xᵀ M` are an orthonormal basis.
+pub(crate) fn whitening(gram: ArrayView2<'_, f64>) -> Result<Array2<f64>> {
+    let (vectors, values) = range_basis(gram)?;
+    Ok(vectors / values.sqrt())
+}
+
+/// The eigenvectors, as columns, and eigenvalues of a semidefinite matrix outside its null space.
+pub(crate) fn range_basis(matrix: ArrayView2<'_, f64>) -> Result<(Array2<f64>, Array1<f64>)> {
+    let (vectors, values) = eigen(matrix)?;
+    let rounding = rounding_error(&values);
+    let range = Slice::from(values.iter().filter(|&&value| value <= rounding).count()..);
+    let vectors = vectors.slice_axis(Axis(1), range).as_standard_layout().into_owned();
+    Ok((vectors, values.slice_axis_move(Axis(0), range)))
+}
+
+/// False, too, when the `linalg` feature is off: nothing is then promised.
+pub(crate) fn is_semidefinite(symmetric: ArrayView2<'_, f64>) -> bool {
+    eigen(symmetric).is_ok_and(|(_, values)| values[0] >= -rounding_error(&values))
+}
+
+fn rounding_error(values: &Array1<f64>) -> f64 {
+    values.fold(0.0, |largest: f64, value| largest.max(value.abs()))
+        * values.len() as f64
+        * 4.0
+        * f64::EPSILON
+}
+
+/// Eigenvectors and rising eigenvalues of a symmetric matrix.
+#[cfg(feature = "linalg")]
+fn eigen(symmetric: ArrayView2<'_, f64>) -> Result<(Array2<f64>, Array1<f64>)> {
+    let size = symmetric.nrows();
+    let eigen = faer::Mat::from_fn(size, size, |row, column| symmetric[[row, column]])
+        .self_adjoint_eigen(faer::Side::Lower)
+        .map_err(|_| Error::Invalid("the eigenvalues of the patterns did not converge".into()))?;
+    let vectors = Array2::from_shape_fn((size, size), |place| eigen.U()[place]);
+    Ok((vectors, eigen.S().column_vector().iter().copied().collect()))
+}
+
+#[cfg(not(feature = "linalg"))]
+fn eigen(_: ArrayView2<'_, f64>) -> Result<(Array2<f64>, Array1<f64>)> {
+    Err(Error::Invalid("this rule needs hop-core's `linalg` feature".into()))
+}

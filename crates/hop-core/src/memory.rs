@@ -1,0 +1,80 @@
+//! Patterns together with the network that stores them.
+
+use rayon::prelude::*;
+
+use crate::{
+    AnyNetwork, Coding, Matrix, Network, Patterns, Result, Rule, State, check, with_network,
+};
+
+/// An associative memory.
+///
+/// ```
+/// use hop_core::{Memory, Patterns, Random, Rule, State};
+///
+/// let random = &mut Random::new(1);
+/// let mut memory = Memory::store(Patterns::random(40, 100, random)?, Rule::Projection)?;
+/// memory.add([State::random(100, random)])?;
+/// assert_eq!(memory.stable(), [true; 41]);
+/// # Ok::<(), hop_core::Error>(())
+/// ```
+#[derive(Debug, Clone)]
+pub struct Memory {
+    patterns: Patterns,
+    rule: Rule,
+    network: AnyNetwork,
+}
+
+impl Memory {
+    /// Applies the rule to the patterns.
+    pub fn store(patterns: Patterns, rule: Rule) -> Result<Self> {
+        Ok(Self { network: rule.fit(&patterns)?, patterns, rule })
+    }
+
+    /// Reassembles a memory from a matrix that its rule fitted earlier.
+    pub fn from_fitted(patterns: Patterns, rule: Rule, matrix: Matrix) -> Result<Self> {
+        check::that(
+            matches!(rule, Rule::Storkey | Rule::Margin),
+            "only storkey and margin fit a matrix",
+        )?;
+        check::that(matrix.coding() == Coding::Bipolar, "a memory's weights are bipolar")?;
+        check::size("neurons in the weight matrix", patterns.neurons(), matrix.neurons())?;
+        Ok(Self { patterns, rule, network: AnyNetwork::Matrix(matrix) })
+    }
+
+    /// The stored patterns.
+    pub fn patterns(&self) -> &Patterns {
+        &self.patterns
+    }
+
+    /// The rule that stored them.
+    pub fn rule(&self) -> Rule {
+        self.rule
+    }
+
+    /// The network to run cues on.
+    pub fn network(&self) -> &AnyNetwork {
+        &self.network
+    }
+
+    /// Stores more patterns, with the same result as storing them all at once.
+    ///
+    /// On an error the memory is unchanged.
+    pub fn add(&mut self, more: impl IntoIterator<Item = State>) -> Result<()> {
+        *self = Self::store(Patterns::new(self.patterns.iter().chain(more))?, self.rule)?;
+        Ok(())
+    }
+
+    /// Forgets a pattern, as if it had never been stored.
+    pub fn remove(&mut self, index: usize) -> Result<State> {
+        let mut patterns = self.patterns.clone();
+        let removed = patterns.remove(index)?;
+        *self = Self::store(patterns, self.rule)?;
+        Ok(removed)
+    }
+
+    /// For each pattern, whether it is a fixed point.
+    pub fn stable(&self) -> Vec<bool> {
+        let patterns = self.patterns.par_iter();
+        with_network!(&self.network, network => patterns.map(|pattern| network.is_stable(&pattern) == Ok(true)).collect())
+    }
+}

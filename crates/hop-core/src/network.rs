@@ -1,0 +1,149 @@
+//! What the update rules need from a kind of weights.
+
+use std::cmp::Ordering;
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Result, Spins, State, check};
+
+/// A kind of weights that discrete updates can run on.
+///
+/// Each kind owns a cache from which a field is cheap to read and which one flip cheaply updates.
+/// Methods that take a cache expect the spins that it describes, one for each neuron; the run
+/// loop in `hop-dynamics` checks that once, and is what most programs should call.
+pub trait Network: Sync {
+    /// What the kind remembers about the current spins.
+    type Cache: Send + Sync;
+
+    /// The number of neurons.
+    fn neurons(&self) -> usize;
+
+    /// Builds the cache for these spins.
+    fn cache(&self, spins: &Spins) -> Self::Cache;
+
+    /// The net input of one neuron, threshold included. A tie is exactly 0.
+    fn field(&self, cache: &Self::Cache, spins: &Spins, neuron: usize) -> f64;
+
+    /// Updates the cache after `neuron` has gone from spin `old` to its spin in `spins`.
+    fn shift(&self, cache: &mut Self::Cache, spins: &Spins, neuron: usize, old: i8);
+
+    /// The energy of the spins.
+    fn energy(&self, cache: &Self::Cache, spins: &Spins) -> f64;
+
+    /// How the field compares with 0, for kinds that can tell without its exact value.
+    #[inline]
+    fn sign(&self, cache: &Self::Cache, spins: &Spins, neuron: usize) -> Ordering {
+        self.field(cache, spins, neuron).partial_cmp(&0.0).unwrap_or(Ordering::Equal)
+    }
+
+    /// The signs of a range of fields, if the kind gets them faster together than one by one.
+    ///
+    /// It also tells the cache that these neurons are about to be read.
+    fn survey(
+        &self,
+        _cache: &mut Self::Cache,
+        _spins: &Spins,
+        _range: Range<usize>,
+    ) -> Option<Signs> {
+        None
+    }
+
+    /// The number of flips above which [`Network::rebuild`] beats a [`Network::shift`] for each.
+    fn rebuild_cost(&self) -> usize {
+        self.neurons()
+    }
+
+    /// Updates the cache after any neurons in `changed` have changed.
+    fn rebuild(&self, cache: &mut Self::Cache, spins: &Spins, _changed: Range<usize>) {
+        *cache = self.cache(spins);
+    }
+
+    /// The `k` in `P(high) = 1 / (1 + exp(-k · field / T))`.
+    fn thermal_gain(&self) -> f64 {
+        2.0
+    }
+
+    /// The energy of a state.
+    fn energy_of(&self, state: &State) -> Result<f64> {
+        let spins = spins_for(self, state)?;
+        Ok(self.energy(&self.cache(&spins), &spins))
+    }
+
+    /// Whether no neuron would change, when ties keep their value.
+    fn is_stable(&self, state: &State) -> Result<bool> {
+        self.are_stable(state, std::slice::from_ref(&(0..state.len())))
+    }
+
+    /// [`Network::is_stable`] for the neurons in some ranges, which are surveyed one at a time.
+    fn are_stable(&self, state: &State, ranges: &[Range<usize>]) -> Result<bool> {
+        check::that(
+            ranges.iter().all(|range| range.start <= range.end && range.end <= state.len()),
+            "no such neuron",
+        )?;
+        let spins = spins_for(self, state)?;
+        let mut cache = self.cache(&spins);
+        Ok(ranges.iter().all(|range| match self.survey(&mut cache, &spins, range.clone()) {
+            Some(signs) => {
+                let state = state.slice(range.clone());
+                !signs.above.zip_with(&state, |above, high| above & !high).any()
+                    && !signs.below.zip_with(&state, |below, high| below & high).any()
+            }
+            None => range
+                .clone()
+                .all(|neuron| self.sign(&cache, &spins, neuron) as i8 != -spins.get(neuron)),
+        }))
+    }
+}
+
+fn spins_for(network: &(impl Network + ?Sized), state: &State) -> Result<Spins> {
+    check::size("neurons in the state", network.neurons(), state.len())?;
+    Ok(state.clone().into())
+}
+
+/// Which fields of a range are above zero, and which below.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Signs {
+    /// High where the field is positive.
+    pub above: State,
+    /// High where the field is negative.
+    pub below: State,
+}
+
+impl Signs {
+    /// The signs of these fields.
+    pub fn of(fields: &[f64]) -> Self {
+        let (above, below) = crate::kernels::signs(fearless_simd::Level::new(), fields);
+        Self {
+            above: State::from_words(above, fields.len()),
+            below: State::from_words(below, fields.len()),
+        }
+    }
+}
+
+/// Weights between pairs of neurons, which the continuous network can run on.
+///
+/// Hebbian weights are divided by the number of neurons here.
+pub trait Pairwise: Sync {
+    /// The number of neurons.
+    fn size(&self) -> usize;
+
+    /// Writes `W · outputs` to `products`. Both have one entry a neuron.
+    fn apply(&self, outputs: &[f64], products: &mut [f64]);
+
+    /// The external input of a neuron, less its threshold.
+    fn bias(&self, _neuron: usize) -> f64 {
+        0.0
+    }
+}
+
+/// What a network's weights promise about convergence. The conditions are sufficient, not necessary.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Guarantee {
+    /// Asynchronous updates never raise the energy, and reach a fixed point.
+    pub async_fixed_point: bool,
+    /// Synchronous updates end in a fixed point or a cycle of two states.
+    pub sync_two_cycle: bool,
+    /// Synchronous updates end in a fixed point.
+    pub sync_fixed_point: bool,
+}

@@ -1,0 +1,224 @@
+//! Dense associative memory, whose energy is a soft maximum of the overlaps.
+
+use std::cmp::Ordering;
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use crate::state::bit;
+use crate::{Network, Patterns, Result, Signs, Spins, State, check};
+
+/// Terms that together are below this share of a sum cannot change it in `f64`.
+const NEGLIGIBLE: f64 = 1e-17;
+
+/// Two sums this close, relative to their size, are a tie.
+const TIE_TOLERANCE: f64 = 1e-12;
+
+/// The function `F` in the energy `-Σ_μ F(ξ_μ·s)`.
+///
+/// Energies are reported as `-F⁻¹(Σ F)`, which orders states alike and cannot overflow.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Interaction {
+    /// `F(z) = exp(βz)`, for β up to 100.
+    Exponential {
+        /// The sharpness β.
+        beta: f64,
+    },
+    /// `F(z) = max(z, 0)ⁿ`, for n from 2 to 256.
+    Power {
+        /// The degree n.
+        degree: u16,
+    },
+}
+
+impl Interaction {
+    /// β = 3, which keeps apart patterns that differ in one bit.
+    pub const DEFAULT: Self = Self::Exponential { beta: 3.0 };
+
+    fn check(self) -> Result<()> {
+        match self {
+            Self::Exponential { beta } => {
+                check::that(beta > 0.0 && beta <= 100.0, "beta must be above 0 and at most 100")
+            }
+            Self::Power { degree } => {
+                check::that((2..=256).contains(&degree), "the degree must be from 2 to 256")
+            }
+        }
+    }
+
+    /// `F(z) / F(top)`.
+    fn ratio(self, z: i32, top: i32) -> f64 {
+        match self {
+            Self::Exponential { beta } => (beta * f64::from(z - top)).exp(),
+            Self::Power { .. } if z <= 0 => 0.0,
+            Self::Power { degree } => (f64::from(z) / f64::from(top)).powi(degree.into()),
+        }
+    }
+
+    /// The `z` whose ratio to `top` is `ratio`.
+    fn inverse(self, ratio: f64, top: i32) -> f64 {
+        match self {
+            Self::Exponential { beta } => f64::from(top) + ratio.ln() / beta,
+            Self::Power { degree } => f64::from(top.max(0)) * ratio.powf(1.0 / f64::from(degree)),
+        }
+    }
+}
+
+/// The memory of Krotov and Hopfield, and of Demircigil et al.: each neuron takes its lower-energy value.
+///
+/// Its field is half the energy that a neuron saves by being high rather than low. The step
+/// from one stored pattern to another one bit away counts as a tie, so that both are stable.
+#[derive(Debug, Clone)]
+pub struct Dense {
+    patterns: Patterns,
+    interaction: Interaction,
+    /// The ratio to the largest term below which all patterns together are negligible.
+    cutoff: f64,
+}
+
+/// The patterns near enough to matter, and a bound on all the others.
+#[derive(Debug, Clone)]
+pub struct DenseCache {
+    near: Vec<Near>,
+    /// No pattern outside `near` has a larger overlap.
+    far: i32,
+    /// The largest overlap that one change can reach; terms are relative to it.
+    top: i32,
+}
+
+#[derive(Debug, Clone)]
+struct Near {
+    pattern: usize,
+    overlap: i32,
+    /// The pattern's term at overlaps from 2 below to 2 above the present one.
+    terms: [f64; 5],
+}
+
+impl Dense {
+    /// Stores the patterns.
+    pub fn new(patterns: Patterns, interaction: Interaction) -> Result<Self> {
+        interaction.check()?;
+        Ok(Self { cutoff: NEGLIGIBLE / patterns.count() as f64, patterns, interaction })
+    }
+
+    /// The stored patterns.
+    pub fn patterns(&self) -> &Patterns {
+        &self.patterns
+    }
+
+    /// The overlap below which a pattern has no say in any field.
+    fn floor(&self, best: i32) -> i32 {
+        (self.interaction.inverse(self.cutoff, best - 2) as i32).max(-(1 << 30)) - 3
+    }
+
+    /// The overlap from which patterns are tracked. The slack makes full recounts rare.
+    fn tracked_from(&self, best: i32) -> i32 {
+        self.floor(best) - 8 - (self.neurons() as i32).isqrt()
+    }
+
+    fn refresh_terms(&self, cache: &mut DenseCache, best: i32) {
+        cache.top = best + 2;
+        let floor = self.floor(best);
+        for near in &mut cache.near {
+            near.terms = match near.overlap {
+                overlap if overlap < floor => [0.0; 5],
+                overlap => std::array::from_fn(|step| {
+                    self.interaction.ratio(overlap + step as i32 - 2, best + 2)
+                }),
+            };
+        }
+    }
+
+    /// The sums of terms with the neuron low and with it high, equal if they tie.
+    fn sums(&self, cache: &DenseCache, spins: &Spins, neuron: usize) -> (f64, f64) {
+        let spin = spins.get(neuron);
+        let at_pattern = cache.top - 2 == self.neurons() as i32;
+        let (mut low, mut high) = (0.0, 0.0);
+        for near in &cache.near {
+            let sign = 2 * i8::from(bit(self.patterns.row(near.pattern), neuron)) - 1;
+            // Two neighbours cannot both be strict minima: any third pattern would tip one into the other.
+            if at_pattern && sign != spin && near.overlap == cache.top - 4 {
+                return (1.0, 1.0);
+            }
+            low += near.terms[(2 + sign * (-1 - spin)) as usize];
+            high += near.terms[(2 + sign * (1 - spin)) as usize];
+        }
+        if (high - low).abs() <= TIE_TOLERANCE * high { (low, low) } else { (low, high) }
+    }
+}
+
+impl Network for Dense {
+    type Cache = DenseCache;
+
+    fn neurons(&self) -> usize {
+        self.patterns.neurons()
+    }
+
+    fn cache(&self, spins: &Spins) -> DenseCache {
+        let overlaps = self.patterns.dot(spins);
+        let best = overlaps.iter().copied().max().unwrap_or(0);
+        let from = self.tracked_from(best);
+        let near = overlaps.iter().enumerate().filter(|&(_, &overlap)| overlap >= from);
+        let near: Vec<_> =
+            near.map(|(pattern, &overlap)| Near { pattern, overlap, terms: [0.0; 5] }).collect();
+        let far = if near.len() < overlaps.len() { from - 1 } else { i32::MIN };
+        let mut cache = DenseCache { near, far, top: 0 };
+        self.refresh_terms(&mut cache, best);
+        cache
+    }
+
+    fn field(&self, cache: &DenseCache, spins: &Spins, neuron: usize) -> f64 {
+        let (low, high) = self.sums(cache, spins, neuron);
+        (self.interaction.inverse(high, cache.top) - self.interaction.inverse(low, cache.top)) / 2.0
+    }
+
+    fn sign(&self, cache: &DenseCache, spins: &Spins, neuron: usize) -> Ordering {
+        let (low, high) = self.sums(cache, spins, neuron);
+        high.total_cmp(&low)
+    }
+
+    fn shift(&self, cache: &mut DenseCache, spins: &Spins, neuron: usize, old: i8) {
+        let change = i32::from(spins.get(neuron) - old);
+        let mut best = i32::MIN;
+        for near in &mut cache.near {
+            near.overlap +=
+                if bit(self.patterns.row(near.pattern), neuron) { change } else { -change };
+            best = best.max(near.overlap);
+        }
+        if cache.far > i32::MIN {
+            cache.far += change.abs();
+        }
+        if cache.far >= self.floor(best) {
+            *cache = self.cache(spins);
+            return;
+        }
+        let from = self.tracked_from(best);
+        for dropped in cache.near.extract_if(.., |near| near.overlap < from) {
+            cache.far = cache.far.max(dropped.overlap);
+        }
+        self.refresh_terms(cache, best);
+    }
+
+    fn energy(&self, cache: &DenseCache, _: &Spins) -> f64 {
+        0.0 - self.interaction.inverse(cache.near.iter().map(|near| near.terms[2]).sum(), cache.top)
+    }
+
+    /// With one pattern in reach, every field points at it.
+    fn survey(&self, cache: &mut DenseCache, _: &Spins, range: Range<usize>) -> Option<Signs> {
+        let [only] = cache.near.as_slice() else { return None };
+        if only.terms[0] >= only.terms[2] * (1.0 - 2.0 * TIE_TOLERANCE) || only.terms[1] == 0.0 {
+            return None;
+        }
+        let words =
+            self.patterns.row(only.pattern)[range.start / 64..range.end.div_ceil(64)].to_vec();
+        let offset = range.start % 64;
+        let above =
+            State::from_words(words, offset + range.len()).slice(offset..offset + range.len());
+        Some(Signs { below: above.inverse(), above })
+    }
+
+    fn rebuild_cost(&self) -> usize {
+        self.patterns.count() * self.neurons() / 20_000
+    }
+}

@@ -1,0 +1,106 @@
+//! The projection onto the span of the patterns, held as an orthonormal basis.
+
+use ndarray::{Array1, Array2, NdFloat, aview1};
+
+use crate::{
+    Coding, Error, Hebb, MAX_MATRIX_NEURONS, Network, Pairwise, Patterns, Result, Spins, check,
+    linalg,
+};
+
+/// Weights are at most 1 in size, and a field below this is the basis's rounding error.
+const TIE_TOLERANCE: f64 = 1e-9;
+
+/// The weights `X⁺X` with a zero diagonal. Patterns may be dependent or repeated.
+///
+/// Memory is one number for each neuron and independent pattern.
+#[derive(Debug, Clone)]
+pub struct Projection {
+    /// Neurons × rank.
+    basis: Array2<f64>,
+    /// The diagonal that the rule removes.
+    diagonal: Array1<f64>,
+}
+
+impl Projection {
+    /// Fails with [`Error::FullRank`] when the patterns span the whole space.
+    pub fn new(patterns: &Patterns) -> Result<Self> {
+        let (count, neurons) = (patterns.count(), patterns.neurons());
+        check::at_most("independent patterns", count.min(neurons), MAX_MATRIX_NEURONS)?;
+        // Of X Xᵀ and Xᵀ X, which are both exact, factor the smaller.
+        let basis = if count <= neurons {
+            let whitening = linalg::whitening(patterns.gram().mapv(f64::from).view())?;
+            linalg::product(patterns.to_array(Coding::Bipolar).t(), whitening.view())
+        } else {
+            let mut scatter = Hebb::new(patterns.clone()).weights::<f64>()?;
+            scatter.diag_mut().fill(count as f64);
+            linalg::range_basis(scatter.view())?.0
+        };
+        if basis.ncols() == neurons {
+            return Err(Error::FullRank(neurons));
+        }
+        let diagonal = basis.outer_iter().map(|row| row.dot(&row)).collect();
+        Ok(Self { basis, diagonal })
+    }
+
+    /// The number of linearly independent patterns.
+    pub fn rank(&self) -> usize {
+        self.basis.ncols()
+    }
+
+    /// Builds the matrix in `f32` or `f64`.
+    pub fn weights<T: NdFloat>(&self) -> Result<Array2<T>> {
+        check::at_most("neurons in a weight matrix", self.neurons(), MAX_MATRIX_NEURONS)?;
+        let basis = self.basis.mapv(|value| T::from(value).unwrap_or_else(T::zero));
+        let mut weights = linalg::times_own_transpose(basis.view());
+        weights.diag_mut().fill(T::zero());
+        Ok(weights)
+    }
+
+    fn coordinates(&self, values: impl Iterator<Item = f64>) -> Array1<f64> {
+        let mut coordinates = Array1::zeros(self.rank());
+        self.basis
+            .outer_iter()
+            .zip(values)
+            .for_each(|(row, value)| coordinates.scaled_add(value, &row));
+        coordinates
+    }
+}
+
+impl Network for Projection {
+    /// The coordinates of the spins in the basis.
+    type Cache = Array1<f64>;
+
+    fn neurons(&self) -> usize {
+        self.basis.nrows()
+    }
+
+    fn cache(&self, spins: &Spins) -> Array1<f64> {
+        self.coordinates(spins.iter().map(f64::from))
+    }
+
+    fn field(&self, coordinates: &Array1<f64>, spins: &Spins, neuron: usize) -> f64 {
+        let field = self.basis.row(neuron).dot(coordinates)
+            - self.diagonal[neuron] * f64::from(spins.get(neuron));
+        if field.abs() > TIE_TOLERANCE { field } else { 0.0 }
+    }
+
+    fn shift(&self, coordinates: &mut Array1<f64>, spins: &Spins, neuron: usize, old: i8) {
+        coordinates.scaled_add(f64::from(spins.get(neuron) - old), &self.basis.row(neuron));
+    }
+
+    fn energy(&self, coordinates: &Array1<f64>, spins: &Spins) -> f64 {
+        let diagonal: f64 = spins.known().ones().map(|neuron| self.diagonal[neuron]).sum();
+        (diagonal - coordinates.dot(coordinates)) / 2.0
+    }
+}
+
+impl Pairwise for Projection {
+    fn size(&self) -> usize {
+        self.neurons()
+    }
+
+    fn apply(&self, outputs: &[f64], products: &mut [f64]) {
+        let projected = self.basis.dot(&self.coordinates(outputs.iter().copied()));
+        (projected - &self.diagonal * &aview1(outputs)).assign_to(products);
+    }
+}

@@ -1,0 +1,89 @@
+//! Sweeps over rule, load, noise and temperature on random patterns.
+//!
+//! Each cell of a sweep depends only on its own settings and the seed, so cells can be run on
+//! different machines and give exactly the rows of a single run.
+
+use hop_core::{Memory, Patterns, Random, Result, Rule, check};
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::basins::{Probe, Score};
+use crate::Settings;
+
+/// Probes that share one set of random patterns.
+const TRIALS_PER_NETWORK: usize = 20;
+
+/// One point of a sweep.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Cell {
+    /// The storage rule.
+    pub rule: Rule,
+    /// The number of neurons.
+    pub neurons: usize,
+    /// Patterns per neuron; at least one pattern is stored.
+    pub load: f64,
+    /// The share of bits flipped in each cue.
+    pub noise: f64,
+    /// The number of cues.
+    pub trials: usize,
+    /// How the cues are run, with the temperature and the seed.
+    pub settings: Settings,
+}
+
+impl Cell {
+    /// The number of patterns stored.
+    pub fn patterns(&self) -> usize {
+        ((self.load * self.neurons as f64).round() as usize).max(1)
+    }
+
+    /// Refuses settings that are out of range, without running anything.
+    pub fn check(&self) -> Result<()> {
+        check::that(
+            self.neurons > 0 && self.trials > 0,
+            "there must be at least one neuron and one trial",
+        )?;
+        check::non_negative("the load", self.load)?;
+        check::fraction("noise", self.noise)?;
+        check::non_negative("the temperature", self.settings.temperature)
+    }
+
+    /// Measures a Hopfield memory.
+    ///
+    /// ```
+    /// use hop_core::Rule;
+    /// use hop_dynamics::{Settings, analysis::capacity::Cell};
+    ///
+    /// let settings = Settings::default();
+    /// let cell = Cell { rule: Rule::Hebb, neurons: 500, load: 0.03, noise: 0.1, trials: 20, settings };
+    /// assert_eq!(cell.measure()?.exact, 1.0);
+    /// # Ok::<(), hop_core::Error>(())
+    /// ```
+    pub fn measure(&self) -> Result<Score> {
+        self.measure_with(|random| {
+            Memory::store(Patterns::random(self.patterns(), self.neurons, random)?, self.rule)
+        })
+    }
+
+    /// Measures the memories that `store` makes from a random stream.
+    pub fn measure_with<P: Probe>(
+        &self,
+        store: impl Fn(&mut Random) -> Result<P> + Sync,
+    ) -> Result<Score> {
+        self.check()?;
+        // Rules, noises and temperatures all meet the same patterns, which steadies comparisons.
+        let stream = Random::new(self.settings.seed).task(self.patterns());
+        let run_network = |network: usize| {
+            let stream = stream.task(network);
+            let memory = store(&mut stream.clone())?;
+            let trials = TRIALS_PER_NETWORK.min(self.trials - network * TRIALS_PER_NETWORK);
+            // Storkey's rule favours late patterns, so probes are spread over all of them.
+            let pattern = |trial: usize| (2 * trial + 1) * memory.count() / (2 * trials);
+            let probe = |trial| {
+                memory.probe(pattern(trial), self.noise, &self.settings, &mut stream.task(trial))
+            };
+            (0..trials).into_par_iter().map(probe).collect::<Result<Vec<f64>>>()
+        };
+        let networks = (0..self.trials.div_ceil(TRIALS_PER_NETWORK)).into_par_iter();
+        Ok(Score::of(&networks.map(run_network).collect::<Result<Vec<_>>>()?.concat()))
+    }
+}

@@ -1,0 +1,239 @@
+//! The discrete update rules, written once for every kind of weights.
+
+use std::cmp::Ordering;
+use std::ops::Range;
+
+use hop_core::{Cue, Network, Random, Result, Signs, Spins, State, check};
+use rayon::prelude::*;
+
+use crate::cycles::History;
+use crate::{Order, Process, Progress, Recall, Settings, Stop, Summary, Update};
+
+/// Neurons surveyed at a time in a cyclic sweep: few enough that their fields stay fresh.
+const CYCLIC_BLOCK: usize = 256;
+
+/// The fewest neurons worth a task in a synchronous update.
+const PARALLEL_NEURONS: usize = 4096;
+
+/// A network in the middle of a run. One step is one sweep over all neurons.
+///
+/// [`recall`](crate::recall) covers the usual case; use this with [`run`](crate::run) to watch
+/// or steer a run.
+pub struct Relaxation<'a, N: Network> {
+    network: &'a N,
+    cache: N::Cache,
+    spins: Spins,
+    clamped: State,
+    settings: Settings,
+    random: Random,
+    layers: Vec<Range<usize>>,
+    order: Vec<u32>,
+    history: History,
+    period: Option<u64>,
+    flips: u64,
+}
+
+impl<'a, N: Network> Relaxation<'a, N> {
+    /// Starts at a cue. Runs with different `task` numbers get independent random choices.
+    pub fn new(network: &'a N, cue: &Cue, settings: &Settings, task: usize) -> Result<Self> {
+        check::size("neurons in the cue", network.neurons(), cue.neurons())?;
+        check::non_negative("the temperature", settings.temperature)?;
+        Ok(Self {
+            network,
+            cache: network.cache(cue.spins()),
+            spins: cue.spins().clone(),
+            clamped: cue.clamped().clone(),
+            settings: *settings,
+            random: Random::new(settings.seed).task(task),
+            layers: std::iter::once(0..network.neurons()).collect(),
+            order: Vec::new(),
+            history: History::default(),
+            period: None,
+            flips: 0,
+        })
+    }
+
+    /// Makes each sweep update these ranges of neurons, one after the other.
+    pub fn in_layers(self, layers: Vec<Range<usize>>) -> Result<Self> {
+        let fits =
+            |layer: &Range<usize>| layer.start < layer.end && layer.end <= self.network.neurons();
+        check::that(layers.iter().all(fits), "a layer must be a range of the network's neurons")?;
+        Ok(Self { layers, ..self })
+    }
+
+    /// Changes the temperature of the sweeps to come. Anything but a positive number means 0.
+    pub fn set_temperature(&mut self, temperature: f64) {
+        self.settings.temperature = temperature.max(0.0);
+    }
+
+    /// The neurons as they are now.
+    pub fn spins(&self) -> &Spins {
+        &self.spins
+    }
+
+    /// The energy as it is now.
+    pub fn energy(&self) -> f64 {
+        self.network.energy(&self.cache, &self.spins)
+    }
+
+    /// The result of a run that has stopped. Neurons that are still unknown end low.
+    pub fn finish(mut self, summary: Summary) -> Recall {
+        self.lower_unknown();
+        Recall {
+            energy: self.energy(),
+            state: self.spins.state().clone(),
+            stop: summary.stop,
+            period: self.period,
+            sweeps: summary.steps,
+            flips: self.flips,
+        }
+    }
+
+    /// The permutation of the last random sweep.
+    pub(crate) fn order(&self) -> &[u32] {
+        &self.order
+    }
+
+    fn is_thermal(&self) -> bool {
+        self.settings.temperature > 0.0
+    }
+
+    fn update_layer(&mut self, layer: Range<usize>) {
+        match (self.settings.update, self.settings.order) {
+            (Update::Sync, _) => self.update_together(layer),
+            (Update::Async, Order::Cyclic) => {
+                for start in layer.clone().step_by(CYCLIC_BLOCK) {
+                    let block = start..layer.end.min(start + CYCLIC_BLOCK);
+                    if self.may_change(block.clone()) {
+                        block.for_each(|neuron| self.update_one(neuron));
+                    }
+                }
+            }
+            (Update::Async, Order::Random) => {
+                // A stream for each pass, so that skipping a shuffle changes no later one.
+                let mut random = Random::new(self.random.bits());
+                if self.may_change(layer.clone()) {
+                    self.order.clear();
+                    self.order.extend(layer.start as u32..layer.end as u32);
+                    random.shuffle(&mut self.order);
+                    (0..layer.len()).for_each(|place| self.update_one(self.order[place] as usize));
+                }
+            }
+        }
+    }
+
+    /// False only if a survey proves that these neurons are all at rest.
+    fn may_change(&mut self, range: Range<usize>) -> bool {
+        match self.network.survey(&mut self.cache, &self.spins, range.clone()) {
+            Some(signs) if !self.is_thermal() => {
+                let (rise, fall) = self.changes(range, signs);
+                rise.any() || fall.any()
+            }
+            _ => true,
+        }
+    }
+
+    #[inline]
+    fn update_one(&mut self, neuron: usize) {
+        if self.clamped.get(neuron) {
+            return;
+        }
+        let sign = if self.is_thermal() {
+            self.thermal_sign(neuron)
+        } else {
+            self.network.sign(&self.cache, &self.spins, neuron)
+        };
+        let old = self.spins.get(neuron);
+        let new = self.settings.tie.next(sign, old);
+        if new != old {
+            self.set(neuron, new > 0, old);
+        }
+    }
+
+    #[inline]
+    fn set(&mut self, neuron: usize, high: bool, old: i8) {
+        self.spins.set(neuron, high);
+        self.network.shift(&mut self.cache, &self.spins, neuron, old);
+        self.flips += 1;
+    }
+
+    fn thermal_sign(&mut self, neuron: usize) -> Ordering {
+        let field = self.network.field(&self.cache, &self.spins, neuron);
+        let odds_against = (-self.network.thermal_gain() * field / self.settings.temperature).exp();
+        if self.random.unit() * (1.0 + odds_against) < 1.0 {
+            Ordering::Greater
+        } else {
+            Ordering::Less
+        }
+    }
+
+    fn update_together(&mut self, range: Range<usize>) {
+        let surveyed = self.network.survey(&mut self.cache, &self.spins, range.clone());
+        let signs = surveyed.filter(|_| !self.is_thermal()).unwrap_or_else(|| {
+            let signs: Vec<Ordering> = if self.is_thermal() {
+                range.clone().map(|neuron| self.thermal_sign(neuron)).collect()
+            } else {
+                let sign = |neuron| self.network.sign(&self.cache, &self.spins, neuron);
+                range.clone().into_par_iter().with_min_len(PARALLEL_NEURONS).map(sign).collect()
+            };
+            Signs {
+                above: State::from_slice(&signs, Ordering::is_gt),
+                below: State::from_slice(&signs, Ordering::is_lt),
+            }
+        });
+        let (rise, fall) = self.changes(range.clone(), signs);
+        self.apply(range, &rise, &fall);
+    }
+
+    /// The free neurons of a range that these signs would move up, and those they would move down.
+    fn changes(&self, range: Range<usize>, signs: Signs) -> (State, State) {
+        let (high, low) = self.settings.tie.next_all(signs);
+        let (now, clamped) = (self.spins.slice(range.clone()), self.clamped.slice(range));
+        let movers = |next: State, now: &State| {
+            next.zip_with(&now.zip_with(&clamped, |a, b| a | b), |next, stay| next & !stay)
+        };
+        (movers(high, now.state()), movers(low, &now.known_low()))
+    }
+
+    fn apply(&mut self, range: Range<usize>, rise: &State, fall: &State) {
+        let count = rise.count_ones() + fall.count_ones();
+        if count > self.network.rebuild_cost() {
+            self.spins.apply(range.start, rise, fall);
+            self.network.rebuild(&mut self.cache, &self.spins, range);
+            self.flips += count as u64;
+        } else {
+            for (movers, high) in [(rise, true), (fall, false)] {
+                for neuron in movers.ones().map(|offset| range.start + offset) {
+                    self.set(neuron, high, self.spins.get(neuron));
+                }
+            }
+        }
+    }
+
+    fn lower_unknown(&mut self) {
+        let unknown = self.spins.known().inverse();
+        self.apply(0..unknown.len(), &State::low(unknown.len()), &unknown);
+    }
+}
+
+impl<N: Network> Process for Relaxation<'_, N> {
+    fn step(&mut self, progress: Progress) -> Option<Stop> {
+        let repeatable = !self.is_thermal()
+            && (self.settings.update == Update::Sync || self.settings.order == Order::Cyclic);
+        if repeatable && progress.steps == 0 {
+            self.history.revisit(&self.spins);
+        }
+        let before = self.flips;
+        for layer in 0..self.layers.len() {
+            self.update_layer(self.layers[layer].clone());
+        }
+        if self.flips == before {
+            self.lower_unknown();
+        }
+        if self.flips == before && !self.is_thermal() {
+            return Some(Stop::FixedPoint);
+        }
+        self.period = if repeatable { self.history.revisit(&self.spins) } else { None };
+        self.period.map(|_| Stop::Cycle)
+    }
+}

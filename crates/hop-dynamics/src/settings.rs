@@ -1,0 +1,92 @@
+//! The choices in a discrete update.
+
+use std::cmp::Ordering;
+
+use hop_core::{Signs, State};
+use serde::{Deserialize, Serialize};
+
+use crate::Limits;
+
+/// Which state a neuron's field is taken from.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Update {
+    /// One neuron at a time, each seeing the changes before it.
+    #[default]
+    Async,
+    /// All neurons from the same old state.
+    Sync,
+}
+
+/// The order of an asynchronous sweep.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Order {
+    /// A fresh seeded permutation each sweep.
+    #[default]
+    Random,
+    /// First neuron to last.
+    Cyclic,
+}
+
+/// What a neuron does when its field is exactly zero.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Tie {
+    /// It keeps its value.
+    #[default]
+    Keep,
+    /// It goes low.
+    Low,
+    /// It goes high.
+    High,
+}
+
+impl Tie {
+    /// The spin that a neuron takes.
+    #[inline]
+    pub(crate) fn next(self, field: Ordering, spin: i8) -> i8 {
+        let tied = match self {
+            Self::Keep => spin,
+            Self::Low => -1,
+            Self::High => 1,
+        };
+        if field.is_eq() { tied } else { field as i8 }
+    }
+
+    /// The same rule for many neurons: those that end high, and those that end low.
+    pub(crate) fn next_all(self, Signs { above, below }: Signs) -> (State, State) {
+        match self {
+            Self::Keep => (above, below),
+            Self::Low => {
+                let low = above.inverse();
+                (above, low)
+            }
+            Self::High => (below.inverse(), below),
+        }
+    }
+}
+
+/// How to run discrete updates.
+#[derive(Debug, Clone, Copy, PartialEq, Default, Serialize, Deserialize)]
+pub struct Settings {
+    /// Asynchronous or synchronous.
+    pub update: Update,
+    /// The order of asynchronous sweeps.
+    pub order: Order,
+    /// The tie rule.
+    pub tie: Tie,
+    /// Above 0, updates are stochastic. Hebbian weights are divided by N here.
+    pub temperature: f64,
+    /// The most sweeps: by default 1000, or 100 at a temperature, where a run never rests.
+    pub sweeps: Option<u64>,
+    /// The seed of every random choice.
+    pub seed: u64,
+}
+
+impl Settings {
+    /// The limit on sweeps.
+    pub fn limits(&self) -> Limits {
+        Limits::steps(self.sweeps.unwrap_or(if self.temperature > 0.0 { 100 } else { 1000 }))
+    }
+}

@@ -1,0 +1,137 @@
+//! Recall from a [`SoftmaxMemory`].
+
+use std::ops::ControlFlow;
+
+use hop_core::{Result, SoftmaxMemory};
+use ndarray::{Array1, ArrayView1};
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::{Limits, Process, Progress, Stop, run};
+
+/// Two vectors are the same when no entry differs by more than this share of the stored range.
+const SAME: f32 = 1e-6;
+
+/// Where a run on real vectors ended.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Retrieval {
+    /// The last state.
+    pub state: Array1<f32>,
+    /// Why the run stopped.
+    pub stop: Stop,
+    /// The energy of the last state.
+    pub energy: f64,
+    /// Updates run.
+    pub sweeps: u64,
+    /// The index of the nearest pattern.
+    pub nearest: usize,
+    /// The cosine between the state and that pattern.
+    pub overlap: f64,
+    /// Whether the state is that pattern, rather than a blend.
+    pub stored: bool,
+}
+
+struct Iteration<'a> {
+    memory: &'a SoftmaxMemory,
+    /// The entries that never change; NaN elsewhere.
+    clamped: Option<ArrayView1<'a, f32>>,
+    state: Array1<f32>,
+    energy: f64,
+    next: Array1<f32>,
+}
+
+impl Process for Iteration<'_> {
+    fn step(&mut self, _: Progress) -> Option<Stop> {
+        if let Some(clamped) = self.clamped {
+            self.next.zip_mut_with(&clamped, |next, &held| {
+                *next = if held.is_nan() { *next } else { held }
+            });
+        }
+        if same(self.memory, self.state.view(), self.next.view()) {
+            return Some(Stop::FixedPoint);
+        }
+        let Ok((next, energy)) = self.memory.update(self.next.view()) else {
+            return Some(Stop::Failed);
+        };
+        (self.state, self.energy) = (std::mem::replace(&mut self.next, next), energy);
+        None
+    }
+}
+
+fn same(memory: &SoftmaxMemory, a: ArrayView1<'_, f32>, b: ArrayView1<'_, f32>) -> bool {
+    let (low, high) = memory.range();
+    a.iter().zip(b).all(|(a, b)| (a - b).abs() <= SAME * high - SAME * low)
+}
+
+/// Updates a cue, whose unknown entries are NaN, until it rests; `clamp` holds the known entries.
+///
+/// `watch` gets the step number, the state and its energy, from the cue on.
+pub fn retrieve(
+    memory: &SoftmaxMemory,
+    cue: ArrayView1<'_, f32>,
+    clamp: bool,
+    limits: Limits,
+    mut watch: impl FnMut(u64, ArrayView1<'_, f32>, f64),
+) -> Result<Retrieval> {
+    let (next, energy) = memory.update(cue)?;
+    watch(0, cue, energy);
+    let mut iteration = Iteration {
+        memory,
+        clamped: clamp.then(|| cue.reborrow()),
+        state: cue.to_owned(),
+        energy,
+        next,
+    };
+    let summary = run(&mut iteration, limits, |now, progress| {
+        watch(progress.steps, now.state.view(), now.energy);
+        ControlFlow::Continue(())
+    });
+    let Iteration { state, energy, .. } = iteration;
+    let distances = memory.squared_distances(state.view())?;
+    let nearest =
+        (0..distances.len()).min_by(|&a, &b| distances[a].total_cmp(&distances[b])).unwrap_or(0);
+    let pattern = memory.patterns().index_axis_move(ndarray::Axis(0), nearest);
+    let (overlap, stored) = (cosine(state.view(), pattern), same(memory, state.view(), pattern));
+    Ok(Retrieval {
+        state,
+        stop: summary.stop,
+        energy,
+        sweeps: summary.steps,
+        nearest,
+        overlap,
+        stored,
+    })
+}
+
+/// The cosine between two vectors over their known entries; 1 if both are zero.
+pub fn cosine(a: ArrayView1<'_, f32>, b: ArrayView1<'_, f32>) -> f64 {
+    let known = a
+        .iter()
+        .zip(b)
+        .map(|(&a, &b)| (f64::from(a), f64::from(b)))
+        .filter(|(a, b)| !(a + b).is_nan());
+    let (ab, aa, bb) =
+        known.fold((0.0, 0.0, 0.0), |(ab, aa, bb), (a, b)| (ab + a * b, aa + a * a, bb + b * b));
+    if aa * bb > 0.0 { ab / (aa * bb).sqrt() } else { f64::from(u8::from(aa == bb)) }
+}
+
+/// [`retrieve`] for many cues, in parallel.
+pub fn retrieve_batch(
+    memory: &SoftmaxMemory,
+    cues: &[Array1<f32>],
+    clamp: bool,
+    limits: Limits,
+) -> Result<Vec<Retrieval>> {
+    cues.par_iter().map(|cue| retrieve(memory, cue.view(), clamp, limits, |_, _, _| ())).collect()
+}
+
+/// For each pattern, whether it is a fixed point.
+pub fn stable(memory: &SoftmaxMemory) -> Vec<bool> {
+    let patterns = memory.patterns();
+    let stays = |index| {
+        let pattern = patterns.row(index);
+        memory.separates()
+            || memory.update(pattern).is_ok_and(|(next, _)| same(memory, pattern, next.view()))
+    };
+    (0..patterns.nrows()).into_par_iter().map(stays).collect()
+}

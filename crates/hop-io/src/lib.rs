@@ -1,0 +1,38 @@
+//! The file formats of the hop toolkit.
+//!
+//! [`patterns`] reads tables, arrays, images, folders and words; [`Model`] is the saved memory or
+//! network. Every error names its file and, where there is one, its line. Every write is atomic.
+//!
+//! ```
+//! use hop_core::{Memory, Rule};
+//! use hop_io::{Budget, Model, patterns};
+//!
+//! let folder = tempfile::tempdir()?;
+//! let (table, saved) = (folder.path().join("shapes.csv"), folder.path().join("shapes.hop"));
+//! std::fs::write(&table, "left;1;1;0;0\nstripes;1;0;1;0\n")?;
+//!
+//! let (patterns, catalog) = patterns::read_patterns(&[table], &patterns::Options::default())?;
+//! Model::Memory(Memory::store(patterns, Rule::DENSE)?, catalog).save(&saved)?;
+//!
+//! let Model::Memory(_, catalog) = Model::load(&saved, Budget::default())? else { panic!() };
+//! assert_eq!(catalog.labels, ["left", "stripes"]);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod arrays;
+mod atomic;
+mod budget;
+mod container;
+mod error;
+mod model;
+mod npy;
+pub mod patterns;
+mod table;
+mod text;
+
+pub use arrays::{read_matrix, read_records, read_vector, write_csv, write_matrix};
+pub use atomic::{write_atomic, write_bytes};
+pub use budget::Budget;
+pub use error::{Error, Result};
+pub use model::{FORMAT_VERSION, Model};
+pub use text::{extension, printable, read_text};

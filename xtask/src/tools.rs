@@ -1,0 +1,81 @@
+//! The programs that tasks run: hop itself, and Python in its own environment.
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+use anyhow::{Context, Result, ensure};
+use serde_json::Value;
+use wait4::Wait4;
+use xshell::{Shell, cmd};
+
+pub fn root() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .ancestors()
+        .nth(1)
+        .expect("xtask is inside the workspace")
+        .into()
+}
+
+/// The folder of release builds, which holds this program.
+fn release_folder() -> Result<PathBuf> {
+    Ok(std::env::current_exe()?.parent().context("xtask has no folder")?.into())
+}
+
+/// A folder of this name for files that are made, under the target folder.
+pub fn scratch(shell: &Shell, name: &str) -> Result<PathBuf> {
+    Ok(shell.create_dir(release_folder()?.with_file_name(name))?)
+}
+
+/// Python in a virtual environment that holds the pinned packages of `xtask/peers/NAME.txt`.
+pub fn python(shell: &Shell, name: &str) -> Result<PathBuf> {
+    let (folder, pins) =
+        (scratch(shell, &format!("venv-{name}"))?, format!("xtask/peers/{name}.txt"));
+    let (system, own) =
+        if cfg!(windows) { ("python", "Scripts/python.exe") } else { ("python3", "bin/python") };
+    let (python, installed) = (folder.join(own), folder.join("installed.txt"));
+    if shell.read_file(&installed).ok() != Some(shell.read_file(&pins)?) {
+        cmd!(shell, "{system} -m venv {folder}").run()?;
+        cmd!(shell, "{python} -m pip install --quiet -r {pins}").run()?;
+        shell.copy_file(pins, installed)?;
+    }
+    Ok(python)
+}
+
+/// The release build of the `hop` command.
+pub struct Hop(PathBuf);
+
+/// A finished `hop --json` process.
+pub struct Finished {
+    pub json: Value,
+    pub seconds: f64,
+    pub megabytes: f64,
+}
+
+impl Hop {
+    pub fn build(shell: &Shell) -> Result<Self> {
+        cmd!(shell, "cargo build --quiet --release").run()?;
+        Ok(Self(release_folder()?.join("hop")))
+    }
+
+    /// Runs `hop` in a folder, on words split at spaces and then `paths`. Exit code 3 is a result too.
+    pub fn run(&self, folder: &Path, words: &str, paths: &[&Path]) -> Result<Finished> {
+        let start = Instant::now();
+        let mut child = Command::new(&self.0)
+            .current_dir(folder)
+            .arg("--json")
+            .args(words.split(' '))
+            .args(paths)
+            .stdout(Stdio::piped())
+            .spawn()?;
+        let output = std::io::read_to_string(child.stdout.take().context("hop has no stdout")?)?;
+        let usage = child.wait4()?;
+        let seconds = start.elapsed().as_secs_f64();
+        ensure!(matches!(usage.status.code(), Some(0 | 3)), "hop {words} {paths:?} failed");
+        Ok(Finished {
+            json: serde_json::from_str(&output)?,
+            seconds,
+            megabytes: usage.rusage.maxrss as f64 / 1e6,
+        })
+    }
+}

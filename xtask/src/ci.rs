@@ -23,5 +23,6 @@ pub fn run(shell: &Shell) -> Result<()> {
     cmd!(shell, "{python} -m mypy --config-file xtask/peers/pyproject.toml xtask/peers").run()?;
 
     cmd!(shell, "cargo test --locked").run()?;
-    Ok(())
+    let shared = tools::root().join("../shared");
+    if shared.is_dir() { crate::conformance::run(&shared) } else { Ok(()) }
 }

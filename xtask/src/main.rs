@@ -3,6 +3,7 @@
 
 mod bench;
 mod ci;
+mod conformance;
 mod tools;
 
 use clap::Parser;
@@ -13,6 +14,17 @@ enum Task {
     /// Run every check that gates a change
     Ci,
     Bench(bench::Args),
+    /// Check the readers against public files
+    Conformance {
+        /// A folder with tsplib, gset, qubo, pngsuite, letters or photos, or with those under data
+        folder: std::path::PathBuf,
+    },
+    #[command(hide = true)]
+    Measure {
+        program: std::path::PathBuf,
+        #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+        arguments: Vec<String>,
+    },
 }
 
 fn main() -> anyhow::Result<()> {
@@ -20,6 +32,8 @@ fn main() -> anyhow::Result<()> {
     let shell = xshell::Shell::new()?;
     shell.change_dir(tools::root());
     match task {
+        Task::Measure { program, arguments } => tools::measure(&program, &arguments),
+        Task::Conformance { folder } => conformance::run(&folder),
         Task::Ci => ci::run(&shell),
         Task::Bench(args) => bench::run(&args, &shell),
     }

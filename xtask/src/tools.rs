@@ -60,22 +60,30 @@ impl Hop {
 
     /// Runs `hop` in a folder, on words split at spaces and then `paths`. Exit code 3 is a result too.
     pub fn run(&self, folder: &Path, words: &str, paths: &[&Path]) -> Result<Finished> {
-        let start = Instant::now();
-        let mut child = Command::new(&self.0)
+        // A child inherits its parent's peak memory, so a fresh, small xtask starts it.
+        let mut command = Command::new(std::env::current_exe()?);
+        command
             .current_dir(folder)
+            .arg("measure")
+            .arg(&self.0)
             .arg("--json")
             .args(words.split(' '))
-            .args(paths)
-            .stdout(Stdio::piped())
-            .spawn()?;
-        let output = std::io::read_to_string(child.stdout.take().context("hop has no stdout")?)?;
-        let usage = child.wait4()?;
-        let seconds = start.elapsed().as_secs_f64();
-        ensure!(matches!(usage.status.code(), Some(0 | 3)), "hop {words} {paths:?} failed");
-        Ok(Finished {
-            json: serde_json::from_str(&output)?,
-            seconds,
-            megabytes: usage.rusage.maxrss as f64 / 1e6,
-        })
+            .args(paths);
+        let output = command.stderr(Stdio::inherit()).output()?;
+        ensure!(output.status.success(), "hop {words} {paths:?} failed");
+        let (json, seconds, megabytes) = serde_json::from_slice(&output.stdout)?;
+        Ok(Finished { json, seconds, megabytes })
     }
+}
+
+/// Runs a program, and prints its JSON output, its seconds and its peak megabytes as one array.
+pub fn measure(program: &Path, arguments: &[String]) -> Result<()> {
+    let start = Instant::now();
+    let mut child = Command::new(program).args(arguments).stdout(Stdio::piped()).spawn()?;
+    let output =
+        std::io::read_to_string(child.stdout.take().context("the program has no stdout")?)?;
+    let usage = child.wait4()?;
+    ensure!(matches!(usage.status.code(), Some(0 | 3)), "it ended with {}", usage.status);
+    println!("[{output}, {}, {}]", start.elapsed().as_secs_f64(), usage.rusage.maxrss as f64 / 1e6);
+    Ok(())
 }

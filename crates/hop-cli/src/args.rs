@@ -10,7 +10,9 @@ use clap::{Args, CommandFactory, Parser, Subcommand};
 use hop_dynamics::{Order, Settings, Tie, Update};
 use serde::de::DeserializeOwned;
 
-use crate::commands::{bam, basins, capacity, demo, inspect, network, recall, states, store};
+use crate::commands::{
+    bam, basins, capacity, demo, inspect, network, quadratic, recall, states, store, tsp,
+};
 use crate::session::{Exit, Session};
 
 /// The most values that a `start:stop:step` list may stand for.
@@ -57,6 +59,9 @@ pub enum Command {
     Basins(basins::Args),
     Capacity(capacity::Args),
     Bam(bam::Args),
+    Tsp(tsp::Args),
+    Maxcut(quadratic::MaxCutArgs),
+    Qubo(quadratic::QuboArgs),
     /// Print completions for a shell
     #[command(after_help = "Example:\n  hop completions bash")]
     Completions {
@@ -77,6 +82,9 @@ impl Command {
             Self::Basins(args) => basins::run(&args, session),
             Self::Capacity(args) => capacity::run(&args, session),
             Self::Bam(args) => bam::run(&args, session),
+            Self::Tsp(args) => tsp::run(&args, session),
+            Self::Maxcut(args) => quadratic::max_cut(&args, session),
+            Self::Qubo(args) => quadratic::qubo(&args, session),
             Self::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Cli::command(), "hop", &mut script);

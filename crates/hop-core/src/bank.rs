@@ -27,7 +27,7 @@ impl PatternBank {
     pub fn new(patterns: Patterns) -> Self {
         let count = patterns.count();
         let (depth, width) = (count.div_ceil(8), count.div_ceil(16));
-        let mut strips = vec![[0; 64]; patterns.stride() * depth];
+        let mut strips = vec![Strip([0; 64]); patterns.stride() * depth];
         let mut columns = vec![0; patterns.stride() * 64 * width];
         let tiles = strips.par_chunks_mut(depth).zip(columns.par_chunks_mut(64 * width));
         let share = (PARALLEL_WORK / 1024).div_ceil(count);
@@ -35,7 +35,7 @@ impl PatternBank {
             for (index, strip) in strips.iter_mut().enumerate() {
                 let word = |pattern| if pattern < count { patterns.row(pattern)[tile] } else { 0 };
                 *strip = transpose(std::array::from_fn(|offset| word(8 * index + offset)));
-                for (column, &byte) in columns.chunks_exact_mut(width).zip(&*strip) {
+                for (column, &byte) in columns.chunks_exact_mut(width).zip(&strip.0) {
                     column[index / 2] |= u16::from(byte) << (8 * (index % 2));
                 }
             }
@@ -82,37 +82,6 @@ impl PatternBank {
         self.signs(neuron).zip(overlaps).for_each(|(sign, m)| *m += sign * i32::from(change));
     }
 
-    /// Writes `Xᵀ X v` for a real vector `v`.
-    ///
-    /// Neurons with the same byte in a strip are summed first, and share their result, which
-    /// takes an eighth of the additions of a plain product.
-    pub(crate) fn project(&self, vector: &[f64], out: &mut [f64]) {
-        let depth = self.count.div_ceil(8);
-        out.fill(0.0);
-        for index in 0..depth {
-            let strips = || self.strips[index..].iter().step_by(depth);
-            // Two sets of bins halve the waits on a bin that has just been written.
-            let mut bins = [[0.0; 256]; 2];
-            for (strip, values) in strips().zip(vector.chunks(64)) {
-                for (bytes, pair) in strip.as_chunks::<2>().0.iter().zip(values.as_chunks::<2>().0)
-                {
-                    bins[0][usize::from(bytes[0])] += pair[0];
-                    bins[1][usize::from(bytes[1])] += pair[1];
-                }
-                if values.len() % 2 == 1 {
-                    bins[0][usize::from(strip[values.len() - 1])] += values[values.len() - 1];
-                }
-            }
-            let bins = std::array::from_fn(|byte| bins[0][byte] + bins[1][byte]);
-            let results = spread(bins, (self.count - 8 * index).min(8));
-            for (strip, out) in strips().zip(out.chunks_mut(64)) {
-                out.iter_mut()
-                    .zip(strip)
-                    .for_each(|(out, &byte)| *out += results[usize::from(byte)]);
-            }
-        }
-    }
-
     fn signs(&self, neuron: usize) -> impl Iterator<Item = i32> + '_ {
         let column = self.column(neuron);
         (0..self.count).map(|pattern| 2 * i32::from(column[pattern / 16] >> (pattern % 16) & 1) - 1)
@@ -147,22 +116,5 @@ fn transpose(words: [u64; 8]) -> Strip {
         }
         *out = square.to_le_bytes();
     }
-    strip
-}
-
-/// From the sum of `v` for each byte value, the sum `Σ ±m_μ` over `patterns` patterns for each.
-fn spread(mut bins: [f64; 256], patterns: usize) -> [f64; 256] {
-    let mut overlaps = [0.0; 8];
-    for bit in (0..patterns).rev() {
-        let (clear, set) = bins[..2 << bit].split_at_mut(1 << bit);
-        let total = |bins: &[f64]| ndarray::aview1(bins).sum();
-        overlaps[bit] = total(set) - total(clear);
-        clear.iter_mut().zip(set).for_each(|(clear, set)| *clear += *set);
-    }
-    bins[0] = -overlaps.iter().sum::<f64>();
-    for (bit, overlap) in overlaps[..patterns].iter().enumerate() {
-        let (clear, set) = bins.split_at_mut(1 << bit);
-        set.iter_mut().zip(clear).for_each(|(set, clear)| *set = *clear + 2.0 * overlap);
-    }
-    bins
+    Strip(strip)
 }

@@ -34,7 +34,7 @@ pub use cue::{Cue, Spins};
 pub use error::{Error, Result, check};
 pub use memory::Memory;
 pub use network::{Guarantee, Network, Pairwise, Signs};
-pub use networks::{AnyNetwork, Dense, Hebb, Interaction, Matrix, Projection};
+pub use networks::{AnyNetwork, Dense, Hebb, Interaction, Matrix, Projection, Sparse};
 pub use patterns::Patterns;
 pub use random::Random;
 pub use rules::Rule;

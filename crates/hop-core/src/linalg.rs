@@ -46,10 +46,40 @@ pub(crate) fn times_own_transpose<T: NdFloat>(a: ArrayView2<'_, T>) -> Array2<T>
     out
 }
 
-/// For a Gram matrix `X Xᵀ`, a matrix `M` such that the columns of `Xᵀ M` are an orthonormal basis.
-pub(crate) fn whitening(gram: ArrayView2<'_, f64>) -> Result<Array2<f64>> {
+/// An orthonormal basis for the span of some columns, given their Gram matrix.
+pub(crate) fn orthonormalise(
+    mut columns: Array2<f64>,
+    gram: ArrayView2<'_, f64>,
+) -> Result<Array2<f64>> {
+    if divide_by_cholesky_factor(&mut columns, gram) {
+        return Ok(columns);
+    }
     let (vectors, values) = range_basis(gram)?;
-    Ok(vectors / values.sqrt())
+    Ok(product(columns.view(), (vectors / values.sqrt()).view()))
+}
+
+/// The quick way, which is safe only for columns that are clearly independent.
+#[cfg(feature = "linalg")]
+fn divide_by_cholesky_factor(columns: &mut Array2<f64>, gram: ArrayView2<'_, f64>) -> bool {
+    let size = gram.nrows();
+    let factor = faer::Mat::from_fn(size, size, |row, column| gram[[row, column]])
+        .llt(faer::Side::Lower)
+        .ok();
+    let factor =
+        factor.filter(|factor| (0..size).all(|i| factor.L()[(i, i)].powi(2) > 1e-3 * gram[[i, i]]));
+    let Some((factor, rows)) = factor.zip(columns.as_slice_mut()) else { return false };
+    rayon::slice::ParallelSliceMut::par_chunks_mut(rows, 2 * BLOCK * size).for_each(|rows| {
+        let count = rows.len() / size;
+        factor.L().solve_lower_triangular_in_place(faer::MatMut::from_column_major_slice_mut(
+            rows, size, count,
+        ));
+    });
+    true
+}
+
+#[cfg(not(feature = "linalg"))]
+fn divide_by_cholesky_factor(_: &mut Array2<f64>, _: ArrayView2<'_, f64>) -> bool {
+    false
 }
 
 /// The eigenvectors, as columns, and eigenvalues of a semidefinite matrix outside its null space.

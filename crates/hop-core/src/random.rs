@@ -2,7 +2,7 @@
 
 use ndarray::Array1;
 use ndarray_rand::RandomExt;
-use ndarray_rand::rand::seq::{SliceRandom, index};
+use ndarray_rand::rand::seq::index;
 use ndarray_rand::rand::{Rng, RngCore, SeedableRng};
 use ndarray_rand::rand_distr::{Exp1, StandardNormal, StandardUniform};
 use rand_xoshiro::Xoshiro256PlusPlus;
@@ -61,8 +61,12 @@ impl Random {
     }
 
     /// Puts `items` in a uniformly random order.
+    #[inline]
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
-        items.shuffle(&mut self.0);
+        // Scaling 64 random bits is biased by under 2^-32, and saves rand's divisions.
+        for last in (1..items.len()).rev() {
+            items.swap(last, ((u128::from(self.bits()) * (last as u128 + 1)) >> 64) as usize);
+        }
     }
 
     /// Exactly `round(share · total)` different indices below `total`.

@@ -37,7 +37,7 @@ impl Coding {
 
 /// The state of a network: one bit a neuron, set when the neuron is high.
 ///
-/// Like a slice, it panics on an index past its length.
+/// As with a slice, an index past its length is a bug, and may panic.
 ///
 /// ```
 /// use hop_core::{Coding, State};
@@ -127,13 +127,14 @@ impl State {
     /// Whether this neuron is high.
     #[inline]
     pub fn get(&self, neuron: usize) -> bool {
-        assert!(neuron < self.len, "no such neuron");
+        debug_assert!(neuron < self.len, "no such neuron");
         bit(&self.words, neuron)
     }
 
     /// Makes this neuron high or low.
     #[inline]
     pub fn set(&mut self, neuron: usize, high: bool) {
+        assert!(neuron < self.len, "no such neuron");
         let differs = self.get(neuron) != high;
         self.words[neuron / 64] ^= u64::from(differs) << (neuron % 64);
     }

@@ -12,6 +12,9 @@ use crate::{Order, Process, Progress, Recall, Settings, Stop, Summary, Update};
 /// Neurons surveyed at a time in a cyclic sweep: few enough that their fields stay fresh.
 const CYCLIC_BLOCK: usize = 256;
 
+/// After a block with fewer flips than this, the next is longer.
+const CALM_FLIPS: u64 = 8;
+
 /// The fewest neurons worth a task in a synchronous update.
 const PARALLEL_NEURONS: usize = 4096;
 
@@ -24,6 +27,7 @@ pub struct Relaxation<'a, N: Network> {
     cache: N::Cache,
     spins: Spins,
     clamped: State,
+    any_clamped: bool,
     settings: Settings,
     random: Random,
     layers: Vec<Range<usize>>,
@@ -43,6 +47,7 @@ impl<'a, N: Network> Relaxation<'a, N> {
             cache: network.cache(cue.spins()),
             spins: cue.spins().clone(),
             clamped: cue.clamped().clone(),
+            any_clamped: cue.clamped().any(),
             settings: *settings,
             random: Random::new(settings.seed).task(task),
             layers: std::iter::once(0..network.neurons()).collect(),
@@ -102,11 +107,15 @@ impl<'a, N: Network> Relaxation<'a, N> {
         match (self.settings.update, self.settings.order) {
             (Update::Sync, _) => self.update_together(layer),
             (Update::Async, Order::Cyclic) => {
-                for start in layer.clone().step_by(CYCLIC_BLOCK) {
-                    let block = start..layer.end.min(start + CYCLIC_BLOCK);
+                let (mut start, mut length) = (layer.start, CYCLIC_BLOCK);
+                while start < layer.end {
+                    let (block, before) = (start..layer.end.min(start + length), self.flips);
                     if self.may_change(block.clone()) {
-                        block.for_each(|neuron| self.update_one(neuron));
+                        self.update_each(block.clone());
                     }
+                    let calm = self.flips - before < CALM_FLIPS;
+                    (start, length) =
+                        (block.end, if calm { 4 * length } else { CYCLIC_BLOCK.max(length / 4) });
                 }
             }
             (Update::Async, Order::Random) => {
@@ -116,7 +125,9 @@ impl<'a, N: Network> Relaxation<'a, N> {
                     self.order.clear();
                     self.order.extend(layer.start as u32..layer.end as u32);
                     random.shuffle(&mut self.order);
-                    (0..layer.len()).for_each(|place| self.update_one(self.order[place] as usize));
+                    let order = std::mem::take(&mut self.order);
+                    self.update_each(order.iter().map(|&neuron| neuron as usize));
+                    self.order = order;
                 }
             }
         }
@@ -133,24 +144,26 @@ impl<'a, N: Network> Relaxation<'a, N> {
         }
     }
 
-    #[inline]
-    fn update_one(&mut self, neuron: usize) {
-        if self.clamped.get(neuron) {
-            return;
-        }
-        let sign = if self.is_thermal() {
-            self.thermal_sign(neuron)
-        } else {
-            self.network.sign(&self.cache, &self.spins, neuron)
-        };
-        let old = self.spins.get(neuron);
-        let new = self.settings.tie.next(sign, old);
-        if new != old {
-            self.set(neuron, new > 0, old);
+    fn update_each(&mut self, neurons: impl Iterator<Item = usize>) {
+        let (thermal, any_clamped, tie) = (self.is_thermal(), self.any_clamped, self.settings.tie);
+        for neuron in neurons {
+            if any_clamped && self.clamped.get(neuron) {
+                continue;
+            }
+            let sign = if thermal {
+                self.thermal_sign(neuron)
+            } else {
+                self.network.sign(&self.cache, &self.spins, neuron)
+            };
+            let old = self.spins.get(neuron);
+            // Nearly every neuron already agrees with its field.
+            if sign as i8 * old != 1 && tie.next(sign, old) != old {
+                self.set(neuron, tie.next(sign, old) > 0, old);
+            }
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn set(&mut self, neuron: usize, high: bool, old: i8) {
         self.spins.set(neuron, high);
         self.network.shift(&mut self.cache, &self.spins, neuron, old);

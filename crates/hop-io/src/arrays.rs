@@ -55,9 +55,13 @@ pub fn read_vector(path: &Path, budget: Budget) -> Result<Array1<f64>> {
     }
 }
 
-/// Writes a matrix as `.npy`, or under any other name as CSV.
+/// Writes a matrix as `.npy` or `.npz`, or under any other name as CSV.
 pub fn write_matrix(path: &Path, matrix: ArrayView2<'_, f64>) -> Result<()> {
-    if extension(path) == "npy" { npy::write(path, &matrix) } else { write_numbers(path, matrix) }
+    match extension(path).as_str() {
+        "npy" => npy::write(path, &matrix),
+        "npz" => npy::write_archive(path, &[("matrix", matrix.into_dyn())]),
+        _ => write_numbers(path, matrix),
+    }
 }
 
 pub(crate) fn write_numbers<T: std::fmt::Display>(

@@ -1,7 +1,7 @@
 //! The file formats of the hop toolkit.
 //!
 //! [`patterns`] reads tables, arrays, images, folders and words; [`Model`] is the saved memory or
-//! network. Every error names its file and, where there is one, its line. Every write is atomic.
+//! network; `tsp` and `quadratic` hold the optimisation formats. Every error names its file and, where there is one, its line. Every write is atomic.
 //!
 //! ```
 //! use hop_core::{Memory, Rule};
@@ -19,6 +19,9 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+// Some of the table and text readers serve only the optimisation formats.
+#![cfg_attr(not(feature = "opt"), allow(dead_code))]
+
 mod arrays;
 mod atomic;
 mod budget;
@@ -27,12 +30,16 @@ mod error;
 mod model;
 mod npy;
 pub mod patterns;
+#[cfg(feature = "opt")]
+pub mod quadratic;
 mod table;
 mod text;
+#[cfg(feature = "opt")]
+pub mod tsp;
 
 pub use arrays::{read_matrix, read_records, read_vector, write_csv, write_matrix};
 pub use atomic::{write_atomic, write_bytes};
 pub use budget::Budget;
 pub use error::{Error, Result};
-pub use model::{FORMAT_VERSION, Model};
+pub use model::{FORMAT_VERSION, Model, write_network};
 pub use text::{extension, printable, read_text};

@@ -158,3 +158,24 @@ fn take_matrix(tensors: &mut Tensors, coding: Coding) -> hop_core::Result<Matrix
         .with_thresholds(tensors.take("thresholds")?.view())?
         .with_input(tensors.take("input")?.view())
 }
+
+/// Writes a network's W and θ by extension: a `.hop` model, `.npz` with `weights` and `thresholds`,
+/// or else one matrix with θ as its last column.
+pub fn write_network(path: &Path, network: Matrix) -> Result<()> {
+    let thresholds = &network.thresholds() - &network.input();
+    match crate::extension(path).as_str() {
+        "hop" => Model::Network(network).save(path),
+        "npz" => crate::npy::write_archive(
+            path,
+            &[
+                ("weights", network.weights().into_dyn()),
+                ("thresholds", thresholds.view().into_dyn()),
+            ],
+        ),
+        _ => {
+            let mut table = network.weights().to_owned();
+            table.push_column(thresholds.view()).in_file(path)?;
+            crate::write_matrix(path, table.as_standard_layout().view())
+        }
+    }
+}

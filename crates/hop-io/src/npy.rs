@@ -183,3 +183,18 @@ fn decoder(code: &str) -> Option<(usize, Decoder)> {
 pub(crate) fn write(path: &Path, array: &impl ndarray_npy::WriteNpyExt) -> Result<()> {
     crate::write_atomic(path, |out| array.write_npy(out).map_err(std::io::Error::other))
 }
+
+/// Writes named arrays as `.npz`.
+pub(crate) fn write_archive(
+    path: &Path,
+    arrays: &[(&str, ndarray::ArrayViewD<'_, f64>)],
+) -> Result<()> {
+    let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    for (name, array) in arrays {
+        let options = zip::write::SimpleFileOptions::default().large_file(array.len() > 1 << 28);
+        archive.start_file(format!("{name}.npy"), options).in_file(path)?;
+        ndarray_npy::WriteNpyExt::write_npy(&array.as_standard_layout(), &mut archive)
+            .in_file(path)?;
+    }
+    crate::write_bytes(path, archive.finish().in_file(path)?.into_inner())
+}

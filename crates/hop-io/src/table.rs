@@ -5,7 +5,7 @@ use std::path::Path;
 use csv::StringRecord;
 use ndarray::Array2;
 
-use crate::text::{is_ambiguous, number, quote, raw_lines};
+use crate::text::{AMBIGUOUS, is_ambiguous, number, quote, raw_lines};
 use crate::{Error, Result};
 
 /// Headings that mark a column as labels even when its cells are numbers.
@@ -34,6 +34,8 @@ pub(crate) enum Contents {
     Patterns,
     /// Plain numbers.
     Numbers,
+    /// Numbers, with anything at all on the diagonal of a square table.
+    Distances,
 }
 
 /// A parsed table. An unknown value (`?`) is NaN.
@@ -57,7 +59,14 @@ impl Table {
     pub(crate) fn parse(path: &Path, text: &str, contents: Contents) -> Result<Self> {
         let (rows, delimiter) = split(text);
         let last = rows.last().ok_or_else(|| Error::new(path, "the file is empty"))?;
-        let start = rows.iter().position(|row| !is_heading(row, last));
+        // A title that ends in a number looks like a labelled row, but it is short and has a header below it.
+        let is_title = |index: usize| {
+            rows[index].cells.len() < last.cells.len()
+                && !is_value(&rows[index].cells[0])
+                && rows.get(index + 1).is_some_and(|next| is_heading(next, last))
+        };
+        let start =
+            (0..rows.len()).find(|&index| !is_heading(&rows[index], last) && !is_title(index));
         let start = start.ok_or_else(|| {
             Error::at(
                 path,
@@ -71,14 +80,22 @@ impl Table {
         let start = start + usize::from(numbers_the_columns(&rows[start..], contents));
         let (above, body) = rows.split_at(start);
         let width = body[0].cells.len();
-        if let Some(row) = body.iter().find(|row| row.cells.len() != width) {
+        // An empty last cell of a diagonal has been trimmed away.
+        let corner_blank = |row: &Row| {
+            contents == Contents::Distances
+                && row.line == last.line
+                && row.cells.len() + 1 == width
+                && body[0].cells.iter().take(2).any(str::is_empty)
+        };
+        if let Some(row) = body.iter().find(|row| row.cells.len() != width && !corner_blank(row)) {
             let message =
                 format!("{} cells, but line {} has {width}", row.cells.len(), body[0].line);
             return Err(Error::at(path, row.line, message));
         }
         let headings = above.last().and_then(|row| headings(row, width));
         let is_label = |column: usize| {
-            let words = body.iter().filter(|row| !is_value(&row.cells[column])).count();
+            let words =
+                body.iter().filter(|row| !is_value(row.cells.get(column).unwrap_or(""))).count();
             2 * words > body.len()
                 || headings
                     .as_ref()
@@ -108,10 +125,13 @@ impl Table {
                 .iter()
                 .flat_map(|row| &row.cells)
                 .any(|cell| cell.contains(',') && !is_ambiguous(cell) && is_value(cell));
+        let junk_diagonal = contents == Contents::Distances && body.len() == length && length > 2;
         let mut values = Vec::new();
-        for row in body {
+        for (diagonal, row) in (columns.start..).zip(body) {
             let mut push = |column: usize, cell: &str| {
-                let value = value(cell, contents, sure_of_commas);
+                let value = value(cell, contents, sure_of_commas).or_else(|cause| {
+                    if junk_diagonal && column == diagonal { Ok(0.0) } else { Err(cause) }
+                });
                 value.map(|value| values.push(value)).map_err(|cause| {
                     Error::at(
                         path,
@@ -122,7 +142,9 @@ impl Table {
             };
             let first = &row.cells[columns.start];
             if !bare {
-                columns.clone().try_for_each(|column| push(column, &row.cells[column]))?;
+                columns
+                    .clone()
+                    .try_for_each(|column| push(column, row.cells.get(column).unwrap_or("")))?;
             } else if first.chars().count() == length {
                 first
                     .split_inclusive(|_| true)
@@ -144,8 +166,9 @@ impl Table {
             values: Array2::from_shape_vec((body.len(), length), values)
                 .map_err(|error| Error::new(path, error))?,
             headings: headings.map(|headings| headings[columns].to_vec()),
-            labels: label_column
-                .map(|column| body.iter().map(|row| row.cells[column].to_owned()).collect()),
+            labels: label_column.map(|column| {
+                body.iter().map(|row| row.cells.get(column).unwrap_or("").to_owned()).collect()
+            }),
             lines: body.iter().map(|row| row.line).collect(),
         })
     }
@@ -239,7 +262,9 @@ fn numbers_the_columns(rows: &[Row], contents: Contents) -> bool {
     };
     let cannot_be_data = || match contents {
         Contents::Patterns => numbers().count() > 2 && only_bits(),
-        Contents::Numbers => rest.len() > 1 && rest.len() == first.cells.len(),
+        Contents::Numbers | Contents::Distances => {
+            rest.len() > 1 && rest.len() == first.cells.len()
+        }
     };
     !rest.is_empty() && counts && (corner || cannot_be_data())
 }
@@ -273,9 +298,7 @@ fn value(
         _ => {}
     }
     match number(cell) {
-        Some(_) if !sure_of_commas && is_ambiguous(cell) => Err(
-            "could have a decimal comma or a thousands separator; write it with a point or with no separator",
-        ),
+        Some(_) if !sure_of_commas && is_ambiguous(cell) => Err(AMBIGUOUS),
         Some(value) if value.is_finite() => Ok(value),
         Some(_) => Err("is not a finite number"),
         None if cell.eq_ignore_ascii_case("true") => Ok(1.0),

@@ -71,3 +71,21 @@ pub(crate) fn is_ambiguous(word: &str) -> bool {
             && digits(rest)
     })
 }
+
+/// The words of a line, between spaces or tabs.
+pub(crate) fn words(line: &str) -> impl Iterator<Item = &str> + Clone {
+    line.split_whitespace()
+}
+
+/// Reads a finite number from a word on a line of a file.
+pub(crate) fn finite(path: &Path, line: usize, word: &str) -> Result<f64> {
+    let cause = match word.parse().ok().or_else(|| number(word).filter(|_| !is_ambiguous(word))) {
+        Some(value) if value.is_finite() => return Ok(value),
+        Some(_) => "is not a finite number",
+        None if is_ambiguous(word) => AMBIGUOUS,
+        None => "is not a number",
+    };
+    Err(crate::Error::at(path, line, format!("{} {cause}", quote(word))))
+}
+
+pub(crate) const AMBIGUOUS: &str = "could have a decimal comma or a thousands separator; write it with a point or with no separator";

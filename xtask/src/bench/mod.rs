@@ -1,6 +1,9 @@
 //! Benchmarks beside the peers, with both sides' answers checked.
 
+mod commands;
 mod memory;
+mod qubo;
+mod tsp;
 
 use std::path::PathBuf;
 use std::time::Instant;
@@ -28,6 +31,9 @@ pub struct Args {
 #[derive(Clone, Copy, Debug, ValueEnum)]
 enum Suite {
     Memory,
+    Tsp,
+    Qubo,
+    Commands,
 }
 
 /// What a suite works with, and the rows that it has measured.
@@ -51,6 +57,9 @@ pub fn run(args: &Args, shell: &Shell) -> Result<()> {
         };
         match suite {
             Suite::Memory => memory::run(&mut bench)?,
+            Suite::Tsp => tsp::run(&mut bench)?,
+            Suite::Qubo => qubo::run(&mut bench)?,
+            Suite::Commands => commands::run(&mut bench)?,
         }
         let path = bench.folder.join(format!("{suite:?}.json").to_lowercase());
         shell.write_file(&path, serde_json::to_string_pretty(&bench.rows)?)?;
@@ -62,6 +71,16 @@ pub fn run(args: &Args, shell: &Shell) -> Result<()> {
 impl Bench<'_> {
     fn wants(&self, case: &str) -> bool {
         case.contains(&self.args.only)
+    }
+
+    fn data(&self) -> PathBuf {
+        self.shell.current_dir().join(&self.args.data)
+    }
+
+    fn record_gaps(&mut self, set: &str, gaps: &[f64], target: &str) {
+        let (mean, worst) =
+            (gaps.iter().sum::<f64>() / gaps.len() as f64, gaps.iter().copied().reduce(f64::max));
+        self.record(serde_json::json!({ "set": set, "mean gap %": mean, "worst gap %": worst, "target %": target }));
     }
 
     /// Prints a row of a Markdown table, under a new header if its keys are new.

@@ -3,12 +3,14 @@
 use anyhow::Result;
 use clap::ValueEnum;
 use hop_bam::{Bam, Side};
-use hop_core::{AnyNetwork, Coding, Matrix, Patterns, State};
+use hop_core::{AnyNetwork, Coding, Matrix, Patterns, Random, State};
 use hop_dynamics::continuous::{Activation, Circuit, Integration};
 use hop_dynamics::{Settings, Tie, Update, store_auto};
 use hop_io::patterns::{Catalog, Form, Size, words};
+use hop_io::tsp::Cities;
+use hop_opt::{quadratic, tsp};
 use ndarray::array;
-use serde_json::{Map, Value};
+use serde_json::{Value, json};
 
 use super::bam::Pairs;
 use super::recall::{Continuous, CueArgs, Discrete, Source, Subject};
@@ -28,6 +30,20 @@ const SHAPES: [Shape; 4] = [
     ("ring", |x, y| (0.5..0.92).contains(&x.hypot(y))),
     ("cross", |x, y| (x.abs() - y.abs()).abs() < 0.3),
     ("arrow", |x, y| (y > -0.1 && x.abs() + y < 0.95) || (y <= 0.0 && x.abs() < 0.3)),
+];
+
+/// The cities of Hopfield and Tank's 1985 paper.
+const TEN_CITIES: [[f64; 2]; 10] = [
+    [0.4, 0.4439],
+    [0.2439, 0.1463],
+    [0.1707, 0.2293],
+    [0.2293, 0.761],
+    [0.5171, 0.9414],
+    [0.8732, 0.6536],
+    [0.6878, 0.5219],
+    [0.8488, 0.3609],
+    [0.6683, 0.2536],
+    [0.6195, 0.2634],
 ];
 
 /// See hop work, with no files
@@ -50,6 +66,10 @@ enum Topic {
     Ode,
     /// Pictures recall their names
     Bam,
+    /// The travelling salesman on Hopfield and Tank's ten cities
+    Tsp,
+    /// Max-Cut on a small spin glass
+    Maxcut,
 }
 
 /// A demo's report in both forms, and its plot if one was asked for.
@@ -160,20 +180,68 @@ impl Stage<'_> {
         Ok(scene)
     }
 
+    fn tsp(&self) -> Result<Scene> {
+        let map = ndarray::arr2(&TEN_CITIES);
+        let instance = tsp::Instance::from_points(map.view(), tsp::Metric::Euclidean)?;
+        let names = Some(('A'..='J').map(String::from).collect());
+        let cities = Cities {
+            title: "Hopfield and Tank".into(),
+            kind: "coordinates".into(),
+            instance,
+            names,
+            map: Some(map),
+            has_fixed_edges: false,
+        };
+        let solved = super::tsp::Solved::new(
+            &cities,
+            tsp::Settings { seed: self.session.seed(), ..Default::default() },
+            self.session,
+        )?;
+        self.scene(
+            "The travelling salesman: a neuron for each city at each stop, annealed into a tour.",
+            &solved,
+            || solved.figure(),
+        )
+    }
+
+    fn max_cut(&self) -> Result<Scene> {
+        let (side, mut random) = (20, Random::new(0));
+        let neighbours = |node: usize| {
+            [(node, node / side * side + (node + 1) % side), (node, (node + side) % (side * side))]
+        };
+        let edges = (0..side * side)
+            .flat_map(neighbours)
+            .map(|(a, b)| (a, b, [-1.0, 1.0][random.below(2)]));
+        let model = quadratic::Model::max_cut(side * side, edges)?;
+        let settings = quadratic::Settings {
+            budget: hop_opt::Budget::Steps(1000),
+            seed: self.session.seed(),
+            ..Default::default()
+        };
+        let solved = super::quadratic::Solved::new(&model, None, &settings, self.session)?;
+        self.scene("Max-Cut: a 20 × 20 torus with random weights of ±1 is split so that the edges across weigh the most.", &solved, || Ok(solved.figure()))
+    }
+
     fn show(&self, topic: Topic) -> Result<Scene> {
         match topic {
             Topic::Memory => self.memory(),
             Topic::States => self.states(),
             Topic::Ode => self.ode(),
             Topic::Bam => self.bam(),
+            Topic::Tsp => self.tsp(),
+            Topic::Maxcut => self.max_cut(),
         }
     }
 
     fn tour(&self) -> Result<Scene> {
-        let mut scene = self.memory()?;
-        let mut json = Map::from_iter([("memory".to_owned(), scene.json)]);
-        scene.text += "\nMore: hop demo states | ode | bam. Add --plot demo.png for a picture.\nYour own data: hop store --help\n";
-        Ok(Scene { json: std::mem::take(&mut json).into(), ..scene })
+        let (memory, tsp) = (self.memory()?, self.tsp()?);
+        let more = "More: hop demo states | ode | bam | maxcut. Add --plot demo.png for a picture.\nYour own data: hop --help";
+        let text = format!("{}\n{}\n{more}\n", memory.text, tsp.text);
+        Ok(Scene {
+            text,
+            json: json!({ "memory": memory.json, "tsp": tsp.json }),
+            figure: memory.figure,
+        })
     }
 }
 

@@ -144,11 +144,11 @@ impl Chart {
         });
         match series.style {
             Style::Line | Style::Marked => {
-                drop(axes.draw_series(LineSeries::new(points(), colour.stroke_width(2)))?)
+                _ = axes.draw_series(LineSeries::new(points(), colour.stroke_width(2)))?
             }
-            Style::Thin => drop(axes.draw_series(LineSeries::new(points(), colour))?),
+            Style::Thin => _ = axes.draw_series(LineSeries::new(points(), colour))?,
             Style::Dashed => {
-                drop(axes.draw_series(DashedLineSeries::new(points(), 6, 4, colour.into()))?)
+                _ = axes.draw_series(DashedLineSeries::new(points(), 6, 4, colour.into()))?
             }
             Style::Dots => {}
         }
@@ -296,7 +296,7 @@ impl Panel for Chart {
             .iter()
             .try_for_each(|(from, to)| Self::draw_arrow(area, pixel(from), pixel(to)))?;
         for (point, note) in &self.notes {
-            area.draw_text(&label(note, 24), &font(15), (pixel(point).0 + 6, pixel(point).1 - 15))?;
+            area.draw_text(&label(note, 24), &font(15), (pixel(point).0 + 7, pixel(point).1 + 2))?;
         }
         self.series.iter().try_for_each(|series| Self::draw_series(&mut axes, series))?;
         self.draw_keys(area, images, axes.plotting_area().get_pixel_range())

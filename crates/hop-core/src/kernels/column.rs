@@ -14,8 +14,8 @@ pub(crate) fn dot_column(level: Level, column: &[u16], lanes: &[Lanes]) -> i32 {
     fn run<S: Simd>(simd: S, column: &[u16], lanes: &[Lanes]) -> i32 {
         let mut sum = i32x8::splat(simd, 0);
         for (&bits, lanes) in column.iter().zip(lanes) {
-            sum +=
-                negated_signs(simd, bits).pairwise_dot_product(i16x16::load_array_ref(simd, lanes));
+            sum += negated_signs(simd, bits)
+                .pairwise_dot_product(i16x16::load_array_ref(simd, &lanes.0));
         }
         -sum.reduce_sum()
     }
@@ -42,8 +42,8 @@ pub(crate) fn add_column(
         let mut sum = i32x8::splat(simd, 0);
         let step = i16x16::splat(simd, change);
         let mut add = |bits: u16, lanes: &mut Lanes, step: i16x16<S>| {
-            let updated = i16x16::load_array_ref(simd, lanes) - negated_signs(simd, bits) * step;
-            updated.store_array(lanes);
+            let updated = i16x16::load_array_ref(simd, &lanes.0) - negated_signs(simd, bits) * step;
+            updated.store_array(&mut lanes.0);
             sum += updated.abs().pairwise_dot_product(1);
         };
         let (whole, last) = lanes.split_at_mut(count / 16);

@@ -4,7 +4,7 @@
 //! sums are made non-negative and split into base-256 digits, with a table for each digit that is
 //! not all zero. Nothing can overflow, and the usual small overlaps need only one table.
 
-use fearless_simd::{Level, Simd, dispatch, mask32x16, prelude::*, u8x16, u8x32, u16x16, u32x16};
+use fearless_simd::{Level, Simd, dispatch, prelude::*, u8x16, u8x32, u16x16, u32x16};
 use fearless_simd_macros::simd;
 
 use super::Strip;
@@ -27,7 +27,7 @@ pub(crate) struct Tables {
 }
 
 impl Tables {
-    /// Coefficients must be below 2^30 in size.
+    /// Coefficients must be at most 2^28 in size.
     pub(crate) fn new(level: Level, coefficients: &[i32]) -> Self {
         // Overlaps share their parity, and dropping a common factor saves digits.
         let shift = coefficients.iter().fold(1 << 30, |all, &m| all | m).trailing_zeros();
@@ -46,26 +46,33 @@ impl Tables {
 
 #[simd]
 fn tabulate<S: Simd>(simd: S, coefficients: &[i32], shift: u32, digits: &mut [Vec<Term>; 4]) {
-    let nibbles_with_bit: [u64; 4] = [0xaaaa, 0xcccc, 0xf0f0, 0xff00];
-    let zero = u32x16::splat(simd, 0);
-    for (strip, eight) in coefficients.chunks(8).enumerate() {
-        let mut sums = [zero; 2];
-        let mut largest = [0; 2];
-        for index in 0..8 {
-            let m = eight.get(index).copied().unwrap_or(0) >> shift;
-            let size = u32x16::splat(simd, m.unsigned_abs());
-            let with_bit = mask32x16::from_bitmask(simd, nibbles_with_bit[index % 4]);
-            let negative = u32x16::splat(simd, (m >> 31) as u32);
-            sums[index / 4] += with_bit.select(size, zero) ^ (size & negative);
-            largest[index / 4] += m.unsigned_abs();
-        }
-        let needed = (largest[0].max(largest[1]) | 1).ilog2() / 8;
+    let (whole, rest) = coefficients.as_chunks::<8>();
+    let mut last = [0; 8];
+    last[..rest.len()].copy_from_slice(rest);
+    for (strip, eight) in whole.iter().chain(rest.first().map(|_| &last)).enumerate() {
+        let [a, b, c, d, e, f, g, h] = eight.map(|m| m >> shift);
+        let ((low, low_most), (high, high_most)) =
+            (partial_sums(simd, [a, b, c, d]), partial_sums(simd, [e, f, g, h]));
+        let needed = (low_most | high_most | 1).ilog2() / 8;
         for digit in 0..=needed {
-            let (low, high) = ((sums[0] >> (8 * digit)).split(), (sums[1] >> (8 * digit)).split());
+            let (low, high) = ((low >> (8 * digit)).split(), (high >> (8 * digit)).split());
             let (low, high) = low.0.narrow(low.1).narrow(high.0.narrow(high.1)).split();
             digits[digit as usize].push(Term { tables: [low.to_array(), high.to_array()], strip });
         }
     }
+}
+
+/// For each nibble, the sum of the coefficients whose bit is set, raised so that the least is 0;
+/// and the largest of them.
+#[inline(always)]
+fn partial_sums<S: Simd>(simd: S, four: [i32; 4]) -> (u32x16<S>, u32) {
+    let with_bit = |bit: usize| {
+        u32x16::from_fn(simd, |nibble| 0_u32.wrapping_sub((nibble >> bit & 1) as u32))
+            & four[bit] as u32
+    };
+    let least: i32 = four.iter().map(|&m| m.min(0)).sum();
+    let sums = (with_bit(0) + with_bit(1)) + (with_bit(2) + with_bit(3)) + least.unsigned_abs();
+    (sums, four.iter().map(|m| m.unsigned_abs()).sum())
 }
 
 #[simd]
@@ -91,7 +98,7 @@ fn sum_terms<S: Simd>(simd: S, terms: &[Term], tile: &[Strip]) -> [u16; 64] {
     for term in terms {
         let low = u8x32::block_splat(u8x16::load_array_ref(simd, &term.tables[0]));
         let high = u8x32::block_splat(u8x16::load_array_ref(simd, &term.tables[1]));
-        for (half, bytes) in tile[term.strip].as_chunks::<32>().0.iter().enumerate() {
+        for (half, bytes) in tile[term.strip].0.as_chunks::<32>().0.iter().enumerate() {
             let bytes = u8x32::load_array_ref(simd, bytes);
             let low: u16x16<S> = low.swizzle_dyn_within_blocks(bytes & 15).bitcast();
             let high: u16x16<S> = high.swizzle_dyn_within_blocks(bytes >> 4).bitcast();

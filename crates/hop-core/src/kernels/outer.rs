@@ -32,7 +32,7 @@ pub(crate) fn outer_rows<T>(
         .iter()
         .map(|strip| {
             std::array::from_fn(|row| {
-                let byte = usize::from(strip[first % 64 + row]);
+                let byte = usize::from(strip.0[first % 64 + row]);
                 [differences[byte & 15], differences[byte >> 4]]
             })
         })
@@ -58,7 +58,7 @@ fn run<S: Simd, T>(
             for half in [0, 32] {
                 let mut counts = [u8x32::splat(simd, 0); OUTER_ROWS];
                 for (strip, tables) in strips.iter().zip(tables) {
-                    let bytes = u8x32::from_slice(simd, &strip[half..][..32]);
+                    let bytes = u8x32::from_slice(simd, &strip.0[half..][..32]);
                     let nibbles = [bytes & 15, bytes >> 4];
                     for row in 0..OUTER_ROWS {
                         for side in 0..2 {

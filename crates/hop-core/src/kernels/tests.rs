@@ -59,7 +59,7 @@ proptest! {
             Tables::new(level, &m).sums(level, bank.strips(), &mut tiles);
             prop_assert_eq!(&tiles.as_flattened()[..neurons], sums.mapv(|sum| sum as f64).to_vec());
 
-            let mut lanes = vec![[0; 16]; count.div_ceil(16)];
+            let mut lanes = vec![Lanes::default(); count.div_ceil(16)];
             prop_assert_eq!(add_column(level, bank.column(0), -2, &mut lanes, count), 2 * count as i32);
             let weight = xi.column(0).dot(&xi.column(last));
             prop_assert_eq!(i64::from(dot_column(level, bank.column(last), &lanes)), -2 * weight);

@@ -68,7 +68,7 @@ impl Interaction {
 /// The memory of Krotov and Hopfield, and of Demircigil et al.: each neuron takes its lower-energy value.
 ///
 /// Its field is half the energy that a neuron saves by being high rather than low. The step
-/// from one stored pattern to another one bit away counts as a tie, so that both are stable.
+/// from one stored pattern to another one known bit away counts as a tie, so that both are stable.
 #[derive(Debug, Clone)]
 pub struct Dense {
     patterns: Patterns,
@@ -85,6 +85,7 @@ pub struct DenseCache {
     far: i32,
     /// The largest overlap that one change can reach; terms are relative to it.
     top: i32,
+    known: i32,
 }
 
 #[derive(Debug, Clone)]
@@ -133,7 +134,7 @@ impl Dense {
     /// The sums of terms with the neuron low and with it high, equal if they tie.
     fn sums(&self, cache: &DenseCache, spins: &Spins, neuron: usize) -> (f64, f64) {
         let spin = spins.get(neuron);
-        let at_pattern = cache.top - 2 == self.neurons() as i32;
+        let at_pattern = spin != 0 && cache.top - 2 == cache.known;
         let (mut low, mut high) = (0.0, 0.0);
         for near in &cache.near {
             let sign = 2 * i8::from(bit(self.patterns.row(near.pattern), neuron)) - 1;
@@ -163,7 +164,7 @@ impl Network for Dense {
         let near: Vec<_> =
             near.map(|(pattern, &overlap)| Near { pattern, overlap, terms: [0.0; 5] }).collect();
         let far = if near.len() < overlaps.len() { from - 1 } else { i32::MIN };
-        let mut cache = DenseCache { near, far, top: 0 };
+        let mut cache = DenseCache { near, far, top: 0, known: spins.known().count_ones() as i32 };
         self.refresh_terms(&mut cache, best);
         cache
     }
@@ -180,6 +181,7 @@ impl Network for Dense {
 
     fn shift(&self, cache: &mut DenseCache, spins: &Spins, neuron: usize, old: i8) {
         let change = i32::from(spins.get(neuron) - old);
+        cache.known += i32::from(old == 0);
         let mut best = i32::MIN;
         for near in &mut cache.near {
             near.overlap +=

@@ -40,9 +40,9 @@ pub struct HebbCache {
     /// How many more shifts `recent` can take without overflow.
     room: usize,
     fields: Vec<[f64; 64]>,
-    /// Where the true field is within `old_drift + drift` of `fields`.
+    /// Where the true field is within `drift` of `fields`; outside it, `fields` are zero.
     surveyed: Range<usize>,
-    /// The sum of `|recent|`.
+    /// The sum of `|recent|`, plus `old_drift`.
     drift: f64,
     /// The drift that was folded into `overlaps` after the survey, if any was.
     old_drift: Option<f64>,
@@ -52,15 +52,18 @@ impl HebbCache {
     fn current_overlaps(&self) -> impl Iterator<Item = i32> + '_ {
         self.overlaps
             .iter()
-            .zip(self.recent.as_flattened())
+            .zip(self.recent.iter().flat_map(|lanes| &lanes.0))
             .map(|(&m, &change)| m + i32::from(change))
     }
 
     fn fold_recent(&mut self) {
-        for (m, change) in self.overlaps.iter_mut().zip(self.recent.as_flattened_mut()) {
-            *m += i32::from(std::mem::take(change));
+        for (overlaps, changes) in self.overlaps.chunks_mut(16).zip(&mut self.recent) {
+            overlaps
+                .iter_mut()
+                .zip(std::mem::take(changes).0)
+                .for_each(|(m, change)| *m += i32::from(change));
         }
-        self.old_drift = Some(self.old_drift.unwrap_or(0.0) + std::mem::take(&mut self.drift));
+        self.old_drift = Some(self.drift);
         self.room = (i16::MAX as usize).min(i32::MAX as usize / self.overlaps.len()) / 2;
     }
 }
@@ -120,7 +123,7 @@ impl Network for Hebb {
     fn cache(&self, spins: &Spins) -> HebbCache {
         HebbCache {
             overlaps: self.patterns().dot(spins),
-            recent: vec![[0; 16]; self.bank.count().div_ceil(16)],
+            recent: vec![Lanes::default(); self.bank.count().div_ceil(16)],
             room: 0,
             fields: Vec::new(),
             surveyed: 0..0,
@@ -129,7 +132,7 @@ impl Network for Hebb {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn field(&self, cache: &HebbCache, spins: &Spins, neuron: usize) -> f64 {
         if cache.old_drift.is_some() || !cache.surveyed.contains(&neuron) {
             return self.field_from_overlaps(cache, spins, neuron);
@@ -139,17 +142,16 @@ impl Network for Hebb {
     }
 
     /// Most neurons are far from flipping, so the surveyed field usually settles the sign.
-    #[inline]
+    #[inline(always)]
     fn sign(&self, cache: &HebbCache, spins: &Spins, neuron: usize) -> Ordering {
-        let doubt = cache.drift + cache.old_drift.unwrap_or(0.0);
         let field = match cache.fields.as_flattened().get(neuron) {
-            Some(&field) if cache.surveyed.contains(&neuron) && field.abs() > doubt => field,
+            Some(&field) if field.abs() > cache.drift => field,
             _ => self.field(cache, spins, neuron),
         };
-        (field as i64).cmp(&0)
+        (field > 0.0).cmp(&(field < 0.0))
     }
 
-    #[inline]
+    #[inline(always)]
     fn shift(&self, cache: &mut HebbCache, spins: &Spins, neuron: usize, old: i8) {
         if cache.room == 0 {
             cache.fold_recent();
@@ -157,8 +159,9 @@ impl Network for Hebb {
         cache.room -= 1;
         let (change, count) = (spins.get(neuron) - old, self.bank.count());
         let column = self.bank.column(neuron);
-        cache.drift =
-            kernels::add_column(self.level, column, change.into(), &mut cache.recent, count).into();
+        let recent =
+            kernels::add_column(self.level, column, change.into(), &mut cache.recent, count);
+        cache.drift = f64::from(recent) + cache.old_drift.unwrap_or(0.0);
         if cache.surveyed.contains(&neuron) {
             cache.fields.as_flattened_mut()[neuron] -= count as f64 * f64::from(change);
         }
@@ -172,9 +175,14 @@ impl Network for Hebb {
 
     fn survey(&self, cache: &mut HebbCache, spins: &Spins, range: Range<usize>) -> Option<Signs> {
         cache.fold_recent();
-        cache.old_drift = None;
+        (cache.drift, cache.old_drift) = (0.0, None);
         cache.fields.resize(self.patterns().stride(), [0.0; 64]);
+        let stale = &mut cache.fields[cache.surveyed.start / 64..cache.surveyed.end / 64];
+        if range.len() < self.neurons() {
+            stale.as_flattened_mut().fill(0.0);
+        }
         let tiles = self.bank.combine(&cache.overlaps, range.clone(), &mut cache.fields);
+        cache.surveyed = 64 * tiles.start..64 * tiles.end;
         let (high, known) =
             (&spins.state().words()[tiles.clone()], &spins.known().words()[tiles.clone()]);
         kernels::add_spins(
@@ -184,7 +192,7 @@ impl Network for Hebb {
             known,
             -(self.bank.count() as f64),
         );
-        cache.surveyed = range.clone();
+
         Some(Signs::of(&cache.fields.as_flattened()[range]))
     }
 
@@ -193,6 +201,7 @@ impl Network for Hebb {
     }
 
     fn rebuild(&self, cache: &mut HebbCache, spins: &Spins, _: Range<usize>) {
+        cache.fields.clear();
         *cache = HebbCache { fields: std::mem::take(&mut cache.fields), ..self.cache(spins) };
     }
 
@@ -207,7 +216,7 @@ impl Pairwise for Hebb {
     }
 
     fn apply(&self, outputs: &[f64], products: &mut [f64]) {
-        self.bank.project(outputs, products);
+        kernels::project(self.bank.strips(), self.bank.count(), outputs, products);
         let (count, scale) = (self.bank.count() as f64, 1.0 / self.neurons() as f64);
         for (product, output) in products.iter_mut().zip(outputs) {
             *product = (*product - count * output) * scale;

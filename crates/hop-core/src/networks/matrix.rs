@@ -7,7 +7,7 @@ use crate::{
 };
 
 /// A field this small beside the terms that sum to it is rounding error, and counts as a tie.
-pub(crate) const TIE_TOLERANCE: f64 = 1e-13;
+pub(super) const TIE_TOLERANCE: f64 = 1e-13;
 
 /// Any square matrix of weights: it may be asymmetric, and have a non-zero diagonal.
 ///
@@ -123,7 +123,7 @@ impl Matrix {
     }
 }
 
-fn is_whole(value: &f64) -> bool {
+pub(super) fn is_whole(value: &f64) -> bool {
     *value == (*value as i64) as f64
 }
 

@@ -4,11 +4,13 @@ mod dense;
 mod hebb;
 mod matrix;
 mod projection;
+mod sparse;
 
 pub use dense::{Dense, Interaction};
 pub use hebb::Hebb;
 pub use matrix::Matrix;
 pub use projection::Projection;
+pub use sparse::Sparse;
 
 use ndarray::Array2;
 

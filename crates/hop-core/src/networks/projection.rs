@@ -28,8 +28,13 @@ impl Projection {
         check::at_most("independent patterns", count.min(neurons), MAX_MATRIX_NEURONS)?;
         // Of X Xᵀ and Xᵀ X, which are both exact, factor the smaller.
         let basis = if count <= neurons {
-            let whitening = linalg::whitening(patterns.gram().mapv(f64::from).view())?;
-            linalg::product(patterns.to_array(Coding::Bipolar).t(), whitening.view())
+            let signs = |(neuron, pattern)| {
+                f64::from(Coding::Bipolar.value(crate::state::bit(patterns.row(pattern), neuron)))
+            };
+            linalg::orthonormalise(
+                Array2::from_shape_fn((neurons, count), signs),
+                patterns.gram().mapv(f64::from).view(),
+            )?
         } else {
             let mut scatter = Hebb::new(patterns.clone()).weights::<f64>()?;
             scatter.diag_mut().fill(count as f64);

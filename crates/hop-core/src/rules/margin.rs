@@ -1,27 +1,31 @@
 //! Weights fitted so that one update most probably repairs a noisy pattern.
 //!
-//! If each bit is flipped with probability q, a field is nearly normal, with mean `a w·ξ - θ` and
-//! deviation `σ‖w‖`, where `a = 1 - 2q` and `σ² = 1 - a²`. The fit maximises the sum of the log
-//! probabilities that each field has its pattern's sign.
-
-use std::f64::consts::{PI, SQRT_2};
+//! A bit is lost when its margin `ξ_i (w_i·s - θ_i)` is not positive, so the mean of `exp(-margin)`
+//! over noisy cues `s` bounds the chance of that. With each bit flipped independently, the mean is
+//! a product over the bits, and has a closed form. The fit minimises its sum over all bits of all
+//! patterns, which is convex.
 
 use lbfgs::Lbfgs;
 use ndarray::{Array1, Array2, ArrayView1, Axis, Zip};
 
-use crate::{Coding, Error, Hebb, Matrix, Patterns, Projection, Result, linalg};
+use crate::{Coding, Error, Matrix, Patterns, Projection, Result, linalg};
 
-const TRAINING_NOISE: f64 = 0.12;
-const ITERATIONS: usize = 60;
+/// The bound is pessimistic, so a low figure here gives the widest basins at 10% and 20% noise.
+const TRAINING_NOISE: f64 = 0.04;
+const ITERATIONS: usize = 150;
 const HISTORY: usize = 8;
-/// Keeps a neuron with no weights from dividing by zero.
-const SMALLEST_SQUARED_NORM: f64 = 1e-12;
+
+/// The fit ends once a step gains less than this share of the loss, or the bound on a lost bit is this small.
+const CONVERGED: f64 = 1e-6;
 
 pub(super) fn fit(patterns: &Patterns) -> Result<Matrix> {
+    crate::check::at_most(
+        "neurons in a weight matrix",
+        patterns.neurons(),
+        crate::MAX_MATRIX_NEURONS,
+    )?;
     let start = match Projection::new(patterns) {
-        Err(Error::FullRank(_)) => {
-            Hebb::new(patterns.clone()).weights::<f64>()? / patterns.count() as f64
-        }
+        Err(Error::FullRank(_)) => Array2::zeros((patterns.neurons(), patterns.neurons())),
         projection => projection?.weights()?,
     };
     let objective = Objective { patterns: patterns.to_array(Coding::Bipolar) };
@@ -51,7 +55,11 @@ fn minimise(objective: &Objective, mut point: Array1<f64>) -> Array1<f64> {
             ))
         });
         let Some(step) = step else { break };
+        let gain = loss - step.1;
         (point, loss, gradient) = step;
+        if gain < CONVERGED * loss || loss < CONVERGED {
+            break;
+        }
     }
     point
 }
@@ -62,40 +70,55 @@ struct Objective {
 
 impl Objective {
     fn evaluate(&self, parameters: ArrayView1<'_, f64>) -> (f64, Array1<f64>) {
-        let signal = 1.0 - 2.0 * TRAINING_NOISE;
         let (weights, thresholds) = unpack(parameters, self.patterns.ncols());
-        let squares = weights.map_axis(Axis(1), |row| row.dot(&row) + SMALLEST_SQUARED_NORM);
-        let deviations = (&squares * (1.0 - signal * signal)).sqrt();
+        let mut terms = Array2::from_elem(weights.dim(), Term::default());
+        Zip::from(&mut terms).and(&weights).par_for_each(|term, &weight| *term = Term::of(weight));
 
-        // Neurons × patterns: first the mean fields, then the loss's derivative by each.
-        let mut pull = linalg::product(weights.view(), self.patterns.t());
-        let totals = Zip::indexed(pull.rows_mut()).par_map_collect(|neuron, row| {
-            let (mut loss, mut stretch) = (0.0, 0.0);
-            for (value, &xi) in row.into_iter().zip(self.patterns.column(neuron)) {
-                let margin = xi * (signal * *value - thresholds[neuron]) / deviations[neuron];
-                let (log_probability, slope) = log_normal_cdf(margin);
-                loss -= log_probability;
-                stretch += slope * margin;
-                *value = -slope * xi / deviations[neuron];
-            }
-            (loss, stretch / squares[neuron])
+        // Neurons × patterns: first the odd part of each exponent, then the bound times the bit.
+        let mut bounds = linalg::product(terms.mapv(|term| term.odd).view(), self.patterns.t());
+        let losses = Zip::indexed(bounds.rows_mut()).and(terms.rows()).par_map_collect(
+            |neuron, row, terms| {
+                let even: f64 = terms.iter().map(|term| term.even).sum();
+                let bound = |(value, &xi): (&mut f64, &f64)| {
+                    let bound = (even + xi * (*value + thresholds[neuron])).exp();
+                    *value = bound * xi;
+                    bound
+                };
+                row.into_iter().zip(self.patterns.column(neuron)).map(bound).sum::<f64>()
+            },
+        );
+        let mut by_row = linalg::product(bounds.view(), self.patterns.view());
+        Zip::indexed(&mut by_row).and(&terms).for_each(|(neuron, _), slope, term| {
+            *slope = *slope * term.odd_slope + losses[neuron] * term.even_slope
         });
-        let by_norm = totals.mapv(|(_, stretch)| stretch).insert_axis(Axis(1));
-        let by_row =
-            linalg::product(pull.view(), self.patterns.view()) * signal + weights * by_norm;
-        let gradient = pack(&(&by_row + &by_row.t()), &-pull.sum_axis(Axis(1)));
-        (totals.iter().map(|(loss, _)| loss).sum(), gradient)
+        (losses.sum(), pack(&(&by_row + &by_row.t()), &bounds.sum_axis(Axis(1))))
     }
 }
 
-/// `log Φ(z)` and its derivative.
-fn log_normal_cdf(z: f64) -> (f64, f64) {
-    let log_density = -(z * z + (2.0 * PI).ln()) / 2.0;
-    if z < -30.0 {
-        return (log_density - (-z).ln(), -z - 1.0 / z);
+/// The log of the mean of `exp(-w ξ_i s_j)` is `even + ξ_i ξ_j odd`; the slopes are by `w`.
+#[derive(Clone, Copy, Default)]
+struct Term {
+    even: f64,
+    odd: f64,
+    even_slope: f64,
+    odd_slope: f64,
+}
+
+impl Term {
+    fn of(weight: f64) -> Self {
+        let (growth, kept) = (weight.exp(), 1.0 - TRAINING_NOISE);
+        let log_and_slope = |rising: f64, falling: f64| {
+            ((rising + falling).ln(), (rising - falling) / (rising + falling))
+        };
+        let alike = log_and_slope(TRAINING_NOISE * growth, kept / growth);
+        let unlike = log_and_slope(kept * growth, TRAINING_NOISE / growth);
+        Self {
+            even: (alike.0 + unlike.0) / 2.0,
+            odd: (alike.0 - unlike.0) / 2.0,
+            even_slope: (alike.1 + unlike.1) / 2.0,
+            odd_slope: (alike.1 - unlike.1) / 2.0,
+        }
     }
-    let probability = libm::erfc(-z / SQRT_2) / 2.0;
-    (probability.ln(), log_density.exp() / probability)
 }
 
 /// The weights below the diagonal, then the thresholds.
@@ -124,7 +147,7 @@ mod tests {
         let objective = Objective {
             patterns: Patterns::random(4, 6, random).unwrap().to_array(Coding::Bipolar),
         };
-        let point = Array1::from_shape_fn(21, |_| random.normal());
+        let point = Array1::from_shape_fn(21, |_| 0.2 * random.normal());
         let (loss, gradient) = objective.evaluate(point.view());
         for index in 0..point.len() {
             let mut moved = point.clone();

@@ -38,7 +38,7 @@ impl Rule {
             Self::Dense(_) => count,
             Self::Storkey => 3.0 * neurons * neurons,
             Self::Projection => 2.0 * count.min(neurons) * (neurons + 2.0 * count.min(neurons)),
-            Self::Margin => neurons * (16.0 * neurons + 4.0 * count),
+            Self::Margin => neurons * (20.0 * neurons + 4.0 * count),
         };
         (packed + 8.0 * reals) as u64
     }

@@ -81,13 +81,14 @@ impl Activation {
 #[simd]
 fn sigmoid<S: Simd>(_: S, gain: f64, floor: f64, potentials: &[f64], outputs: &mut [f64]) {
     for (output, potential) in outputs.iter_mut().zip(potentials) {
-        *output = floor + (1.0 - floor) / (1.0 + exp((-gain * potential).clamp(-700.0, 700.0)));
+        let (above, below) = exp_as_ratio((-gain * potential).clamp(-690.0, 690.0));
+        *output = floor + (1.0 - floor) * below / (above + below);
     }
 }
 
-/// `exp(x)` for `|x| ≤ 700`, with no call or branch, so that loops over it become SIMD.
+/// `exp(x)` for `|x| ≤ 690` as a fraction, with no call or branch, so that loops over it become SIMD.
 #[inline(always)]
-fn exp(x: f64) -> f64 {
+fn exp_as_ratio(x: f64) -> (f64, f64) {
     // Adding this rounds to a whole number, and leaves its biased exponent in the lowest bits.
     const ROUND: f64 = 6_755_399_441_055_744.0 + 1023.0;
     let rounded = x * LOG2_E + ROUND;
@@ -96,7 +97,7 @@ fn exp(x: f64) -> f64 {
     let square = r * r;
     let even = 30240.0 + square * (3360.0 + square * 30.0);
     let odd = r * (15120.0 + square * (420.0 + square));
-    (even + odd) / (even - odd) * f64::from_bits(rounded.to_bits() << 52)
+    ((even + odd) * f64::from_bits(rounded.to_bits() << 52), even - odd)
 }
 
 #[cfg(test)]

@@ -239,7 +239,7 @@ proptest! {
                     Interaction::Power { degree } => z.max(0.0).powi(degree.into()),
                 }).sum()
             };
-            let is_stored = |spins: &[i8], j, spin| xi.rows().into_iter().any(|xi| (0..neurons).all(|i| xi[i] == if i == j { spin } else { f64::from(spins[i]) }));
+            let is_stored = |spins: &[i8], j, spin| xi.rows().into_iter().any(|xi| (0..neurons).all(|i| spins[i] == 0 || xi[i] == if i == j { spin } else { f64::from(spins[i]) }));
             let field = |spins: &[i8], j: usize| {
                 let between_patterns = spins[j] != 0 && is_stored(spins, j, 1.0) && is_stored(spins, j, -1.0);
                 if between_patterns { 0.0 } else { 1e3 * (sum(spins, j, 1.0) - sum(spins, j, -1.0)) / sum(spins, j, 1.0).max(1e-300) }

@@ -186,9 +186,10 @@ fn y_neurons(args: &Args) -> Option<usize> {
 
 /// Runs this shard's cells. Ctrl-C keeps the rows that are done.
 fn sweep(args: &Args, session: &Session) -> Result<Vec<Row>> {
+    let progress = session.progress();
     let cells = cells(args, session)?;
     let name = rows::sweep_name(&cells, y_neurons(args))?;
-    let (progress, mut rows) = (session.progress(), Vec::new());
+    let mut rows = Vec::new();
     for (index, cell) in
         cells.iter().enumerate().skip(args.shard.index - 1).step_by(args.shard.count)
     {

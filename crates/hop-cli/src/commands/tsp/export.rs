@@ -1,0 +1,59 @@
+//! The penalty encoding, written for other tools.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use hop_io::quadratic::{Format, write_model};
+use hop_opt::tsp::{Constants, Encoding, Instance};
+
+use crate::session::Session;
+
+/// What an export takes for each of the N⁴ pairs of neurons, in bytes.
+const PAIR_BYTES: u64 = 50;
+
+#[derive(clap::Args)]
+#[group(id = "exports")]
+pub struct Args {
+    /// Write W and θ: as a .hop model, as .npz, or as .npy or .csv with θ in a last column
+    #[arg(long, value_name = "OUT")]
+    export_network: Option<PathBuf>,
+    /// Write the QUBO with its offset: as .coo, .sparse, .npy, .csv, or else for qbsolv
+    #[arg(long, value_name = "OUT")]
+    export_qubo: Option<PathBuf>,
+}
+
+impl Args {
+    pub fn outputs(&self) -> impl Iterator<Item = &PathBuf> {
+        self.export_network.iter().chain(&self.export_qubo)
+    }
+
+    pub fn any(&self) -> bool {
+        self.outputs().next().is_some()
+    }
+
+    /// Returns the QUBO's offset, if a QUBO was written.
+    pub fn write(
+        &self,
+        instance: &Instance,
+        constants: Option<Constants>,
+        session: &Session,
+    ) -> Result<Option<f64>> {
+        if !self.any() {
+            return Ok(None);
+        }
+        let job = format!("exporting the network of {} cities", instance.cities());
+        session
+            .budget()
+            .allow(&job, (instance.cities() as u64).saturating_pow(4).saturating_mul(PAIR_BYTES))?;
+        let encoding = constants
+            .into_iter()
+            .try_fold(Encoding::new(instance)?, |encoding, constants| constants.apply(encoding))?;
+        if let Some(path) = &self.export_network {
+            hop_io::write_network(path, encoding.to_matrix()?)?;
+        }
+        let Some(path) = &self.export_qubo else { return Ok(None) };
+        let model = encoding.to_problem()?.to_model()?;
+        write_model(path, &model, Format::of_path(path).unwrap_or(Format::Qbsolv))?;
+        Ok(Some(model.offset()))
+    }
+}

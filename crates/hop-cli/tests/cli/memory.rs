@@ -1,0 +1,154 @@
+use serde_json::json;
+
+use crate::{Folder, column};
+
+#[test]
+fn the_default_rule_holds_correlated_pictures_where_hebb_does_not() {
+    let folder = Folder::new();
+    let hebb = folder.json("store samples/digits --rule hebb -o m.hop");
+    assert!(
+        hebb["stable"].as_u64() < Some(10)
+            && hebb["cause"].as_str().unwrap().starts_with("correlation")
+    );
+    let auto = folder.json("store samples/digits -o m.hop");
+    assert_eq!([&auto["rule"], &auto["stable"]], [&json!("dense"), &json!(10)]);
+    let results = &folder.json("recall m.hop --noise 0.05 -o out")["results"];
+    assert_eq!(
+        (column(results, "nearest"), column(results, "outcome")),
+        (column(results, "cue"), json!(["stored"; 10].to_vec()))
+    );
+    assert!(results[0].get("state").is_none() && folder.path("out/10-9.png").exists());
+}
+
+#[test]
+fn appending_equals_storing_at_once_under_every_rule() {
+    let folder = Folder::new();
+    for rule in ["auto", "hebb", "storkey", "projection", "margin", "dense", "softmax"] {
+        folder.json(&format!("store samples/digits/0.pbm samples/digits/8.pbm samples/digits/9.pbm --rule {rule} -o whole.hop"));
+        folder.json(&format!("store samples/digits/0.pbm --rule {rule} -o grown.hop"));
+        folder.json("store samples/digits/8.pbm samples/digits/9.pbm --append -o grown.hop");
+        assert_eq!(folder.read("grown.hop"), folder.read("whole.hop"), "{rule}");
+    }
+}
+
+#[test]
+fn words_are_completed_and_those_one_bit_apart_both_hold() {
+    let folder = Folder::new();
+    folder.write("short.txt", "cat\nbat\nhat\n");
+    assert_eq!(folder.json("store short.txt --words -o m.hop")["stable"], 3);
+    folder.json("store samples/names.txt --append -o m.hop");
+    for (cue, word) in [("Newt", "Newton"), ("?urie", "Curie"), ("cat", "cat"), ("bat", "bat")] {
+        assert_eq!(folder.json(&format!("recall m.hop --word {cue}"))["results"][0]["word"], word);
+    }
+}
+
+#[test]
+fn a_given_network_reports_its_states_and_no_outcome() {
+    let folder = Folder::new();
+    folder.json("network samples/weights.csv --thresholds -5,0,3 --coding binary -o n.hop");
+    let states = folder.json("states n.hop --tie low --dot s.dot");
+    assert_eq!(
+        states["states"][0],
+        json!({ "state": "000", "energy": 0.0, "next": { "100": 1.0 / 3.0, "000": 2.0 / 3.0 } })
+    );
+    assert_eq!(
+        [&states["attractors"][0]["states"], &states["attractors"][0]["basin"]],
+        [&json!(["110"]), &json!(8)]
+    );
+    assert!(folder.read("s.dot").contains(r#""000" -> "100" [label="1/3"]"#));
+    let end = &folder.json("recall n.hop --state 011 --trace t.csv")["results"][0];
+    assert_eq!(
+        [&end["state"], &end["stop"], &end["outcome"]],
+        [&json!([1, 1, 0]), &json!("fixed-point"), &json!(null)]
+    );
+    assert!(folder.read("t.csv").starts_with("cue,sweep,energy,nearest,overlap\n011,0,6,,\n"));
+    assert_eq!(
+        folder.json("recall n.hop --state 0?1 --clamp")["results"][0]["state"],
+        json!([0, 0, 1])
+    );
+}
+
+#[test]
+fn the_circuit_reads_and_writes_real_outputs() {
+    let folder = Folder::new();
+    folder.write("w.csv", "0,1\n1,0");
+    folder.write("v.csv", "-0.3,0.1");
+    folder.json("network w.csv -o n.hop");
+    folder.json("recall n.hop v.csv --update ode --activation atan --gain 1.4 -o end.csv");
+    assert!(folder.read("end.csv").split(',').all(|output| output.starts_with("-0.57287")));
+}
+
+#[test]
+fn merged_shards_equal_the_whole_sweep() {
+    let (folder, sweep) = (
+        Folder::new(),
+        "capacity --rule hebb,projection --neurons 40 --loads 0.1,1.5 --temperature 0,0.3 --trials 5",
+    );
+    let whole = folder.json(&format!("{sweep} -o whole.csv --plot p.svg"));
+    (1..=3).for_each(|shard| {
+        _ = folder.json(&format!("{sweep} --shard {shard}/3 --threads {shard} -o {shard}.csv"))
+    });
+    assert_eq!(
+        folder.json("capacity --from 3.csv 1.csv 2.csv -o merged.csv")["rows"],
+        whole["rows"]
+    );
+    assert_eq!(folder.read("merged.csv"), folder.read("whole.csv"));
+    folder.refuses("capacity --from 1.csv 3.csv", 1, "a shard is missing");
+    folder.json(&format!("{sweep} --shard 2/3 --seed 1 -o 2.csv"));
+    folder.refuses("capacity --from 1.csv 2.csv 3.csv", 1, "another sweep");
+}
+
+#[test]
+fn pairs_recall_each_other_and_mismatches_are_named() {
+    let folder = Folder::new();
+    folder.json("bam store samples/digits samples/numbers.txt --words y -o b.hop");
+    assert_eq!(
+        folder.json("bam recall b.hop --x samples/digits/7.pbm --noise 0.1")["results"][0]["word"],
+        "seven"
+    );
+    assert_eq!(folder.json("bam recall b.hop --y-word thr")["results"][0]["nearest"], "3");
+    folder.refuses("bam recall b.hop --y samples/digits/7.pbm", 1, "wrong side");
+    folder.refuses("bam recall b.hop --x-word one", 1, "wrong side");
+    folder.refuses(
+        "bam store samples/digits/1.pbm samples/numbers.txt --words y -o b.hop",
+        1,
+        "X has 1 patterns",
+    );
+
+    for (name, bits) in
+        [("x/a.txt", "1100"), ("x/a-b.txt", "1010"), ("y/a.a", "100"), ("y/a-b.z", "011")]
+    {
+        std::fs::create_dir_all(folder.path(&name[..1])).unwrap();
+        folder.write(name, bits);
+    }
+    folder.json("bam store x y -o b.hop");
+    assert_eq!(
+        folder.json("bam recall b.hop --x x/a.txt")["results"][0]["state"],
+        json!([1, 0, 0])
+    );
+    std::fs::rename(folder.path("y/a.a"), folder.path("y/c.a")).unwrap();
+    folder.refuses("bam store x y -o b.hop", 1, "pairs with a");
+}
+
+#[test]
+fn labels_stay_text() {
+    let folder = Folder::new();
+    folder.write("p.csv", "=cmd(),1,0,1,0\n<b>&\u{1b}[2J,1,1,0,0\n");
+    folder.json("store p.csv -o m.hop");
+    let [report, _] = folder.run("recall m.hop --plot p.svg --trace t.csv", 0);
+    assert!(!report.contains('\u{1b}') && folder.read("t.csv").contains("\n'=cmd()"));
+    assert!(
+        folder.read("p.svg").contains("&lt;b&gt;&amp;") && !folder.read("p.svg").contains('\u{1b}')
+    );
+}
+
+#[test]
+fn every_demo_draws_its_plot() {
+    let folder = Folder::new();
+    for topic in ["", "memory", "states", "ode", "bam", "tsp", "maxcut"] {
+        folder.json(&format!("demo {topic} --plot d{topic}.svg"));
+        assert!(folder.read(&format!("d{topic}.svg")).contains("<polyline"), "{topic}");
+    }
+    folder.json("demo states --plot d.png");
+    assert_eq!(image::open(folder.path("d.png")).unwrap().width(), 1200);
+}

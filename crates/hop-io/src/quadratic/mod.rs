@@ -1,0 +1,41 @@
+//! QUBO, Ising and Max-Cut files. They look alike and mean different things, so none is guessed.
+
+mod read;
+mod write;
+
+use serde::{Deserialize, Serialize};
+
+pub use read::{read_graph, read_model};
+pub use write::{write_model, write_solution};
+
+/// A file format for quadratic models.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Format {
+    /// `p qubo`, then entries numbered from 0 that count once.
+    Qbsolv,
+    /// Biq Mac's `.sparse`: `n m`, then entries numbered from 1; those off the diagonal count twice.
+    Biqmac,
+    /// dimod's COO: entries numbered from 0 that count once, binary unless `# vartype=SPIN`.
+    Coo,
+    /// The matrix Q of `xᵀQx`, as a table or `.npy`.
+    Matrix,
+}
+
+impl Format {
+    /// The format that a file's extension declares.
+    pub fn of_path(path: &std::path::Path) -> Option<Self> {
+        match crate::extension(path).as_str() {
+            "sparse" => Some(Self::Biqmac),
+            "coo" => Some(Self::Coo),
+            "npy" | "npz" | "csv" | "tsv" => Some(Self::Matrix),
+            _ => None,
+        }
+    }
+}
+
+impl std::fmt::Display for Format {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.pad(&format!("{self:?}").to_lowercase())
+    }
+}

@@ -1,0 +1,101 @@
+use std::path::Path;
+
+use hop_io::patterns::{Catalog, Options, read_cues, read_patterns, read_real_patterns};
+use hop_io::quadratic::{read_graph, read_model};
+use hop_io::tsp::{read_cities, read_tour};
+use hop_io::{Budget, Model, read_matrix};
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+use proptest::test_runner::RngSeed;
+
+use crate::{Files, npy};
+
+const BUDGET: Budget = Budget(20_000_000);
+
+const SPLICES: [&str; 24] = [
+    "",
+    "\n",
+    "\r",
+    ",",
+    ";",
+    "\t",
+    " ",
+    "\"",
+    "#",
+    "?",
+    "-",
+    "0",
+    "1",
+    "9999999",
+    "99999999999999999999",
+    "1e308",
+    "nan",
+    "é",
+    "\0",
+    ":",
+    "x",
+    "EOF",
+    ",,",
+    "\n,\n",
+];
+
+fn samples() -> Vec<(&'static str, Vec<u8>)> {
+    let texts = [
+        ("p.csv", "title\nname,a,b,c\nx,1,0,1\ny,0,1,1\n"),
+        ("p.txt", "101\n0?1\n"),
+        ("m.csv", ",A,B,C\nA,,3,4\nB,3,,5\nC,4,5,\n"),
+        ("c.csv", "city;lat;lon\na;1,5;2\nb;3;4\n"),
+        ("c.tsp", "DIMENSION: 2\nEDGE_WEIGHT_TYPE: GEO\nNODE_COORD_SECTION\n1 0 0\n2 1 1\nEOF\n"),
+        (
+            "c.tsp",
+            "DIMENSION: 3\nEDGE_WEIGHT_TYPE: EXPLICIT\nEDGE_WEIGHT_FORMAT: UPPER_ROW\nEDGE_WEIGHT_SECTION\n1 2 3\n",
+        ),
+        ("t.tour", "TOUR_SECTION\n1 3 2\n-1\n"),
+        ("q.sparse", "3 2\n1 2 1\n2 3 -1\n"),
+        ("q.qubo", "c offset=1\np qubo 0 2 1 1\n0 0 1\n0 1 2\n"),
+        ("q.coo", "# vartype=SPIN\n0 1 2\n"),
+        ("i.pbm", "P1\n3 1\n1 0 1\n"),
+    ];
+    let arrays = [
+        ("a.npy", npy("<i2", true, "(2, 1, 3)", &[0; 12])),
+        ("a.npy", npy("|u1", false, "(3, 3)", &[1; 9])),
+    ];
+    texts.map(|(name, text)| (name, text.into())).into_iter().chain(arrays).collect()
+}
+
+fn read_every_way(path: &Path) -> Vec<Option<hop_io::Error>> {
+    let (paths, options) = (&[path.into()], &Options { budget: BUDGET, ..Options::default() });
+    vec![
+        read_patterns(paths, options).err(),
+        read_patterns(paths, &Options { words: true, ..*options }).err(),
+        read_real_patterns(paths, options).err(),
+        read_cues(paths, &Catalog::default(), 3, BUDGET).err(),
+        read_matrix(path, BUDGET).err(),
+        read_cities(path, BUDGET).err(),
+        read_tour(path, 3, BUDGET).err(),
+        read_graph(path, BUDGET).err(),
+        read_model(path, None, BUDGET).err(),
+        Model::load(path, BUDGET).err(),
+    ]
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 3000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn no_mutation_makes_a_reader_panic(
+        (name, mut bytes) in select(samples()),
+        edits in prop::collection::vec((any::<Index>(), 0..6_usize, select(&SPLICES)), 1..5),
+    ) {
+        for (place, removed, inserted) in edits {
+            let start = place.index(bytes.len() + 1);
+            bytes.splice(start..bytes.len().min(start + removed), inserted.bytes());
+        }
+        let files = Files::new();
+        let path = files.write(name, bytes);
+        for error in read_every_way(&path).into_iter().flatten() {
+            prop_assert_eq!(error.path, path.clone());
+            prop_assert!(!error.message.is_empty());
+        }
+    }
+}

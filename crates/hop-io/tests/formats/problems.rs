@@ -1,0 +1,178 @@
+use hop_core::{Coding, State};
+use hop_io::Budget;
+use hop_io::quadratic::{Format, read_graph, read_model, write_model};
+use hop_io::tsp::{Cities, read_cities, read_tour, write_tour};
+use hop_opt::quadratic::Model;
+use hop_opt::tsp::Tour;
+
+use crate::{Files, assert_refused};
+
+fn cities(text: &str) -> hop_io::Result<Cities> {
+    read_cities(&Files::new().write("cities", text), Budget::default())
+}
+
+fn distances(text: &str) -> Vec<f64> {
+    let instance = cities(text).unwrap().instance;
+    (0..instance.cities())
+        .flat_map(|to| (0..to).map(move |from| (from, to)))
+        .map(|(from, to)| instance.distance(from, to))
+        .collect()
+}
+
+fn model(name: &str, text: &str) -> hop_io::Result<Model> {
+    Ok(read_model(&Files::new().write(name, text), None, Budget::default())?.0)
+}
+
+fn values(model: &Model) -> Vec<f64> {
+    (0..4).map(|bits| model.value(&State::from_words(vec![bits], 2)).unwrap()).collect()
+}
+
+#[test]
+fn all_nine_matrix_layouts_agree() {
+    let layouts = [
+        ("FULL_MATRIX", "9999 1 2 4 1 x 3 5\n2 3 0 6 4\n5 6 0"),
+        ("UPPER_ROW", "1 2 4 3 5 6"),
+        ("LOWER_COL", "1 2 4 3 5 6"),
+        ("LOWER_ROW", "1 2 3 4 5 6"),
+        ("UPPER_COL", "1 2 3 4 5 6"),
+        ("UPPER_DIAG_ROW", "0 1 2 4 0 3 5 0 6 0"),
+        ("LOWER_DIAG_COL", "0 1 2 4 0 3 5 0 6 0"),
+        ("LOWER_DIAG_ROW", "0 1 0 2 3 0 4 5 6 0"),
+        ("UPPER_DIAG_COL", "0 1 0 2 3 0 4 5 6 0"),
+    ];
+    for (layout, numbers) in layouts {
+        let text = format!(
+            "TYPE: TSP (someone)\nDIMENSION : 4\nEDGE_WEIGHT_TYPE:EXPLICIT\nEDGE_WEIGHT_FORMAT: {layout}\nEDGE_WEIGHT_SECTION:\n{numbers}"
+        );
+        assert_eq!(distances(&text), [1., 2., 3., 4., 5., 6.], "{layout}");
+    }
+}
+
+#[test]
+fn each_metric_rounds_its_own_way() {
+    let cases = [
+        ("EUC_2D", "1.5 2", 3.0),
+        ("CEIL_2D", "3 4.01", 6.0),
+        ("MAN_2D", "1.25 -2.25", 4.0),
+        ("MAX_2D", "1 -2.5", 3.0),
+        ("ATT", "1e1 0", 4.0),
+        ("GEO", "0.90 0", 167.0),
+        ("GEO", "-0.30 0", 56.0),
+        ("EUC_3D", "1 2 2", 3.0),
+        ("MAN_3D", "1 2 2", 5.0),
+    ];
+    for (metric, point, distance) in cases {
+        let origin = if metric.ends_with("3D") { "0 0 0" } else { "0 0" };
+        assert_eq!(
+            distances(&format!(
+                "DIMENSION: 2\nEDGE_WEIGHT_TYPE: {metric}\nNODE_COORD_SECTION\n001\t{origin}\n002 {point}\nEOF"
+            )),
+            [distance],
+            "{metric}"
+        );
+    }
+}
+
+#[test]
+fn tables_of_cities_are_told_apart() {
+    let triangles = [
+        "0,0\n3,0\n0,4",
+        "name;x;y\nA;0;0\nB;3,0;0\nC;0;4,0",
+        "1,0,0\n2,3,0\n3,0,4",
+        "id,x,y,demand\n7,0,0,1\n8,3,0,1\n9,0,4,2",
+        "x,y,z\n0,0,0\n3,0,0\n0,0,4",
+        "0,3,4\n3,0,5\n4,5,0",
+        ",A,B,C\nA,-,3,4\nB,3,-,5\nC,4,5,-",
+        ",A,B,C\nA,,3,4\nB,3,,5\nC,4,5,",
+    ];
+    for table in triangles {
+        assert_eq!(distances(table), [3., 4., 5.], "{table}");
+    }
+    let quarter = distances("city,Longitude,Latitude\nNull Island,0,0\nPole,50,90")[0];
+    assert!((quarter - 10_007.56).abs() < 0.01, "{quarter}");
+}
+
+#[test]
+fn a_bad_instance_is_refused_by_name() {
+    let cases = [
+        ("TYPE: CVRP\nDIMENSION: 1", "\"CVRP\" is not supported"),
+        ("DIMENSION: 1\nEDGE_WEIGHT_TYPE: XRAY1", "\"XRAY1\" is not supported"),
+        ("DIMENSION: 1\nDEMAND_SECTION\n1 1", "DEMAND_SECTION"),
+        (
+            "DIMENSION: 900000\nEDGE_WEIGHT_TYPE: EXPLICIT\nEDGE_WEIGHT_FORMAT: FULL_MATRIX\nEDGE_WEIGHT_SECTION\n1",
+            "cut short",
+        ),
+        ("DIMENSION: 3\nEDGE_WEIGHT_TYPE: EUC_2D\nNODE_COORD_SECTION\n1 0 0", "cut short"),
+        ("DIMENSION: 1\nEDGE_WEIGHT_TYPE: EUC_2D\nNODE_COORD_SECTION\n1 0 nan", "line 4"),
+        ("lat,lon\n100,0", "latitude"),
+        ("5,1,2\n7,3,4", "x,y,z or id,x,y"),
+    ];
+    cases.into_iter().for_each(|(text, cause)| assert_refused(cities(text), cause));
+}
+
+#[test]
+fn tours_are_read_in_every_form_and_checked() {
+    let (files, tour) = (Files::new(), Tour::new(vec![0, 2, 1]).unwrap());
+    let read = |text| read_tour(&files.write("t", text), 3, Budget::default());
+    for text in ["TOUR_SECTION\n1 3 2 -1", "1\n3\n2\n1\n", "[0, 2, 1]"] {
+        assert_eq!(read(text).unwrap(), tour);
+    }
+    assert_refused(read("1 2 2"), "city 2 is visited twice");
+    assert_refused(read("1 2"), "the tour has 2 cities");
+    for name in ["o.tour", "o.csv"] {
+        write_tour(&files.path(name), &cities("a,0,0\n1,1,1\nc,2,2").unwrap(), &tour).unwrap();
+        assert_eq!(read_tour(&files.path(name), 3, Budget::default()).unwrap(), tour);
+    }
+}
+
+#[test]
+fn each_qubo_format_counts_entries_its_own_way() {
+    let files = [
+        ("p.sparse", "2 3 stray\n1 1 -1\n2 2 1.\n1 2 2"),
+        ("p.txt", "c hello\np qubo 0 2 2 1\n0 0 -1\n1 1 1\n0 1 4"),
+        ("p.coo", "0 0 -1\n1 1 1e0\n0 1 3\n1 0 1"),
+        ("p.csv", "-1,3\n1,1"),
+        ("p.csv", "-1;4,0\n0;1"),
+    ];
+    for (name, text) in files {
+        assert_eq!(values(&model(name, text).unwrap()), [0., -1., 1., 4.], "{text}");
+    }
+    assert_eq!(values(&model("p", "# vartype=SPIN\n0 0 1\n0 1 2").unwrap()), [1., -1., -3., 3.]);
+    assert_eq!(
+        values(
+            &read_graph(
+                &Files::new().write("g", "2 3\r\n1 2 1\r\n2 1 1,5\r\n1 1 9\r\n"),
+                Budget::default()
+            )
+            .unwrap()
+        ),
+        [0., 2.5, 2.5, 0.]
+    );
+}
+
+#[test]
+fn a_bad_qubo_is_refused() {
+    let cases = [
+        ("p.txt", "2 1\n1 2 1", "--format"),
+        ("p.sparse", "2 2\n1 2 1", "cut short"),
+        ("p.sparse", "2 1\n0 1 1", "line 2: index 0"),
+        ("p.sparse", "2 1\n1 2 inf", "finite"),
+        ("p.sparse", "2 1\n1 2", "line 2"),
+        ("p.sparse", "99999999999 1\n1 2 1", "limit"),
+        ("p.coo", "0 60000000 1", "--max-memory"),
+    ];
+    cases.into_iter().for_each(|(name, text, cause)| assert_refused(model(name, text), cause));
+}
+
+#[test]
+fn written_models_keep_their_values_and_offset() {
+    let (files, ising) =
+        (Files::new(), Model::new(2, Coding::Bipolar, [(0, 0, 0.25), (0, 1, -3.0)]).unwrap());
+    for format in [Format::Qbsolv, Format::Biqmac, Format::Coo] {
+        write_model(&files.path("m"), &ising, format).unwrap();
+        assert_eq!(
+            values(&read_model(&files.path("m"), Some(format), Budget::default()).unwrap().0),
+            values(&ising)
+        );
+    }
+}

@@ -1,0 +1,20 @@
+//! Optimisation by energy descent: write the objective as a network's energy, and let it settle.
+//!
+//! [`tsp`] is the travelling salesman, and [`quadratic`] is QUBO, Ising and Max-Cut.
+//!
+//! ```
+//! use hop_opt::{tsp, unwatched};
+//! use ndarray::array;
+//!
+//! let corners = array![[0., 0.], [1., 1.], [1., 0.], [0., 1.]];
+//! let instance = tsp::Instance::from_points(corners.view(), tsp::Metric::Euclidean)?;
+//! let solution = tsp::solve(&instance, &tsp::Settings::default(), &unwatched)?;
+//! assert_eq!(solution.length, Some(4.0));
+//! # Ok::<(), hop_core::Error>(())
+//! ```
+
+pub mod quadratic;
+mod search;
+pub mod tsp;
+
+pub use search::{Budget, Improvement, Observer, Status, unwatched};

@@ -1,0 +1,173 @@
+//! One replica whose flips add whole rows of weights, and annealing on it, for dense networks.
+
+use fearless_simd::{Level, Simd, dispatch, prelude::*};
+use fearless_simd_macros::simd;
+use hop_core::{Network, Random, Result, Sparse, State};
+use hop_dynamics::Stop;
+use rayon::prelude::*;
+
+use super::engine::{Engine, Replicas, is_dense};
+use super::lane::{Aligned, Lane};
+use super::scale::Scale;
+use super::schedule::{Offsets, POOL, Pool, Schedule, WINDOW};
+
+/// A network whose rows are laid out in full if it is dense.
+pub(super) struct Rows<'a, T> {
+    pub(super) network: &'a Sparse,
+    pub(super) scale: Scale,
+    /// Twice each weight, in rows of `width`.
+    full: Option<Aligned<T>>,
+    /// The number of neurons, rounded up to whole vectors.
+    width: usize,
+}
+
+/// The spins and fields of one replica. Spins past the last neuron are 0.
+pub(super) struct Replica<'a, T> {
+    pub(super) rows: &'a Rows<'a, T>,
+    pub(super) spins: Aligned<T>,
+    pub(super) fields: Aligned<T>,
+}
+
+impl<'a, T: Lane> Rows<'a, T> {
+    pub(super) fn new(network: &'a Sparse, scale: Scale) -> Self {
+        let width = network.neurons().next_multiple_of(T::COUNT);
+        let full = is_dense(network).then(|| {
+            let mut full = Aligned::zeros(width * network.neurons());
+            full.par_chunks_mut(width).enumerate().for_each(|(neuron, row)| {
+                network.neighbours(neuron).for_each(|(other, weight)| {
+                    row[other] = T::from_real(2.0 * weight / scale.unit)
+                });
+            });
+            full
+        });
+        Self { network, scale, full, width }
+    }
+
+    pub(super) fn replica(&self, state: &State) -> Replica<'_, T> {
+        let mut replica = Replica {
+            rows: self,
+            spins: Aligned::zeros(self.width),
+            fields: Aligned::zeros(self.width),
+        };
+        let fields = self.network.cache(&state.clone().into());
+        for (neuron, field) in fields.into_iter().enumerate() {
+            replica.spins[neuron] = T::from(if state.get(neuron) { 1 } else { -1 });
+            replica.fields[neuron] = T::from_real(field / self.scale.unit);
+        }
+        replica
+    }
+}
+
+impl<T: Lane> Replica<'_, T> {
+    #[inline(always)]
+    pub(super) fn flip<S: Simd>(&mut self, simd: S, neuron: usize) {
+        let (rises, Rows { network, scale, full, width }) =
+            (self.spins[neuron] < T::default(), self.rows);
+        self.spins[neuron] = T::from(if rises { 1 } else { -1 });
+        let Some(full) = full else {
+            let (factor, fields) = (if rises { 2.0 } else { -2.0 } / scale.unit, &mut *self.fields);
+            return network.neighbours(neuron).for_each(|(other, weight)| {
+                fields[other] = fields[other].plus(T::from_real(factor * weight))
+            });
+        };
+        let load = |values: &[T]| T::Vector::<S>::from_slice(simd, values);
+        let pairs = self
+            .fields
+            .chunks_exact_mut(T::COUNT)
+            .zip(full[neuron * width..][..*width].chunks_exact(T::COUNT));
+        if rises {
+            for (fields, row) in pairs {
+                (load(fields) + load(row)).store_slice(fields);
+            }
+        } else {
+            for (fields, row) in pairs {
+                (load(fields) - load(row)).store_slice(fields);
+            }
+        }
+    }
+
+    pub(super) fn energy(&self) -> f64 {
+        let Rows { network, scale, .. } = self.rows;
+        let terms = self.spins.iter().zip(self.fields.iter()).zip(network.biases());
+        -terms
+            .map(|((&spin, &field), bias)| spin.into() * (field.into() * scale.unit + bias))
+            .sum::<f64>()
+            / 2.0
+    }
+
+    pub(super) fn state(&self) -> State {
+        State::from_slice(&self.spins[..self.rows.network.neurons()], |spin| spin > T::default())
+    }
+}
+
+pub(super) struct RowsAnnealer<'a, T> {
+    rows: Rows<'a, T>,
+    schedule: Schedule,
+}
+
+impl<'a, T> RowsAnnealer<'a, T> {
+    pub(super) fn new(rows: Rows<'a, T>, schedule: Schedule) -> Self {
+        Self { rows, schedule }
+    }
+}
+
+impl<T: Lane> Engine for RowsAnnealer<'_, T> {
+    fn start(&self, random: &mut Random) -> Result<Box<dyn Replicas + '_>> {
+        let replica = self.rows.replica(&State::random(self.rows.network.neurons(), random));
+        Ok(Box::new(Annealing {
+            replica,
+            schedule: &self.schedule,
+            pool: [T::default(); POOL + WINDOW],
+            offsets: Offsets(random.bits()),
+        }))
+    }
+}
+
+struct Annealing<'a, T> {
+    replica: Replica<'a, T>,
+    schedule: &'a Schedule,
+    pool: Pool<T>,
+    offsets: Offsets,
+}
+
+impl<T: Lane> Replicas for Annealing<'_, T> {
+    fn sweep(&mut self, fraction: f64) -> Option<Stop> {
+        dispatch!(Level::new(), simd => sweep(simd, self, fraction));
+        None
+    }
+
+    fn energies(&self) -> Vec<f64> {
+        vec![self.replica.energy()]
+    }
+
+    fn state(&self, _: usize) -> State {
+        self.replica.state()
+    }
+}
+
+/// Tests a vector of neurons at once, and again after each flip among them.
+#[simd]
+fn sweep<S: Simd, T: Lane>(
+    simd: S,
+    Annealing { replica, schedule, pool, offsets }: &mut Annealing<'_, T>,
+    fraction: f64,
+) {
+    schedule.thresholds(fraction, pool);
+    let load = |values: &[T]| T::Vector::<S>::from_slice(simd, &values[..T::COUNT]);
+    let neurons = replica.rows.network.neurons();
+    for start in (0..neurons).step_by(T::COUNT) {
+        let thresholds = load(&pool[offsets.next()..]);
+        let mut unvisited = (1 << (neurons - start).min(T::COUNT)) - 1;
+        loop {
+            let flips = T::signed(load(&replica.spins[start..]), load(&replica.fields[start..]))
+                .simd_le(thresholds)
+                .to_bitmask()
+                & unvisited;
+            if flips == 0 {
+                break;
+            }
+            replica.flip(simd, start + flips.trailing_zeros() as usize);
+            unvisited &= u64::MAX << (flips.trailing_zeros() + 1);
+        }
+    }
+}

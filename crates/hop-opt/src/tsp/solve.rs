@@ -1,0 +1,241 @@
+//! Choosing a method, running it once or many times, and keeping the best tour.
+
+use std::ops::ControlFlow;
+
+use hop_core::{Random, Result, State, check};
+use hop_dynamics::Update;
+use ndarray::{Array1, Array2};
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::{Constants, Encoding, Instance, Penalties, Tour, anneal, discrete, tank};
+use crate::search::Search;
+use crate::{Budget, Improvement, Observer};
+
+/// Runs of a whole network between looks at the best tour.
+const RUNS_AT_ONCE: usize = 64;
+
+/// The most moments that [`settling`] returns.
+const MOMENTS: usize = 6;
+
+/// Is shown the outputs after each step, if it asks for them, and can stop the run.
+pub(super) type Watcher<'a> = &'a mut dyn FnMut(&dyn Fn() -> Array1<f64>) -> ControlFlow<()>;
+
+/// A way to run the network.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Method {
+    /// Mean-field annealing with exact row and column sums, on one clamped part of the tour at a
+    /// time. It always gives a tour.
+    Anneal {
+        /// The steps in which each part is cooled.
+        steps: u32,
+    },
+    /// The continuous network of Hopfield and Tank.
+    Tank(Constants),
+    /// Threshold neurons.
+    Discrete {
+        /// Asynchronous or synchronous.
+        update: Update,
+        /// Whether stochastic updates at a falling temperature come before the descent.
+        cooled: bool,
+        /// By default, those of [`Encoding::new`].
+        penalties: Option<Penalties>,
+    },
+}
+
+impl Default for Method {
+    fn default() -> Self {
+        Self::Anneal { steps: anneal::STEPS }
+    }
+}
+
+impl Method {
+    /// The encoding that this method runs, or for annealing the default one.
+    pub fn encoding(self, instance: &Instance) -> Result<Encoding> {
+        let encoding = Encoding::new(instance)?;
+        match self {
+            Self::Tank(constants) => constants.apply(encoding),
+            Self::Discrete { penalties: Some(penalties), .. } => encoding.with_penalties(penalties),
+            _ => Ok(encoding),
+        }
+    }
+}
+
+/// How to solve.
+#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
+pub struct Settings {
+    /// The method.
+    pub method: Method,
+    /// Time for all the runs, or steps for each: annealed parts, Euler steps or sweeps.
+    pub budget: Budget,
+    /// Independent runs. By default one; under a time budget, tank and discrete make as many as fit.
+    pub runs: Option<usize>,
+    /// A tour to start from.
+    pub start: Option<Tour>,
+    /// The seed of every random choice.
+    pub seed: u64,
+}
+
+/// The best of some runs.
+#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
+pub struct Solution {
+    /// The shortest tour, begun at the first city; none if no run ended in a tour.
+    pub tour: Option<Tour>,
+    /// Its length, summed from the instance's distances.
+    pub length: Option<f64>,
+    /// The runs made.
+    pub runs: usize,
+    /// Those that ended in a tour.
+    pub valid_runs: usize,
+    /// If none did, the constraints that the first end state breaks.
+    pub broken: Vec<String>,
+    /// Each new shortest length.
+    pub history: Vec<Improvement>,
+    /// Whether the observer stopped the search.
+    pub interrupted: bool,
+    /// The index of the run that gave the tour.
+    pub best_run: usize,
+}
+
+impl Solution {
+    fn count(
+        &mut self,
+        instance: &Instance,
+        tour: Option<Tour>,
+        search: &Search<'_>,
+    ) -> Result<()> {
+        if let Some(tour) = tour.map(Tour::rotated) {
+            let length = instance.length(&tour)?;
+            search.offer(length);
+            self.valid_runs += 1;
+            if self.length.is_none_or(|best| length < best) {
+                (self.tour, self.length, self.best_run) = (Some(tour), Some(length), self.runs);
+                self.broken.clear();
+            }
+        }
+        self.runs += 1;
+        Ok(())
+    }
+}
+
+/// Looks for a short tour.
+pub fn solve(instance: &Instance, settings: &Settings, observer: Observer<'_>) -> Result<Solution> {
+    check::that(settings.runs != Some(0), "there must be at least one run")?;
+    settings.start.iter().try_for_each(|start| instance.length(start).map(drop))?;
+    let search = Search::start(settings.budget, 1.0, observer)?;
+    let mut solution = Solution::default();
+    if let Method::Anneal { steps } = settings.method {
+        check::that(steps > 0, "annealing needs at least one step")?;
+        let runs = settings.runs.unwrap_or(1);
+        while solution.runs < runs && (solution.runs == 0 || !search.is_over()) {
+            let tour = anneal::run(instance, settings, steps, (solution.runs, runs), &search)?;
+            solution.count(instance, Some(tour), &search)?;
+        }
+    } else {
+        run_whole_networks(instance, settings, &search, &mut solution)?;
+    }
+    Ok(Solution {
+        interrupted: search.is_interrupted(),
+        history: search.finish(solution.length),
+        ..solution
+    })
+}
+
+fn run_whole_networks(
+    instance: &Instance,
+    settings: &Settings,
+    search: &Search<'_>,
+    solution: &mut Solution,
+) -> Result<()> {
+    let encoding = settings.method.encoding(instance)?;
+    let runs = settings.runs.unwrap_or(if search.remaining().is_some() { usize::MAX } else { 1 });
+    for first in
+        (0..runs).step_by(RUNS_AT_ONCE).take_while(|&first| first == 0 || !search.is_over())
+    {
+        let one = |run: usize| {
+            if run > 0 && search.is_over() {
+                return Ok(None);
+            }
+            let state =
+                settle(&encoding, settings, run, &mut |_| search.tick(first as f64 / runs as f64))?;
+            // A run that was cut short is no failure of the network.
+            Ok(Some(state)
+                .filter(|state| run == 0 || !search.is_over() || encoding.tour(state).is_some()))
+        };
+        let ends: Vec<_> = (first..runs.min(first.saturating_add(RUNS_AT_ONCE)))
+            .into_par_iter()
+            .map(one)
+            .collect::<Result<_>>()?;
+        for state in ends.iter().flatten() {
+            if solution.runs == 0 {
+                solution.broken = encoding.broken(state)?;
+            }
+            solution.count(instance, encoding.tour(state), search)?;
+        }
+    }
+    Ok(())
+}
+
+fn settle(
+    encoding: &Encoding,
+    settings: &Settings,
+    run: usize,
+    watch: Watcher<'_>,
+) -> Result<State> {
+    let start = settings.start.as_ref().map(|tour| encoding.state(tour)).transpose()?;
+    let steps = if let Budget::Steps(steps) = settings.budget { Some(steps) } else { None };
+    let random = Random::new(settings.seed).task(run);
+    match settings.method {
+        Method::Discrete { update, cooled, .. } => {
+            discrete::settle(encoding, (update, cooled), start, steps, random, watch)
+        }
+        Method::Tank(constants) => tank::settle(encoding, constants, start, steps, random, watch),
+        Method::Anneal { .. } => {
+            Err(hop_core::Error::Invalid("annealing does not run the whole network".into()))
+        }
+    }
+}
+
+/// The outputs at a few steps of a run, each with its step number, a row for each city and a column for each stop.
+///
+/// It repeats the solution's best run. Annealing works on parts, so there it shows one part being
+/// annealed, with a row for each clamped piece.
+pub fn settling(
+    instance: &Instance,
+    settings: &Settings,
+    solution: &Solution,
+) -> Result<Vec<(usize, Array2<f64>)>> {
+    // Stopping at a doubled stride keeps a bounded, evenly spread sample of a run of unknown length.
+    let (mut kept, mut last, mut step, mut stride) = (Vec::new(), None, 0, 1);
+    let mut keep = |outputs: Array2<f64>| {
+        if kept.len() == 16 * MOMENTS {
+            stride *= 2;
+            kept.retain(|(step, _)| step % stride == 0);
+        }
+        if step % stride == 0 {
+            kept.push((step, outputs.clone()));
+        }
+        (last, step) = (Some((step, outputs)), step + 1);
+    };
+    match (settings.method, &solution.tour) {
+        (Method::Anneal { steps }, Some(tour)) => {
+            anneal::show_one_part(instance, tour, steps, settings.seed, &mut keep)?
+        }
+        _ => {
+            let shape = (instance.cities(), instance.cities());
+            settle(
+                &settings.method.encoding(instance)?,
+                settings,
+                solution.best_run,
+                &mut |outputs| {
+                    outputs().into_shape_with_order(shape).into_iter().for_each(&mut keep);
+                    ControlFlow::Continue(())
+                },
+            )?;
+        }
+    }
+    kept.retain(|(kept_step, _)| kept_step + 1 < step);
+    let every = kept.len().div_ceil(MOMENTS - 1).max(1);
+    Ok(kept.into_iter().step_by(every).chain(last).collect())
+}

@@ -49,6 +49,17 @@ pub trait Network: Sync {
         None
     }
 
+    /// The first neuron of a range that may disagree with its field. Sweeps skip those before it.
+    #[inline]
+    fn first_in_doubt(
+        &self,
+        _cache: &Self::Cache,
+        _spins: &Spins,
+        range: Range<usize>,
+    ) -> Option<usize> {
+        range.min()
+    }
+
     /// The number of flips above which [`Network::rebuild`] beats a [`Network::shift`] for each.
     fn rebuild_cost(&self) -> usize {
         self.neurons()

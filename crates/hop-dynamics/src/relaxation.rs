@@ -99,6 +99,7 @@ impl<'a, N: Network> Relaxation<'a, N> {
         &self.order
     }
 
+    #[inline]
     fn is_thermal(&self) -> bool {
         self.settings.temperature > 0.0
     }
@@ -111,7 +112,7 @@ impl<'a, N: Network> Relaxation<'a, N> {
                 while start < layer.end {
                     let (block, before) = (start..layer.end.min(start + length), self.flips);
                     if self.may_change(block.clone()) {
-                        self.update_each(block.clone());
+                        self.update_in_turn(block.clone());
                     }
                     let calm = self.flips - before < CALM_FLIPS;
                     (start, length) =
@@ -126,7 +127,9 @@ impl<'a, N: Network> Relaxation<'a, N> {
                     self.order.extend(layer.start as u32..layer.end as u32);
                     random.shuffle(&mut self.order);
                     let order = std::mem::take(&mut self.order);
-                    self.update_each(order.iter().map(|&neuron| neuron as usize));
+                    for &neuron in &order {
+                        self.update_one(neuron as usize);
+                    }
                     self.order = order;
                 }
             }
@@ -144,22 +147,31 @@ impl<'a, N: Network> Relaxation<'a, N> {
         }
     }
 
-    fn update_each(&mut self, neurons: impl Iterator<Item = usize>) {
-        let (thermal, any_clamped, tie) = (self.is_thermal(), self.any_clamped, self.settings.tie);
-        for neuron in neurons {
-            if any_clamped && self.clamped.get(neuron) {
-                continue;
-            }
-            let sign = if thermal {
-                self.thermal_sign(neuron)
-            } else {
-                self.network.sign(&self.cache, &self.spins, neuron)
-            };
-            let old = self.spins.get(neuron);
-            // Nearly every neuron already agrees with its field.
-            if sign as i8 * old != 1 && tie.next(sign, old) != old {
-                self.set(neuron, tie.next(sign, old) > 0, old);
-            }
+    fn update_in_turn(&mut self, mut range: Range<usize>) {
+        while let Some(neuron) = if self.is_thermal() {
+            range.clone().next()
+        } else {
+            self.network.first_in_doubt(&self.cache, &self.spins, range.clone())
+        } {
+            self.update_one(neuron);
+            range.start = neuron + 1;
+        }
+    }
+
+    #[inline(always)]
+    fn update_one(&mut self, neuron: usize) {
+        if self.any_clamped && self.clamped.get(neuron) {
+            return;
+        }
+        let sign = if self.is_thermal() {
+            self.thermal_sign(neuron)
+        } else {
+            self.network.sign(&self.cache, &self.spins, neuron)
+        };
+        let (old, tie) = (self.spins.get(neuron), self.settings.tie);
+        // Nearly every neuron already agrees with its field.
+        if sign as i8 * old != 1 && tie.next(sign, old) != old {
+            self.set(neuron, tie.next(sign, old) > 0, old);
         }
     }
 

@@ -77,6 +77,10 @@ impl<'a> Search<'a> {
         })
     }
 
+    pub(crate) fn elapsed(&self) -> Duration {
+        self.start.elapsed()
+    }
+
     /// The time that is left, if the budget is one of time.
     pub(crate) fn remaining(&self) -> Option<Duration> {
         self.time.map(|time| time.saturating_sub(self.start.elapsed()))

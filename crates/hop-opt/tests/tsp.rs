@@ -113,6 +113,9 @@ fn default_constants_give_tours_and_the_historical_ones_seldom_do() {
         (2..=30).contains(&runs(&ten_cities(), Method::Tank(Constants::Historical), 60).valid_runs)
     );
     assert_eq!(runs(&ten_cities(), DISCRETE, 40).valid_runs, 40);
+    // Here every output starts near 0, which must not pass for rest.
+    let sixty = random_matrix(60, true, &mut Random::new(0));
+    assert_eq!(runs(&sixty, Method::Tank(Constants::FromInstance), 1).valid_runs, 1);
 }
 
 #[test]

@@ -1,6 +1,8 @@
 //! Kernels between packed bits and numbers.
 
-use fearless_simd::{Level, Simd, dispatch, f64x8, mask64x8, prelude::*};
+use std::ops::Range;
+
+use fearless_simd::{Level, Simd, dispatch, f64x4, f64x8, mask64x8, prelude::*};
 use fearless_simd_macros::simd;
 
 /// The dot product of each packed row with the known spins.
@@ -62,4 +64,48 @@ pub(crate) fn signs(level: Level, fields: &[f64]) -> (Vec<u64>, Vec<u64>) {
     let mut below = above.clone();
     dispatch!(level, simd => run(simd, fields, &mut above, &mut below));
     (above, below)
+}
+
+/// The first neuron of a range that is unknown, or whose field is not past `margin` on the side of its spin.
+///
+/// `fields` come in whole tiles, or are missing.
+#[inline]
+pub(crate) fn first_in_doubt(
+    level: Level,
+    fields: &[f64],
+    margin: f64,
+    high: &[u64],
+    known: &[u64],
+    range: Range<usize>,
+) -> Option<usize> {
+    #[simd]
+    fn run<S: Simd>(
+        simd: S,
+        fields: &[f64],
+        margin: f64,
+        high: &[u64],
+        known: &[u64],
+        mut start: usize,
+        end: usize,
+    ) -> usize {
+        while let Some(window) = fields.as_chunks::<16>().0.get(start / 16).filter(|_| start < end)
+        {
+            let (mut above, mut below) = (0, 0);
+            for (quarter, fields) in window.as_chunks::<4>().0.iter().enumerate() {
+                let fields = f64x4::load_array_ref(simd, fields);
+                above |= fields.simd_gt(margin).to_bitmask() << (4 * quarter);
+                below |= fields.simd_lt(-margin).to_bitmask() << (4 * quarter);
+            }
+            let (high, known) =
+                (high[start / 64] >> (start & 48), known[start / 64] >> (start & 48));
+            let doubtful = (!(above & high | below & known & !high) & 0xffff) >> (start % 16);
+            if doubtful != 0 {
+                return start + doubtful.trailing_zeros() as usize;
+            }
+            start = (start | 15) + 1;
+        }
+        start
+    }
+    Some(dispatch!(level, simd => run(simd, fields, margin, high, known, range.start, range.end)))
+        .filter(|&neuron| neuron < range.end)
 }

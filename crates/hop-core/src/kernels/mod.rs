@@ -9,7 +9,7 @@ mod real;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use bits::{add_spins, overlaps, signs};
+pub(crate) use bits::{add_spins, first_in_doubt, overlaps, signs};
 pub(crate) use column::{add_column, dot_column};
 pub(crate) use lookup::Tables;
 pub(crate) use outer::{OUTER_ROWS, outer_rows};

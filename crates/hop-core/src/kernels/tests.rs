@@ -36,7 +36,11 @@ proptest! {
             add_spins(level, &mut fields, high, known, 1.0);
             prop_assert_eq!(&fields.as_flattened()[..neurons], &spins);
 
-            let gappy: Vec<f32> = spins.iter().map(|&spin| if spin == 0.0 { f32::NAN } else { spin as f32 }).collect();
+            let from = neurons / 3;
+let doubtful = first_in_doubt(level, fields.as_flattened(), 0.5, high, known, from..neurons);
+prop_assert_eq!(doubtful, (from..neurons).find(|&neuron| spins[neuron] == 0.0));
+
+let gappy: Vec<f32> = spins.iter().map(|&spin| if spin == 0.0 { f32::NAN } else { spin as f32 }).collect();
             let known_count = cue.spins().known().count_ones() as f64;
             prop_assert_eq!(squared_distance(level, &vec![0.0; neurons], &gappy), known_count);
 

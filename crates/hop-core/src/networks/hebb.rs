@@ -196,6 +196,24 @@ impl Network for Hebb {
         Some(Signs::of(&cache.fields.as_flattened()[range]))
     }
 
+    #[inline(always)]
+    fn first_in_doubt(
+        &self,
+        cache: &HebbCache,
+        spins: &Spins,
+        range: Range<usize>,
+    ) -> Option<usize> {
+        let (high, known) = (spins.state().words(), spins.known().words());
+        kernels::first_in_doubt(
+            self.level,
+            cache.fields.as_flattened(),
+            cache.drift,
+            high,
+            known,
+            range,
+        )
+    }
+
     fn rebuild_cost(&self) -> usize {
         self.neurons() / 20
     }

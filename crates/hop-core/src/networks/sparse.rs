@@ -51,22 +51,43 @@ impl Sparse {
     }
 
     fn checked(weights: CsMatI<f64, u32, usize>, biases: Array1<f64>) -> Result<Self> {
-        check::finite("a coefficient", weights.data().iter().chain(&biases).copied())?;
-        let tolerance = |(row, bias): (sprs::CsVecViewI<'_, f64, u32>, &f64)| {
-            let terms = || row.data().iter().chain([bias]);
-            let size: f64 = terms().map(|term| term.abs()).sum();
+        let mut network = Self { weights, biases, tolerances: Vec::new() };
+        let tolerance = |(neuron, reach): (usize, f64)| {
+            let mut terms = network.row(neuron).1.iter().chain(network.biases.get(neuron));
+            check::finite("the sum of a variable's coefficients", [reach])?;
             // Quarters are what whole QUBO coefficients become, and they too sum exactly.
-            if size < 5e14 && terms().all(|term| super::matrix::is_whole(&(4.0 * term))) {
+            Ok(if reach < 5e14 && terms.all(|term| super::matrix::is_whole(&(4.0 * term))) {
                 0.0
             } else {
-                TIE_TOLERANCE * size
-            }
+                TIE_TOLERANCE * reach
+            })
         };
-        Ok(Self {
-            tolerances: weights.outer_iterator().zip(&biases).map(tolerance).collect(),
-            weights,
-            biases,
-        })
+        network.tolerances = network.reaches().enumerate().map(tolerance).collect::<Result<_>>()?;
+        Ok(network)
+    }
+
+    /// For each neuron, the most that its field can be in size.
+    pub fn reaches(&self) -> impl Iterator<Item = f64> + '_ {
+        self.biases
+            .iter()
+            .enumerate()
+            .map(|(neuron, bias)| bias.abs() + self.sum_over_row(neuron, |_, weight| weight.abs()))
+    }
+
+    /// Four running sums, so that each addition need not wait for the last.
+    #[inline]
+    fn sum_over_row(&self, neuron: usize, term: impl Fn(usize, f64) -> f64) -> f64 {
+        let (neighbours, weights) = self.row(neuron);
+        let ((neighbours, last_neighbours), (weights, last_weights)) =
+            (neighbours.as_chunks::<4>(), weights.as_chunks::<4>());
+        let add = |sums: [f64; 4], (neighbours, weights): (&[u32; 4], &[f64; 4])| {
+            std::array::from_fn(|k| sums[k] + term(neighbours[k] as usize, weights[k]))
+        };
+        let rest = last_neighbours
+            .iter()
+            .zip(last_weights)
+            .map(|(&neighbour, &weight)| term(neighbour as usize, weight));
+        neighbours.iter().zip(weights).fold([0.0; 4], add).into_iter().chain(rest).sum()
     }
 
     /// The neighbours of a neuron, in rising order, and the weights to them.
@@ -144,10 +165,7 @@ impl Pairwise for Sparse {
 
     fn apply(&self, outputs: &[f64], products: &mut [f64]) {
         for (neuron, product) in products.iter_mut().enumerate() {
-            *product = self
-                .neighbours(neuron)
-                .map(|(neighbour, weight)| weight * outputs[neighbour])
-                .sum();
+            *product = self.sum_over_row(neuron, |neighbour, weight| weight * outputs[neighbour]);
         }
     }
 

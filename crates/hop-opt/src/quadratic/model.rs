@@ -164,10 +164,12 @@ impl Model {
         check::size("variables in the state", self.variables(), state.len())?;
         let values = state.to_array(self.coding).mapv(f64::from);
         let later = |a: usize| {
-            self.terms
-                .neighbours(a)
-                .filter(|&(b, _)| b > a)
-                .map(|(b, coupling)| coupling * values[b])
+            let (others, couplings) = self.terms.row(a);
+            let first = others.partition_point(|&b| (b as usize) < a);
+            others[first..]
+                .iter()
+                .zip(&couplings[first..])
+                .map(|(&b, coupling)| coupling * values[b as usize])
                 .sum::<f64>()
         };
         let terms = values
@@ -213,7 +215,7 @@ impl Model {
             _ => (1.0, 0.0),
         };
         let sums = Array1::from_shape_fn(self.variables(), |variable| {
-            self.terms.row(variable).1.iter().sum::<f64>()
+            ndarray::aview1(self.terms.row(variable).1).sum()
         });
         let linear = (&sums * shift + self.linear()) * (slope * sign);
         let constant = self.offset + shift * self.linear().sum() + shift * shift * sums.sum() / 2.0;

@@ -98,7 +98,9 @@ pub(super) fn settle(
         let resting = |(&output, &before): (&f64, &f64)| {
             (output < DECIDED && output <= before) || (output > 1.0 - DECIDED && output >= before)
         };
-        let done = now.time() > 0.0 && outputs.iter().zip(&before).all(resting);
+        let done = now.time() > 0.0
+            && outputs.iter().any(|&output| output > 1.0 - DECIDED)
+            && outputs.iter().zip(&before).all(resting);
         before.assign(&outputs);
         if done { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     })?;

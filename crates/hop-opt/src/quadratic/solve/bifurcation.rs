@@ -11,7 +11,7 @@ use hop_dynamics::Stop;
 use super::engine::{Engine, Replicas};
 
 use super::lane::Lane;
-use super::rows::{Replica, Rows};
+use super::rows::{Replica, Rows, flip_all};
 
 /// The push of a field of the usual spread, beside a spring of strength 1.
 const COUPLING: f64 = 0.5;
@@ -81,7 +81,5 @@ fn advance<S: Simd, T: Lane>(
     }
     let crossed = State::from_slice(positions, |position| position > 0.0)
         .zip_with(&replica.state(), |now, before| now ^ before);
-    for neuron in crossed.ones() {
-        replica.flip(simd, neuron);
-    }
+    flip_all(simd, replica, &crossed);
 }

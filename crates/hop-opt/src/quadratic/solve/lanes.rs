@@ -24,9 +24,8 @@ pub(super) struct Lanes<T> {
 
 impl<T: Lane> Lanes<T> {
     pub(super) fn new(network: &Sparse, scale: Scale, schedule: Schedule) -> Self {
-        let (mut starts, mut links, mut low_fields) =
-            (vec![0], Vec::with_capacity(2 * network.pair_count()), Vec::new());
-        for (neuron, bias) in network.biases().iter().enumerate() {
+        let (mut starts, mut links) = (vec![0], Vec::with_capacity(2 * network.pair_count()));
+        for neuron in 0..network.biases().len() {
             let (neighbours, weights) = network.row(neuron);
             links.extend(
                 neighbours.iter().zip(weights).map(|(&neighbour, weight)| {
@@ -34,8 +33,8 @@ impl<T: Lane> Lanes<T> {
                 }),
             );
             starts.push(links.len());
-            low_fields.push(T::from_real((bias - weights.iter().sum::<f64>()) / scale.unit));
         }
+        let low_fields = scale.low_fields(network);
         let biases = network.biases().iter().map(|bias| bias / scale.unit).collect();
         Self { starts, links, biases, low_fields, unit: scale.unit, schedule }
     }

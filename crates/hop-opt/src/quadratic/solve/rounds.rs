@@ -2,6 +2,7 @@
 
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Duration;
 
 use hop_core::{Network, Random, Result, Sparse, State};
 use hop_dynamics::{Limits, Process, Progress, Stop};
@@ -47,6 +48,8 @@ pub(super) struct Rounds<'a> {
     goal: f64,
     /// The first batch that has met it; later ones can stop.
     winner: AtomicUsize,
+    /// How long the engine took to prepare, which is about what starting or ending an anneal takes.
+    preparation: Duration,
 }
 
 /// Anneals side by side, each of this many sweeps, within this part of the work budget.
@@ -77,6 +80,7 @@ impl<'a> Rounds<'a> {
             engine,
             goal,
             winner: usize::MAX.into(),
+            preparation: search.elapsed(),
         })
     }
 
@@ -126,9 +130,12 @@ impl<'a> Rounds<'a> {
                 });
             }
             spent += sweeps;
-            if let Some(best) = best.take_if(|best| {
-                best.energy <= self.goal || spent == budget || self.search.is_over()
-            }) {
+            let out_of_time = self.search.is_over()
+                || self.search.remaining().is_some_and(|left| left < self.preparation / 2);
+            if let Some(best) =
+                best.take_if(|best| best.energy <= self.goal || spent == budget || out_of_time)
+            {
+                let best = if best.energy <= self.goal { best } else { self.descend(best.state)? };
                 return Ok((best.state, self.method, best.energy <= self.goal));
             }
         }
@@ -146,7 +153,7 @@ impl<'a> Rounds<'a> {
         let time = self
             .search
             .remaining()
-            .map(|time| time.saturating_sub(self.closing_time().min(time / 8)));
+            .map(|time| time.saturating_sub(self.closing_time().min(time / 4)));
         let (mut seen, mut checked, mut ticked): (Option<Candidate>, _, _) = (None, (0.0, 0), 0);
         let tick_every = 1 + 20_000 / (self.network.neurons() + self.network.pair_count()) as u64;
         let summary = hop_dynamics::run(
@@ -184,7 +191,7 @@ impl<'a> Rounds<'a> {
         Ok(Some(best))
     }
 
-    /// The best state that a batch has to give, with its exact energy.
+    /// The best state that a batch has to give. Its energy is exact if it is near the goal.
     fn harvest(
         &self,
         mut replicas: Box<dyn Replicas + '_>,
@@ -194,18 +201,19 @@ impl<'a> Rounds<'a> {
         replicas.quench();
         let energies = replicas.energies();
         let (energy, replica) = lowest(&energies);
-        let start = seen
-            .filter(|seen| seen.energy < energy)
-            .map_or_else(|| replicas.state(replica), |seen| seen.state);
-        let mut state = start;
-        if energy > self.goal && self.is_worth_merging(sweeps) {
-            let mut merger = Merger::new(self.network, &state);
-            (0..energies.len())
-                .take_while(|_| !self.search.is_over())
-                .for_each(|replica| merger.absorb(&replicas.state(replica)));
-            state = merger.finish();
+        let last = || Candidate { state: replicas.state(replica), energy };
+        let best = seen.filter(|seen| seen.energy < energy).unwrap_or_else(last);
+        if best.energy <= self.goal + 1e-5 * self.goal.abs() {
+            return self.descend(best.state);
         }
-        self.descend(state)
+        if !self.is_worth_merging(sweeps) {
+            return Ok(best);
+        }
+        let mut merger = Merger::new(self.network, &best.state);
+        (0..energies.len())
+            .take_while(|_| !self.search.is_over())
+            .for_each(|replica| merger.absorb(&replicas.state(replica)));
+        self.descend(merger.finish())
     }
 
     /// Two results of long anneals are merged; of two short ones, the better is kept.
@@ -227,11 +235,12 @@ impl<'a> Rounds<'a> {
     }
 
     /// About how long it takes to merge and check a batch.
-    fn closing_time(&self) -> std::time::Duration {
+    fn closing_time(&self) -> Duration {
         let passes = if self.is_worth_merging(u64::MAX) { 150 } else { 4 };
-        std::time::Duration::from_nanos(
+        Duration::from_nanos(
             passes * (5 * self.network.neurons() + 2 * self.network.pair_count()) as u64,
         )
+        .max(self.preparation / 2)
     }
 
     /// The lanes may be rounded, so the last word is the exact network's.

@@ -19,6 +19,7 @@ pub(super) struct Rows<'a, T> {
     full: Option<Aligned<T>>,
     /// The number of neurons, rounded up to whole vectors.
     width: usize,
+    low_fields: Vec<T>,
 }
 
 /// The spins and fields of one replica. Spins past the last neuron are 0.
@@ -32,15 +33,15 @@ impl<'a, T: Lane> Rows<'a, T> {
     pub(super) fn new(network: &'a Sparse, scale: Scale) -> Self {
         let width = network.neurons().next_multiple_of(T::COUNT);
         let full = is_dense(network).then(|| {
-            let mut full = Aligned::zeros(width * network.neurons());
+            let (mut full, factor) = (Aligned::zeros(width * network.neurons()), 2.0 / scale.unit);
             full.par_chunks_mut(width).enumerate().for_each(|(neuron, row)| {
-                network.neighbours(neuron).for_each(|(other, weight)| {
-                    row[other] = T::from_real(2.0 * weight / scale.unit)
-                });
+                network
+                    .neighbours(neuron)
+                    .for_each(|(other, weight)| row[other] = T::from_real(factor * weight));
             });
             full
         });
-        Self { network, scale, full, width }
+        Self { network, scale, full, width, low_fields: scale.low_fields(network) }
     }
 
     pub(super) fn replica(&self, state: &State) -> Replica<'_, T> {
@@ -49,11 +50,9 @@ impl<'a, T: Lane> Rows<'a, T> {
             spins: Aligned::zeros(self.width),
             fields: Aligned::zeros(self.width),
         };
-        let fields = self.network.cache(&state.clone().into());
-        for (neuron, field) in fields.into_iter().enumerate() {
-            replica.spins[neuron] = T::from(if state.get(neuron) { 1 } else { -1 });
-            replica.fields[neuron] = T::from_real(field / self.scale.unit);
-        }
+        replica.spins[..state.len()].fill(T::from(-1));
+        replica.fields[..state.len()].copy_from_slice(&self.low_fields);
+        dispatch!(Level::new(), simd => flip_all(simd, &mut replica, state));
         replica
     }
 }
@@ -61,7 +60,7 @@ impl<'a, T: Lane> Rows<'a, T> {
 impl<T: Lane> Replica<'_, T> {
     #[inline(always)]
     pub(super) fn flip<S: Simd>(&mut self, simd: S, neuron: usize) {
-        let (rises, Rows { network, scale, full, width }) =
+        let (rises, Rows { network, scale, full, width, .. }) =
             (self.spins[neuron] < T::default(), self.rows);
         self.spins[neuron] = T::from(if rises { 1 } else { -1 });
         let Some(full) = full else {
@@ -97,6 +96,13 @@ impl<T: Lane> Replica<'_, T> {
 
     pub(super) fn state(&self) -> State {
         State::from_slice(&self.spins[..self.rows.network.neurons()], |spin| spin > T::default())
+    }
+}
+
+#[simd]
+pub(super) fn flip_all<S: Simd, T: Lane>(simd: S, replica: &mut Replica<'_, T>, marked: &State) {
+    for neuron in marked.ones() {
+        replica.flip(simd, neuron);
     }
 }
 

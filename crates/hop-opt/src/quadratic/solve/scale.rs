@@ -1,6 +1,9 @@
 //! The unit of the weights, and the narrowest numbers that hold every field.
 
 use hop_core::{Network, Sparse};
+use ndarray::aview1;
+
+use super::lane::Lane;
 
 /// Real weights that span more than this get 64 bits.
 const SINGLE_RANGE: f64 = 1e5;
@@ -30,7 +33,7 @@ impl Scale {
         let sizes = |neuron: usize| {
             network.row(neuron).1.iter().chain(biases.get(neuron)).map(|value| value.abs())
         };
-        let reaches: Vec<f64> = (0..neurons).map(|neuron| sizes(neuron).sum()).collect();
+        let reaches: Vec<f64> = network.reaches().collect();
         let reach = reaches.iter().fold(0.0, |largest: f64, &reach| largest.max(reach));
         let whole_unit = common_unit((0..neurons).flat_map(sizes), reach / f64::from(1 << 23));
         let unit = whole_unit.filter(|&unit| unit > 0.0).unwrap_or(reach.max(f64::MIN_POSITIVE));
@@ -45,16 +48,20 @@ impl Scale {
             }
             None => Width::Single,
         };
-        let squares: f64 = (0..neurons)
-            .map(|neuron| {
-                network.row(neuron).1.iter().map(|weight| (weight / unit).powi(2)).sum::<f64>()
-            })
-            .sum();
+        let weights = |neuron: usize| aview1(network.row(neuron).1);
+        let squares: f64 =
+            (0..neurons).map(|neuron| (&weights(neuron) * unit.recip()).pow2().sum()).sum();
         let coupled = (0..neurons).filter(|&neuron| !network.row(neuron).0.is_empty()).count();
         let spread = if squares > 0.0 { (squares / coupled as f64).sqrt() } else { 1.0 };
-        let total: f64 =
-            (0..neurons).map(|neuron| ndarray::aview1(network.row(neuron).1).sum()).sum();
+        let total: f64 = (0..neurons).map(|neuron| weights(neuron).sum()).sum();
         Self { unit, width, spread, mean: total / neurons as f64 / unit / spread }
+    }
+
+    /// Each field when all neurons are low, in units.
+    pub(super) fn low_fields<T: Lane>(self, network: &Sparse) -> Vec<T> {
+        let field =
+            |(neuron, bias)| T::from_real((bias - aview1(network.row(neuron).1).sum()) / self.unit);
+        network.biases().iter().copied().enumerate().map(field).collect()
     }
 }
 

@@ -9,7 +9,7 @@ use hop_dynamics::{Limits, Settings, softmax, store_auto};
 use hop_io::patterns::{Options, files, read_patterns, read_real_patterns};
 use hop_io::quadratic::{read_graph, read_model};
 use hop_io::tsp::{read_cities, read_tour};
-use hop_io::{Budget, extension, read_records};
+use hop_io::{MemoryLimit, extension, read_records};
 use hop_opt::quadratic::{self, Model};
 use hop_opt::tsp::Tour;
 use serde::Deserialize;
@@ -34,7 +34,7 @@ impl Optimum {
 }
 
 pub fn optima(folder: &Path) -> Result<Vec<Optimum>> {
-    Ok(read_records(&folder.join("optima.csv"), Budget::default())?)
+    Ok(read_records(&folder.join("optima.csv"), MemoryLimit::default())?)
 }
 
 /// A row of a `best.csv`.
@@ -79,12 +79,15 @@ pub fn run(folder: &Path) -> Result<()> {
 fn tsplib(folder: &Path) -> Result<usize> {
     let mut checks = 0;
     for known in optima(folder)? {
-        let instance = read_cities(&known.path(folder), Budget::default())?.instance;
+        let instance = read_cities(&known.path(folder), MemoryLimit::default())?.instance;
         let mut tours =
             vec![(Tour::new((0..instance.cities()).collect())?, known.length_in_file_order)];
         let optimal = folder.join(format!("{}.opt.tour", known.name));
         if optimal.exists() {
-            tours.push((read_tour(&optimal, instance.cities(), Budget::default())?, known.optimum));
+            tours.push((
+                read_tour(&optimal, instance.cities(), MemoryLimit::default())?,
+                known.optimum,
+            ));
         }
         for (tour, expected) in tours {
             let length = instance.length(&tour)?;
@@ -97,7 +100,7 @@ fn tsplib(folder: &Path) -> Result<usize> {
 
 /// A misread file would have another optimum, so a short solve must end just short of the best known.
 fn near_best(folder: &Path, read: impl Fn(&str) -> Result<Model>) -> Result<usize> {
-    let known: Vec<Best> = read_records(&folder.join("best.csv"), Budget::default())?;
+    let known: Vec<Best> = read_records(&folder.join("best.csv"), MemoryLimit::default())?;
     for Best { name, best } in &known {
         let settings =
             quadratic::Settings { budget: hop_opt::Budget::Steps(600), ..Default::default() };
@@ -111,7 +114,7 @@ fn near_best(folder: &Path, read: impl Fn(&str) -> Result<Model>) -> Result<usiz
 }
 
 fn gset(folder: &Path) -> Result<usize> {
-    near_best(folder, |name| Ok(read_graph(&folder.join(name), Budget::default())?))
+    near_best(folder, |name| Ok(read_graph(&folder.join(name), MemoryLimit::default())?))
 }
 
 fn qubo(folder: &Path) -> Result<usize> {
@@ -119,10 +122,10 @@ fn qubo(folder: &Path) -> Result<usize> {
         .into_iter()
         .filter(|path| ["qubo", "coo"].contains(&extension(path).as_str()))
         .collect();
-    others.iter().try_for_each(|path| read_model(path, None, Budget::default()).map(drop))?;
+    others.iter().try_for_each(|path| read_model(path, None, MemoryLimit::default()).map(drop))?;
     Ok(others.len()
         + near_best(folder, |name| {
-            Ok(read_model(&folder.join(format!("{name}.sparse")), None, Budget::default())?.0)
+            Ok(read_model(&folder.join(format!("{name}.sparse")), None, MemoryLimit::default())?.0)
         })?)
 }
 

@@ -44,7 +44,7 @@ pub struct Global {
     #[arg(short, long, global = true)]
     pub quiet: bool,
     /// Refuse a job that needs more memory than this
-    #[arg(long, global = true, default_value = "4GB", value_name = "SIZE")]
+    #[arg(long, global = true, default_value = "8GB", value_name = "SIZE")]
     pub max_memory: ByteSize,
 }
 

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
 use anyhow::{Context, Result, bail};
-use hop_io::Budget;
+use hop_io::MemoryLimit;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
@@ -69,7 +69,8 @@ impl Session {
         }
         ctrlc::set_handler(|| {
             if INTERRUPTED.swap(true, Ordering::Relaxed) || !WATCHING.load(Ordering::Relaxed) {
-                let _ = writeln!(io::stderr(), "interrupted; no file was left half written");
+                let _ =
+                    writeln!(io::stderr(), "interrupted; each output is either whole or as it was");
                 std::process::exit(Exit::Interrupted as i32);
             }
         })?;
@@ -80,8 +81,8 @@ impl Session {
         self.0.seed
     }
 
-    pub fn budget(&self) -> Budget {
-        Budget(self.0.max_memory.as_u64())
+    pub fn memory_limit(&self) -> MemoryLimit {
+        MemoryLimit(self.0.max_memory.as_u64())
     }
 
     /// Prints a report, as JSON or as text.
@@ -152,7 +153,7 @@ pub fn print(bytes: &[u8]) -> Result<()> {
     }
 }
 
-/// Refuses, before any work is done, outputs that would overwrite an input or each other, or have no folder.
+/// Refuses, before any work is done, outputs that would overwrite an input or each other, or cannot be written.
 pub fn check_outputs<'a>(
     inputs: impl IntoIterator<Item = &'a PathBuf>,
     outputs: impl IntoIterator<Item = &'a PathBuf>,
@@ -161,20 +162,17 @@ pub fn check_outputs<'a>(
     let identity = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
     let inputs: std::collections::HashSet<_> = inputs.iter().map(|input| identity(input)).collect();
     let mut seen = std::collections::HashSet::new();
-    for output in outputs.into_iter().filter(|output| output.is_file() || !output.exists()) {
-        if inputs.contains(&identity(output)) && output.exists() {
+    for output in outputs {
+        if inputs.contains(&identity(output)) && output.is_file() {
             bail!(
                 "{}: this is an input, and would be overwritten; choose another name",
                 output.display()
             );
         }
-        if !seen.insert(identity(output)) {
+        if !seen.insert(identity(output)) && (output.is_file() || !output.exists()) {
             bail!("{}: two outputs have this name; choose another", output.display());
         }
-        if output.parent().is_some_and(|folder| !folder.as_os_str().is_empty() && !folder.is_dir())
-        {
-            bail!("{}: cannot write: its folder does not exist", output.display());
-        }
+        hop_io::check_writable(output)?;
     }
     Ok(())
 }

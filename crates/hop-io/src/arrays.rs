@@ -7,15 +7,15 @@ use ndarray::{Array1, Array2, ArrayView2};
 use crate::error::InFile;
 use crate::table::{Contents, Table};
 use crate::text::{extension, read_text};
-use crate::{Budget, Error, Result, npy, write_atomic};
+use crate::{Error, MemoryLimit, Result, npy, write_atomic};
 
 /// Reads a matrix from a table, a `.npy` file, or a `.npz` file with one array.
-pub fn read_matrix(path: &Path, budget: Budget) -> Result<Array2<f64>> {
+pub fn read_matrix(path: &Path, limit: MemoryLimit) -> Result<Array2<f64>> {
     if !npy::is_array(path) {
-        return Ok(Table::parse(path, &read_text(path, budget)?, Contents::Numbers)?.values);
+        return Ok(Table::parse(path, &read_text(path, limit)?, Contents::Numbers)?.values);
     }
     let mut matrix = None;
-    npy::for_each_array(path, budget, |array| {
+    npy::for_each_array(path, limit, |array| {
         let (rows, columns) = match *array.shape.as_slice() {
             _ if matrix.is_some() => {
                 return Err(Error::new(
@@ -32,7 +32,7 @@ pub fn read_matrix(path: &Path, budget: Budget) -> Result<Array2<f64>> {
                 ));
             }
         };
-        budget.allow("this matrix", 24 * (rows * columns) as u64).in_file(path)?;
+        limit.allow("this matrix", 24 * (rows * columns) as u64).in_file(path)?;
         let mut values = Vec::with_capacity(rows * columns);
         array.for_each_row(columns, |row| {
             values.extend(row);
@@ -45,8 +45,8 @@ pub fn read_matrix(path: &Path, budget: Budget) -> Result<Array2<f64>> {
 }
 
 /// Reads one row or one column of numbers.
-pub fn read_vector(path: &Path, budget: Budget) -> Result<Array1<f64>> {
-    match read_matrix(path, budget)? {
+pub fn read_vector(path: &Path, limit: MemoryLimit) -> Result<Array1<f64>> {
+    match read_matrix(path, limit)? {
         matrix if matrix.shape().contains(&1) => Ok(matrix.into_iter().collect()),
         matrix => Err(Error::new(
             path,
@@ -91,8 +91,11 @@ pub fn write_csv(path: &Path, rows: impl IntoIterator<Item = Vec<String>>) -> Re
 }
 
 /// Reads a CSV file with a header, such as [`write_csv`] makes, into one record a row.
-pub fn read_records<T: serde::de::DeserializeOwned>(path: &Path, budget: Budget) -> Result<Vec<T>> {
-    let text = read_text(path, budget)?;
+pub fn read_records<T: serde::de::DeserializeOwned>(
+    path: &Path,
+    limit: MemoryLimit,
+) -> Result<Vec<T>> {
+    let text = read_text(path, limit)?;
     csv::Reader::from_reader(text.as_bytes())
         .deserialize()
         .map(|record| record.in_file(path))

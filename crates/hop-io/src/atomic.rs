@@ -2,10 +2,9 @@
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use crate::Result;
-use crate::error::InFile;
+use crate::{Error, Result};
 
 /// Writes beside `path` and then renames, so a failed or killed write leaves the old file whole.
 ///
@@ -14,7 +13,12 @@ pub fn write_atomic(
     path: &Path,
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<()> {
-    replace(path, write).map_err(|error| format!("cannot write: {}", cause(&error))).in_file(path)
+    replace(path, write).map_err(|error| refusal(path, &error))
+}
+
+/// Tries all but the writing itself, so that a long job can be refused before it starts.
+pub fn check_writable(path: &Path) -> Result<()> {
+    draft(path).map(drop).map_err(|error| refusal(path, &error))
 }
 
 /// [`write_atomic`] for contents that are already in memory.
@@ -27,32 +31,39 @@ fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) ->
         let mut out = BufWriter::with_capacity(1 << 16, file);
         write(&mut out).and_then(|()| out.flush())
     };
-    let old = fs::metadata(path).ok();
-    if old.as_ref().is_some_and(|old| !old.is_file()) {
+    let Some((draft, target)) = draft(path)? else {
         return fill(&File::options().write(true).open(path)?);
-    }
-    if old.as_ref().is_some_and(|old| old.permissions().readonly()) {
-        return Err(io::Error::other("the file is read-only"));
-    }
-    let target = if old.is_some() { fs::canonicalize(path)? } else { std::path::absolute(path)? };
-    // An ordinary new file follows the umask, where tempfile's own would be private.
-    let draft = tempfile::Builder::new()
-        .prefix(".hop-")
-        .make_in(target.parent().unwrap_or(&target), |path| File::create_new(path))?;
-    if let Some(old) = old {
-        draft.as_file().set_permissions(old.permissions())?;
-    }
+    };
     fill(draft.as_file())?;
     draft.as_file().sync_data()?;
     draft.persist(target)?;
     Ok(())
 }
 
-fn cause(error: &io::Error) -> String {
-    if error.kind() == io::ErrorKind::NotFound {
-        "its folder does not exist".into()
-    } else {
-        error.to_string()
+/// A new file beside the target, and the target; none for a device or a pipe.
+fn draft(path: &Path) -> io::Result<Option<(tempfile::NamedTempFile, PathBuf)>> {
+    let old = fs::metadata(path).ok();
+    let target = match &old {
+        Some(old) if old.is_dir() => return Err(io::Error::other("it is a folder")),
+        Some(old) if !old.is_file() => return Ok(None),
+        Some(old) if old.permissions().readonly() => {
+            return Err(io::Error::other("the file is read-only"));
+        }
+        Some(_) => fs::canonicalize(path)?,
+        None => std::path::absolute(path)?,
+    };
+    // An ordinary new file follows the umask, where tempfile's own would be private.
+    let draft = tempfile::Builder::new()
+        .prefix(".hop-")
+        .make_in(target.parent().unwrap_or(&target), |path| File::create_new(path))?;
+    old.into_iter().try_for_each(|old| draft.as_file().set_permissions(old.permissions()))?;
+    Ok(Some((draft, target)))
+}
+
+fn refusal(path: &Path, error: &io::Error) -> Error {
+    match error.kind() {
+        io::ErrorKind::NotFound => Error::new(path, "cannot write: its folder does not exist"),
+        _ => Error::new(path, format!("cannot write: {error}")),
     }
 }
 

@@ -5,7 +5,7 @@
 //!
 //! ```
 //! use hop_core::{Memory, Rule};
-//! use hop_io::{Budget, Model, patterns};
+//! use hop_io::{MemoryLimit, Model, patterns};
 //!
 //! let folder = tempfile::tempdir()?;
 //! let (table, saved) = (folder.path().join("shapes.csv"), folder.path().join("shapes.hop"));
@@ -14,7 +14,7 @@
 //! let (patterns, catalog) = patterns::read_patterns(&[table], &patterns::Options::default())?;
 //! Model::Memory(Memory::store(patterns, Rule::DENSE)?, catalog).save(&saved)?;
 //!
-//! let Model::Memory(_, catalog) = Model::load(&saved, Budget::default())? else { panic!() };
+//! let Model::Memory(_, catalog) = Model::load(&saved, MemoryLimit::default())? else { panic!() };
 //! assert_eq!(catalog.labels, ["left", "stripes"]);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
@@ -24,9 +24,9 @@
 
 mod arrays;
 mod atomic;
-mod budget;
 mod container;
 mod error;
+mod limit;
 mod model;
 mod npy;
 pub mod patterns;
@@ -38,8 +38,8 @@ mod text;
 pub mod tsp;
 
 pub use arrays::{read_matrix, read_records, read_vector, write_csv, write_matrix};
-pub use atomic::{write_atomic, write_bytes};
-pub use budget::Budget;
+pub use atomic::{check_writable, write_atomic, write_bytes};
 pub use error::{Error, Result};
+pub use limit::MemoryLimit;
 pub use model::{FORMAT_VERSION, Model, write_network};
-pub use text::{extension, printable, read_text};
+pub use text::{extension, printable};

@@ -9,7 +9,7 @@ use crate::container::{self, Tensors};
 use crate::error::InFile;
 use crate::patterns::Catalog;
 use crate::text::read_bytes;
-use crate::{Budget, Result};
+use crate::{MemoryLimit, Result};
 
 /// The version of the model file that this release writes.
 pub const FORMAT_VERSION: u32 = 1;
@@ -80,9 +80,9 @@ impl Model {
     }
 
     /// Reads a model, and refuses one that is damaged or from a newer release.
-    pub fn load(path: &Path, budget: Budget) -> Result<Self> {
-        let (description, tensors) = container::load(path, &read_bytes(path, 3, budget)?)?;
-        Self::assemble(description, tensors, budget)
+    pub fn load(path: &Path, limit: MemoryLimit) -> Result<Self> {
+        let (description, tensors) = container::load(path, &read_bytes(path, 3, limit)?)?;
+        Self::assemble(description, tensors, limit)
             .and_then(|model| model.check().map(|()| model))
             .in_file(path)
     }
@@ -90,7 +90,7 @@ impl Model {
     fn assemble(
         description: Description,
         mut tensors: Tensors,
-        budget: Budget,
+        limit: MemoryLimit,
     ) -> hop_core::Result<Self> {
         Ok(match description {
             Description::Memory { rule, neurons, catalog } => {
@@ -102,7 +102,7 @@ impl Model {
                         take_matrix(&mut tensors, Coding::Bipolar)?,
                     )?
                 } else {
-                    budget.allow("this model", rule.bytes_needed(patterns.count(), neurons))?;
+                    limit.allow("this model", rule.bytes_needed(patterns.count(), neurons))?;
                     Memory::store(patterns, rule)?
                 };
                 Self::Memory(memory, catalog)

@@ -9,7 +9,7 @@ use ndarray_npy::npy::header::Header;
 
 use crate::error::InFile;
 use crate::text::{extension, stem};
-use crate::{Budget, Error, Result};
+use crate::{Error, MemoryLimit, Result};
 
 /// The length of a real header, with room to spare.
 const LONGEST_HEADER: u64 = 1 << 16;
@@ -26,7 +26,7 @@ pub(crate) struct Array<'a> {
     big_endian: bool,
     item_size: usize,
     decode: Decoder,
-    budget: Budget,
+    limit: MemoryLimit,
 }
 
 pub(crate) fn is_array(path: &Path) -> bool {
@@ -36,7 +36,7 @@ pub(crate) fn is_array(path: &Path) -> bool {
 /// Visits the array of a `.npy` file, or each array of a `.npz` file.
 pub(crate) fn for_each_array(
     path: &Path,
-    budget: Budget,
+    limit: MemoryLimit,
     mut visit: impl FnMut(Array<'_>) -> Result<()>,
 ) -> Result<()> {
     let file = File::open(path).in_file(path)?;
@@ -45,14 +45,14 @@ pub(crate) fn for_each_array(
         return Err(Error::new(path, "the file is empty"));
     }
     if extension(path) == "npy" {
-        return visit(Array::open(path, stem(path), &mut BufReader::new(file), size, budget)?);
+        return visit(Array::open(path, stem(path), &mut BufReader::new(file), size, limit)?);
     }
     let mut archive = zip::ZipArchive::new(BufReader::new(file)).in_file(path)?;
     (0..archive.len()).try_for_each(|index| {
         let mut entry = archive.by_index(index).in_file(path)?;
         let (name, size) = (entry.name().trim_end_matches(".npy").to_owned(), entry.size());
-        budget.allow("unpacking it", size).in_file(path)?;
-        visit(Array::open(path, name, &mut entry, size, budget)?)?;
+        limit.allow("unpacking it", size).in_file(path)?;
+        visit(Array::open(path, name, &mut entry, size, limit)?)?;
         // The archive's checksum is tested only at the end of an entry.
         std::io::copy(&mut entry.take(1), &mut std::io::sink()).map(drop).in_file(path)
     })
@@ -64,7 +64,7 @@ impl<'a> Array<'a> {
         name: String,
         reader: &'a mut dyn Read,
         size: u64,
-        budget: Budget,
+        limit: MemoryLimit,
     ) -> Result<Self> {
         let mut start = reader.take(LONGEST_HEADER);
         let header = Header::from_reader(&mut start)
@@ -101,7 +101,7 @@ impl<'a> Array<'a> {
             big_endian,
             item_size,
             decode,
-            budget,
+            limit,
         })
     }
 
@@ -113,7 +113,7 @@ impl<'a> Array<'a> {
     ) -> Result<()> {
         let total: usize = self.shape.iter().product();
         let held = if self.fortran { 2 * total } else { 0 };
-        self.budget
+        self.limit
             .allow("reading it", (held * self.item_size + 16 * length) as u64)
             .in_file(self.path)?;
         let mut reordered;

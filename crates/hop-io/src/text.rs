@@ -3,22 +3,22 @@
 use std::path::Path;
 
 use crate::error::InFile;
-use crate::{Budget, Result};
+use crate::{MemoryLimit, Result};
 
 /// Parsing takes up to this many times a text file's size in memory.
-const PARSING_OVERHEAD: u64 = 6;
+const PARSING_OVERHEAD: u64 = 12;
 
-/// Reads a whole file, if `overhead` times its size is within the budget.
-pub(crate) fn read_bytes(path: &Path, overhead: u64, budget: Budget) -> Result<Vec<u8>> {
-    budget
+/// Reads a whole file, if `overhead` times its size is within the limit.
+pub(crate) fn read_bytes(path: &Path, overhead: u64, limit: MemoryLimit) -> Result<Vec<u8>> {
+    limit
         .allow("reading it", std::fs::metadata(path).in_file(path)?.len().saturating_mul(overhead))
         .in_file(path)?;
     std::fs::read(path).in_file(path)
 }
 
 /// Reads UTF-8, or UTF-16 with a byte-order mark.
-pub fn read_text(path: &Path, budget: Budget) -> Result<String> {
-    Ok(encoding_rs::UTF_8.decode(&read_bytes(path, PARSING_OVERHEAD, budget)?).0.into_owned())
+pub(crate) fn read_text(path: &Path, limit: MemoryLimit) -> Result<String> {
+    Ok(encoding_rs::UTF_8.decode(&read_bytes(path, PARSING_OVERHEAD, limit)?).0.into_owned())
 }
 
 /// The lines that are not blank, trimmed and numbered from 1, whatever ends them.

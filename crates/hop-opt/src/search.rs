@@ -66,7 +66,11 @@ impl<'a> Search<'a> {
         observer: Observer<'a>,
     ) -> hop_core::Result<Self> {
         hop_core::check::that(budget != Budget::Steps(0), "the budget must be at least one step")?;
-        let time = if let Budget::Time(time) = budget { Some(time) } else { None };
+        let time = if let Budget::Time(time) = budget {
+            Some(time.min(Duration::from_secs(u32::MAX.into())))
+        } else {
+            None
+        };
         Ok(Self {
             observer,
             start: Instant::now(),

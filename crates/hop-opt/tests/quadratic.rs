@@ -27,7 +27,9 @@ const KINDS: [(Draw, bool); 8] = [
 fn random_terms(variables: usize, draw: Draw, random: &mut Random) -> Terms {
     let density = random.unit();
     let places = ndarray::indices((variables, variables)).into_iter();
-    places.filter_map(|(a, b)| (random.unit() < density).then(|| (a, b, draw(random)))).collect()
+    let mut terms: Terms = places.map(|(a, b)| (a, b, draw(random))).collect();
+    terms.retain(|_| random.unit() < density);
+    terms
 }
 
 fn states(variables: usize) -> impl Iterator<Item = State> {

@@ -7,7 +7,7 @@ use hop_core::{
 };
 use hop_dynamics::continuous::{Activation, Circuit, Integration, Start};
 use hop_dynamics::{Order, Settings, Update, recall, recall_batch};
-use hop_io::Budget;
+use hop_io::MemoryLimit;
 use hop_io::patterns::{Catalog, write_states};
 use ndarray::{Array2, array};
 use serde_json::json;
@@ -118,7 +118,7 @@ fn compare(bench: &mut Bench<'_>, case: &Case) -> Result<()> {
 
     let (answer, seconds) = (case.run)(bench, patterns, &cues)?;
     let peer = bench.peer("memory.py", &[case.name, &bench.folder.to_string_lossy()])?;
-    let expected = hop_io::read_matrix(&bench.folder.join("answer.npy"), Budget::default())?;
+    let expected = hop_io::read_matrix(&bench.folder.join("answer.npy"), MemoryLimit::default())?;
     ensure!(answer.dim() == expected.dim(), "{}: the answers have different shapes", case.name);
     let gap = (answer - expected).fold(0.0, |largest: f64, gap| largest.max(gap.abs()));
     ensure!(gap <= case.tolerance, "{}: the answers differ by {gap}", case.name);

@@ -20,23 +20,22 @@ const RACED_GRAPHS: [&str; 6] = ["G1", "G6", "G11", "G18", "G27", "G43"];
 const SEEDS: u64 = 100;
 
 pub(super) fn run(bench: &mut Bench<'_>) -> Result<()> {
-    let (data, budget) = (bench.data(), hop_io::Budget::default());
-    let graphs: Vec<Best> = hop_io::read_records(&data.join("gset/best.csv"), budget)?;
+    let (data, limit) = (bench.data(), hop_io::MemoryLimit::default());
+    let graphs: Vec<Best> = hop_io::read_records(&data.join("gset/best.csv"), limit)?;
     if bench.wants("race-maxcut") {
         let raced = graphs.iter().filter(|graph| RACED_GRAPHS.contains(&graph.name.as_str()));
         race(
             bench,
-            raced.map(|graph| {
-                Ok((graph, read_graph(&data.join("gset").join(&graph.name), budget)?))
-            }),
+            raced
+                .map(|graph| Ok((graph, read_graph(&data.join("gset").join(&graph.name), limit)?))),
             "anneal",
             20,
         )?;
     }
     if bench.wants("race-qubo") {
-        let problems: Vec<Best> = hop_io::read_records(&data.join("qubo/best.csv"), budget)?;
+        let problems: Vec<Best> = hop_io::read_records(&data.join("qubo/best.csv"), limit)?;
         let read = |problem: &Best| {
-            read_model(&data.join(format!("qubo/{}.sparse", problem.name)), None, budget)
+            read_model(&data.join(format!("qubo/{}.sparse", problem.name)), None, limit)
         };
         race(
             bench,

@@ -58,7 +58,7 @@ fn gap(
     method: Method,
     seconds: u64,
 ) -> Result<f64> {
-    let instance = read_cities(&known.path(folder), hop_io::Budget::default())?.instance;
+    let instance = read_cities(&known.path(folder), hop_io::MemoryLimit::default())?.instance;
     let mut order: Vec<usize> = (0..instance.cities()).collect();
     Random::new(1).shuffle(&mut order);
     let settings = Settings {
@@ -76,7 +76,8 @@ fn gap(
 
 /// The methods that run the penalty encoding itself, hop's and the peer's.
 fn whole_networks(bench: &mut Bench<'_>, folder: &Path, known: &Optimum) -> Result<()> {
-    let instance: Instance = read_cities(&known.path(folder), hop_io::Budget::default())?.instance;
+    let instance: Instance =
+        read_cities(&known.path(folder), hop_io::MemoryLimit::default())?.instance;
     let record = |bench: &mut Bench<'_>,
                   solver: &str,
                   valid: serde_json::Value,

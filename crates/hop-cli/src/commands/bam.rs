@@ -196,7 +196,7 @@ fn read_side(args: &StoreArgs, side: Side, session: &Session) -> Result<(Pattern
         size: args.size.filter(|_| sized),
         threshold: args.threshold.filter(|_| !words),
         words,
-        budget: session.budget(),
+        limit: session.memory_limit(),
     };
     if words && has_images(side)? {
         bail!(Usage(format!("--words names the {side} side, which holds images")));
@@ -213,7 +213,7 @@ fn recall(args: &RecallArgs, session: &Session) -> Result<Exit> {
         .cloned()
         .collect();
     args.output.check(&inputs)?;
-    let Model::Bam(bam, catalogs) = Model::load(&args.model, session.budget())? else {
+    let Model::Bam(bam, catalogs) = Model::load(&args.model, session.memory_limit())? else {
         bail!("{}: this is not a two-layer memory; use `hop recall`", args.model.display());
     };
     let side = if args.x.is_empty() && args.x_word.is_none() { Side::Y } else { Side::X };

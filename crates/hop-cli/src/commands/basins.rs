@@ -45,7 +45,7 @@ pub struct Args {
 
 pub fn run(args: &Args, session: &Session) -> Result<Exit> {
     check_outputs([&args.model], args.output.iter().chain(&args.plot.path))?;
-    let model = Model::load(&args.model, session.budget())?;
+    let model = Model::load(&args.model, session.memory_limit())?;
     refuse_flags(
         &[("--side", args.side.is_some() && !matches!(model, Model::Bam(..)))],
         "on a memory with one layer",

@@ -37,9 +37,9 @@ pub struct Args {
 
 pub fn run(args: &Args, session: &Session) -> Result<Exit> {
     check_outputs([&args.model], args.weights.iter().chain(&args.plot.path))?;
-    let model = Model::load(&args.model, session.budget())?;
+    let model = Model::load(&args.model, session.memory_limit())?;
     if let Some(path) = &args.weights {
-        session.budget().allow("the weight matrix", 8 * weight_count(&model) as u64)?;
+        session.memory_limit().allow("the weight matrix", 8 * weight_count(&model) as u64)?;
         hop_io::write_matrix(
             path,
             weights(&model).with_context(|| args.model.display().to_string())?.view(),
@@ -273,7 +273,7 @@ pub fn figure(model: &Model) -> Result<Figure> {
             )?;
             (format!("Weights, one neuron in {step}"), hop_core::Hebb::new(thinned).weights()?)
         }
-        _ if (1..=16 * PLOTTED_NEURONS.pow(2)).contains(&weight_count(model)) => {
+        _ if (1..=4 * PLOTTED_NEURONS.pow(2)).contains(&weight_count(model)) => {
             ("Weights".into(), weights(model)?)
         }
         _ => return Ok(figure),

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use hop_core::{Coding, Matrix, Network};
-use hop_io::{Budget, Model};
+use hop_io::{MemoryLimit, Model};
 use ndarray::Array1;
 
 use crate::args::{List, Plot, named};
@@ -39,18 +39,18 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit> {
         [&args.weights].into_iter().chain(&args.thresholds).chain(&args.input),
         [&args.output].into_iter().chain(&args.plot.path),
     )?;
-    let weights = hop_io::read_matrix(&args.weights, session.budget())?;
+    let weights = hop_io::read_matrix(&args.weights, session.memory_limit())?;
     let mut matrix = Matrix::new(weights.view(), args.coding)
         .with_context(|| args.weights.display().to_string())?;
     let neurons = matrix.neurons();
     if let Some(thresholds) = &args.thresholds {
         matrix = matrix
-            .with_thresholds(per_neuron(thresholds, neurons, session.budget())?.view())
+            .with_thresholds(per_neuron(thresholds, neurons, session.memory_limit())?.view())
             .context("--thresholds")?;
     }
     if let Some(input) = &args.input {
         matrix = matrix
-            .with_input(per_neuron(input, neurons, session.budget())?.view())
+            .with_input(per_neuron(input, neurons, session.memory_limit())?.view())
             .context("--input")?;
     }
     let model = Model::Network(matrix);
@@ -59,10 +59,14 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit> {
 }
 
 /// Values from a list or a file; a single value stands for every neuron.
-pub fn per_neuron(source: &std::path::Path, neurons: usize, budget: Budget) -> Result<Array1<f64>> {
+pub fn per_neuron(
+    source: &std::path::Path,
+    neurons: usize,
+    limit: MemoryLimit,
+) -> Result<Array1<f64>> {
     let values = match source.to_string_lossy().parse() {
         Ok(List(values)) => values.into(),
-        Err(_) if source.exists() => hop_io::read_vector(source, budget)?,
+        Err(_) if source.exists() => hop_io::read_vector(source, limit)?,
         Err(cause) => anyhow::bail!("{} is neither a file nor a list: {cause}", source.display()),
     };
     Ok(if values.len() == 1 { Array1::from_elem(neurons, values[0]) } else { values })

@@ -64,12 +64,12 @@ struct SolverArgs {
 
 pub fn max_cut(args: &MaxCutArgs, session: &Session) -> Result<Exit> {
     args.solver.check(&args.file)?;
-    args.solver.run(&read_graph(&args.file, session.budget())?, None, session)
+    args.solver.run(&read_graph(&args.file, session.memory_limit())?, None, session)
 }
 
 pub fn qubo(args: &QuboArgs, session: &Session) -> Result<Exit> {
     args.solver.check(&args.file)?;
-    let (model, format) = read_model(&args.file, args.format, session.budget())?;
+    let (model, format) = read_model(&args.file, args.format, session.memory_limit())?;
     args.solver.run(
         &model.with_sense(if args.maximize { Sense::Maximise } else { Sense::Minimise }),
         Some(format),

@@ -83,7 +83,12 @@ pub fn history_chart(name: &'static str, history: &[Improvement], seconds: f64) 
     let title = history
         .last()
         .map_or("No solution".into(), |best| format!("Best {name}: {}", number(best.value)));
-    Chart::new(title, ["seconds", name], [Series::new("", Style::Line, 0, steps)])
+    let last =
+        Series::new("", Style::Dots, 0, history.last().map(|best| (best.seconds, best.value)));
+    Chart {
+        ranges: [Some(0.0..1.02 * seconds), None],
+        ..Chart::new(title, ["seconds", name], [Series::new("", Style::Line, 0, steps), last])
+    }
 }
 
 /// A whole number is written without a point.

@@ -45,7 +45,7 @@ pub struct Args {
 
 pub fn run(args: &Args, session: &Session) -> Result<Exit> {
     check_outputs([&args.model], args.dot.iter().chain(&args.plot.path))?;
-    let (network, stored) = match Model::load(&args.model, session.budget())? {
+    let (network, stored) = match Model::load(&args.model, session.memory_limit())? {
         Model::Memory(memory, catalog) => {
             (memory.network().clone(), Some((memory.patterns().clone(), catalog.labels)))
         }
@@ -59,7 +59,7 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit> {
         args.dot.is_none() || neurons <= LISTED_NEURONS,
         "--dot draws up to {LISTED_NEURONS} neurons, and the model has {neurons}"
     );
-    session.budget().allow("a list of all states", BYTES_PER_STATE << neurons.min(24))?;
+    session.memory_limit().allow("a list of all states", BYTES_PER_STATE << neurons.min(24))?;
     let map = StateMap::new(&network, stored, args.update, args.tie)
         .with_context(|| args.model.display().to_string())?;
     if let Some(path) = &args.dot {

@@ -110,9 +110,9 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit> {
         size: args.size,
         threshold: args.threshold,
         words: args.words,
-        budget: session.budget(),
+        limit: session.memory_limit(),
     };
-    let old = args.append.then(|| Model::load(&args.output, options.budget)).transpose()?;
+    let old = args.append.then(|| Model::load(&args.output, options.limit)).transpose()?;
     let (model, report) = match (old, args.rule == Some(RuleName::Softmax)) {
         (None, false) => {
             store_bits(patterns::read_patterns(&args.patterns, &options)?, None, args, session)?
@@ -128,7 +128,7 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit> {
                 &args.patterns,
                 old.patterns(),
                 &catalog,
-                options.budget,
+                options.limit,
             )?;
             store_bits(all, Some(old.rule()).filter(|_| !catalog.automatic), args, session)?
         }
@@ -138,7 +138,7 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit> {
                 &args.patterns,
                 old.patterns(),
                 &catalog,
-                options.budget,
+                options.limit,
             )?;
             store_reals(
                 all,
@@ -181,7 +181,7 @@ fn store_bits(
 ) -> Result<(Model, Stored)> {
     let rule = args.rule.map_or(old_rule, |name| args.sharpness.rule(name));
     let job = format!("--rule {} on {} neurons", rule.unwrap_or(Rule::Hebb), patterns.neurons());
-    session.budget().allow(
+    session.memory_limit().allow(
         &job,
         rule.unwrap_or(Rule::Hebb).bytes_needed(patterns.count(), patterns.neurons()),
     )?;

@@ -25,6 +25,8 @@ fn bad_input_gets_one_line_and_harms_no_file() {
         ("store samples/digits -o samples/digits/../digits/1.pbm", 1, "this is an input"),
         ("store short.csv -o nowhere/m.hop", 1, "folder does not exist"),
         ("store samples/digits --size 1000x1000 --rule storkey -o m.hop", 1, "--max-memory"),
+        ("tsp samples/ten.csv --time 1h -o samples", 1, "it is a folder"),
+        ("store samples/digits --size 8000x8000 --max-memory 10MB -o m.hop", 1, "--max-memory"),
         ("network wide.csv -o m.hop", 1, "square"),
         ("recall cut.hop -o m.npy", 1, "damaged"),
         ("recall m.hop -o m.hop", 1, "this is an input"),

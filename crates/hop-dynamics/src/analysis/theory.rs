@@ -2,9 +2,6 @@
 
 use std::f64::consts::PI;
 
-/// The load above which no retrieval state exists at zero temperature.
-pub const HEBB_CAPACITY: f64 = 0.138;
-
 /// The overlap of the retrieval state in an infinite network, or 0 where there is none.
 ///
 /// It solves the replica-symmetric equations of Amit, Gutfreund and Sompolinsky by iteration from

@@ -5,15 +5,15 @@ use std::path::{Path, PathBuf};
 use hop_core::{Coding, Cue, Patterns, State, check};
 
 use super::images::Grey;
-use super::sources::{Item, Place, check_fit, common_form, is_image, read_all, read_rows};
+use super::sources::{Item, Place, check_fit, common_form, files, is_image, read_all, read_rows};
 use super::{Catalog, Form, Options, words};
 use crate::error::InFile;
-use crate::{Budget, Error, Result};
+use crate::{Error, MemoryLimit, Result};
 
 /// Reads patterns to store.
 pub fn read_patterns(paths: &[PathBuf], options: &Options) -> Result<(Patterns, Catalog)> {
     if options.words {
-        return words::patterns(words::read(paths, options.budget)?).in_file(&paths[0]);
+        return words::patterns(words::read(paths, options.limit)?).in_file(&paths[0]);
     }
     let items = read_all(paths, |path| {
         read_file(path, options, Role::Pattern, options.size.map(|size| size.area()))
@@ -37,14 +37,14 @@ pub fn read_more_patterns(
     paths: &[PathBuf],
     old: &Patterns,
     catalog: &Catalog,
-    budget: Budget,
+    limit: MemoryLimit,
 ) -> Result<(Patterns, Catalog)> {
     if catalog.form == Form::Words {
-        return words::patterns([catalog.labels.clone(), words::read(paths, budget)?].concat())
+        return words::patterns([catalog.labels.clone(), words::read(paths, limit)?].concat())
             .in_file(&paths[0]);
     }
     let items = read_all(paths, |path| {
-        read_file(path, &catalog.options(budget), Role::Pattern, Some(old.neurons()))
+        read_file(path, &catalog.options(limit), Role::Pattern, Some(old.neurons()))
     })?;
     check_fit(&items, catalog.form, old.neurons())?;
     let (mut patterns, mut catalog) = (old.clone(), catalog.clone());
@@ -60,24 +60,34 @@ pub fn read_cues(
     paths: &[PathBuf],
     catalog: &Catalog,
     neurons: usize,
-    budget: Budget,
+    limit: MemoryLimit,
 ) -> Result<Vec<(String, Cue)>> {
-    if catalog.form == Form::Words && paths.iter().all(|path| crate::extension(path) == "txt") {
+    let is_numbers = |path: &PathBuf| {
+        is_image(path) || ["npy", "npz", "csv", "tsv"].contains(&crate::extension(path).as_str())
+    };
+    if catalog.form == Form::Words && !files(paths)?.iter().any(is_numbers) {
         let cue =
             |word: String| words::cue(&word, neurons).map(|cue| (word, cue)).in_file(&paths[0]);
-        return words::read(paths, budget)?.into_iter().map(cue).collect();
+        return words::read(paths, limit)?.into_iter().map(cue).collect();
     }
-    let items = read_all(paths, |path| {
-        read_file(path, &catalog.options(budget), Role::Cue, Some(neurons))
-    })?;
+    let items =
+        read_all(paths, |path| read_file(path, &catalog.options(limit), Role::Cue, Some(neurons)))?;
     check_fit(&items, catalog.form, neurons)?;
     Ok(items.into_iter().map(|item| (item.label, item.data.0)).collect())
 }
 
 /// Reads a mask, in which ink or 1 marks an unknown neuron.
-pub fn read_mask(path: &Path, catalog: &Catalog, neurons: usize, budget: Budget) -> Result<State> {
-    let catalog = Catalog { form: catalog.form, ..Catalog::default() };
-    match read_cues(&[path.into()], &catalog, neurons, budget)?.as_slice() {
+pub fn read_mask(
+    path: &Path,
+    catalog: &Catalog,
+    neurons: usize,
+    limit: MemoryLimit,
+) -> Result<State> {
+    let catalog = Catalog {
+        form: if catalog.form == Form::Words { Form::Vector } else { catalog.form },
+        ..Catalog::default()
+    };
+    match read_cues(&[path.into()], &catalog, neurons, limit)?.as_slice() {
         [(_, mask)] => Ok(mask.spins().state().clone()),
         masks => {
             Err(Error::new(path, format!("a mask is one pattern, but there are {}", masks.len())))
@@ -140,10 +150,10 @@ fn read_file(
     if is_image(path) {
         check::fraction("the threshold of an image", options.threshold.unwrap_or(0.5))
             .in_file(path)?;
-        let (size, ink) = Grey::read(path, options.budget)?.ink(options.size, options.threshold);
+        let (size, ink) = Grey::read(path, options)?.ink(options.size, options.threshold);
         return Ok(vec![Item::image(path, size, (ink.into(), Coding::Binary))]);
     }
-    let rows = read_rows(path, wanted, options.budget, |values, place| {
+    let rows = read_rows(path, wanted, options.limit, |values, place| {
         Ok(Sorted::new(values, place, options.threshold))
     })?;
     let bipolar = rows.iter().any(|row| row.data.negative);

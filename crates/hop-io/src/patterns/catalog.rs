@@ -6,7 +6,7 @@ use std::str::FromStr;
 use hop_core::{Coding, MAX_NEURONS};
 use serde::{Deserialize, Serialize};
 
-use crate::Budget;
+use crate::MemoryLimit;
 
 /// The width and height of an image.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -85,10 +85,10 @@ pub struct Catalog {
 }
 
 impl Catalog {
-    pub(super) fn options(&self, budget: Budget) -> Options {
+    pub(super) fn options(&self, limit: MemoryLimit) -> Options {
         let size =
             if let Form::Image { size, resize: true } = self.form { Some(size) } else { None };
-        Options { size, threshold: self.threshold, words: self.form == Form::Words, budget }
+        Options { size, threshold: self.threshold, words: self.form == Form::Words, limit }
     }
 
     pub(crate) fn check(&self, count: usize, neurons: usize) -> hop_core::Result<()> {
@@ -107,5 +107,5 @@ pub struct Options {
     /// Read a word from each line of text.
     pub words: bool,
     /// The limit on memory.
-    pub budget: Budget,
+    pub limit: MemoryLimit,
 }

@@ -7,10 +7,10 @@ use hop_core::State;
 use image::imageops::{self, FilterType};
 use image::{DynamicImage, ImageBuffer, ImageDecoder, ImageReader, Luma};
 
-use super::Size;
+use super::{Options, Size};
 use crate::error::InFile;
 use crate::text::read_bytes;
-use crate::{Budget, Error, Result};
+use crate::{Error, Result};
 
 /// Bytes that a pixel takes while it is decoded, turned and scaled.
 const BYTES_PER_PIXEL: u64 = 32;
@@ -23,8 +23,11 @@ pub(super) struct Grey {
 
 impl Grey {
     /// Decodes an image, upright and on a white background.
-    pub(super) fn read(path: &Path, budget: Budget) -> Result<Self> {
-        let bytes = read_bytes(path, 1, budget)?;
+    pub(super) fn read(
+        path: &Path,
+        &Options { size: wanted, limit, .. }: &Options,
+    ) -> Result<Self> {
+        let bytes = read_bytes(path, 1, limit)?;
         if bytes.is_empty() {
             return Err(Error::new(path, "the file is empty"));
         }
@@ -34,8 +37,10 @@ impl Grey {
         let reader = ImageReader::new(Cursor::new(&bytes)).with_guessed_format().in_file(path)?;
         let mut decoder = reader.into_decoder().map_err(unreadable)?;
         let (width, height) = decoder.dimensions();
-        let size = Size { width, height };
-        budget
+        let size = wanted
+            .filter(|wanted| wanted.area() > Size { width, height }.area())
+            .unwrap_or(Size { width, height });
+        limit
             .allow(
                 &format!("an image of {size}"),
                 (size.area() as u64).saturating_mul(BYTES_PER_PIXEL),

@@ -8,14 +8,14 @@ use super::images::Grey;
 use super::sources::{Item, check_fit, common_form, files, is_image, read_all, read_rows};
 use super::{Catalog, Options};
 use crate::error::InFile;
-use crate::{Budget, Result};
+use crate::{MemoryLimit, Result};
 
 /// Reads one real pattern a row. A pixel is its brightness, from 0 to 1.
 pub fn read_real_patterns(paths: &[PathBuf], options: &Options) -> Result<(Array2<f32>, Catalog)> {
     let area = options.size.map(|size| size.area());
     if let (Some(area), Some(first)) = (area, paths.first()) {
         options
-            .budget
+            .limit
             .allow("these images", 16 * area as u64 * files(paths)?.len() as u64)
             .in_file(first)?;
     }
@@ -34,11 +34,10 @@ pub fn read_more_real_patterns(
     paths: &[PathBuf],
     old: ArrayView2<'_, f32>,
     catalog: &Catalog,
-    budget: Budget,
+    limit: MemoryLimit,
 ) -> Result<(Array2<f32>, Catalog)> {
-    let items = read_all(paths, |path| {
-        read_file(path, &catalog.options(budget), Some(old.ncols()), false)
-    })?;
+    let items =
+        read_all(paths, |path| read_file(path, &catalog.options(limit), Some(old.ncols()), false))?;
     check_fit(&items, catalog.form, old.ncols())?;
     let (mut patterns, mut catalog) = (old.to_owned(), catalog.clone());
     for item in items {
@@ -53,10 +52,10 @@ pub fn read_real_cues(
     paths: &[PathBuf],
     catalog: &Catalog,
     length: usize,
-    budget: Budget,
+    limit: MemoryLimit,
 ) -> Result<Vec<(String, Array1<f32>)>> {
     let items =
-        read_all(paths, |path| read_file(path, &catalog.options(budget), Some(length), true))?;
+        read_all(paths, |path| read_file(path, &catalog.options(limit), Some(length), true))?;
     check_fit(&items, catalog.form, length)?;
     Ok(items.into_iter().map(|item| (item.label, item.data.into())).collect())
 }
@@ -69,12 +68,12 @@ fn read_file(
 ) -> Result<Vec<Item<Vec<f32>>>> {
     let image_item = |grey: Grey| Item::image(path, grey.size, grey.pixels);
     if is_image(path) {
-        return Ok(vec![image_item(Grey::read(path, options.budget)?.resized(options.size))]);
+        return Ok(vec![image_item(Grey::read(path, options)?.resized(options.size))]);
     }
     let mut held = 0;
-    let rows = read_rows(path, wanted, options.budget, |values, place| {
+    let rows = read_rows(path, wanted, options.limit, |values, place| {
         held += 16 * values.len() as u64;
-        options.budget.allow("holding its values", held).in_file(path)?;
+        options.limit.allow("holding its values", held).in_file(path)?;
         match values
             .iter()
             .position(|&value| (value as f32).is_infinite() || (value.is_nan() && !is_cue))

@@ -8,7 +8,7 @@ use super::{Form, Options, Size};
 use crate::error::InFile;
 use crate::table::{Contents, Table};
 use crate::text::{extension, read_text, stem};
-use crate::{Budget, Error, Result, npy};
+use crate::{Error, MemoryLimit, Result, npy};
 
 const SYSTEM_FILES: [&str; 3] = ["thumbs.db", "desktop.ini", "__macosx"];
 
@@ -131,7 +131,7 @@ impl Place {
 pub(super) fn read_rows<T>(
     path: &Path,
     wanted: Option<usize>,
-    budget: Budget,
+    limit: MemoryLimit,
     mut convert: impl FnMut(&[f64], Place) -> Result<T>,
 ) -> Result<Vec<Item<T>>> {
     let row_length = |rows: usize, columns: usize| {
@@ -152,7 +152,7 @@ pub(super) fn read_rows<T>(
         if rows == 1 { name.to_owned() } else { format!("{name}:{row}") }
     };
     if npy::is_array(path) {
-        npy::for_each_array(path, budget, |array| {
+        npy::for_each_array(path, limit, |array| {
             let (length, size) = match *array.shape.as_slice() {
                 [length] => (length, None),
                 [rows, columns] => (row_length(rows, columns), None),
@@ -177,7 +177,7 @@ pub(super) fn read_rows<T>(
             })
         })?;
     } else {
-        let table = Table::parse(path, &read_text(path, budget)?, Contents::Patterns)?;
+        let table = Table::parse(path, &read_text(path, limit)?, Contents::Patterns)?;
         let length = if table.labels.is_some() {
             table.values.ncols()
         } else {

@@ -7,19 +7,19 @@ use hop_core::{Coding, Cue, MAX_NEURONS, Patterns, State, check};
 use super::sources::read_all;
 use super::{Catalog, Form};
 use crate::text::{lines, quote, read_text};
-use crate::{Budget, Error, Result};
+use crate::{Error, MemoryLimit, Result};
 
 /// The most bits in a list of words once all are padded.
 const MAX_BITS: usize = 1 << 33;
 
 /// Reads a word or phrase from each line that is not blank.
-pub fn read(paths: &[PathBuf], budget: Budget) -> Result<Vec<String>> {
+pub fn read(paths: &[PathBuf], limit: MemoryLimit) -> Result<Vec<String>> {
     read_all(paths, |path| {
         let word = |(line, word): (usize, &str)| match word.contains(['\u{fffd}', '\0']) {
             true => Err(Error::at(path, line, "this is not UTF-8 text; save the file as UTF-8")),
             false => Ok(word.to_owned()),
         };
-        lines(&read_text(path, budget)?).map(word).collect()
+        lines(&read_text(path, limit)?).map(word).collect()
     })
 }
 

@@ -8,7 +8,7 @@ use hop_opt::quadratic::Model;
 use super::Format;
 use crate::error::InFile;
 use crate::text::{finite, lines, quote, read_text, words};
-use crate::{Budget, Error, Result, npy, read_matrix};
+use crate::{Error, MemoryLimit, Result, npy, read_matrix};
 
 /// What solving takes for each variable and each entry, in bytes.
 const VARIABLE_BYTES: u64 = 250;
@@ -17,9 +17,13 @@ const ENTRY_BYTES: u64 = 100;
 type Entry = (usize, usize, f64);
 
 /// Reads a QUBO or Ising model to minimise, in the given format or else the one that the file declares.
-pub fn read_model(path: &Path, format: Option<Format>, budget: Budget) -> Result<(Model, Format)> {
-    let text = if npy::is_array(path) { String::new() } else { read_text(path, budget)? };
-    let list = List { path, text: &text, budget };
+pub fn read_model(
+    path: &Path,
+    format: Option<Format>,
+    limit: MemoryLimit,
+) -> Result<(Model, Format)> {
+    let text = if npy::is_array(path) { String::new() } else { read_text(path, limit)? };
+    let list = List { path, text: &text, limit };
     let declared = match list.body().next() {
         Some((_, line)) if words(line).take(2).eq(["p", "qubo"]) => Some(Format::Qbsolv),
         _ if list.setting("vartype").is_some() => Some(Format::Coo),
@@ -30,12 +34,7 @@ pub fn read_model(path: &Path, format: Option<Format>, budget: Budget) -> Result
         Error::new(path, "the file does not say what format it is in; give --format qbsolv, biqmac, coo or matrix, or use `hop maxcut` for a graph")
     })?;
     let model = match format {
-        Format::Matrix => {
-            return Ok((
-                Model::from_matrix(read_matrix(path, budget)?.view()).in_file(path)?,
-                format,
-            ));
-        }
+        Format::Matrix => list.matrix()?,
         Format::Qbsolv => list.qbsolv()?,
         Format::Biqmac => list.biqmac()?,
         Format::Coo => list.coo()?,
@@ -46,16 +45,15 @@ pub fn read_model(path: &Path, format: Option<Format>, budget: Budget) -> Result
 }
 
 /// Reads a graph for Max-Cut in the Gset (rudy) format: `n m`, then `i j w`, numbered from 1.
-pub fn read_graph(path: &Path, budget: Budget) -> Result<Model> {
-    let (nodes, edges) =
-        List { path, text: &read_text(path, budget)?, budget }.counted(Some(1.0))?;
+pub fn read_graph(path: &Path, limit: MemoryLimit) -> Result<Model> {
+    let (nodes, edges) = List { path, text: &read_text(path, limit)?, limit }.counted(Some(1.0))?;
     Model::max_cut(nodes, edges).in_file(path)
 }
 
 struct List<'a> {
     path: &'a Path,
     text: &'a str,
-    budget: Budget,
+    limit: MemoryLimit,
 }
 
 fn is_comment(line: &str) -> bool {
@@ -64,7 +62,7 @@ fn is_comment(line: &str) -> bool {
 
 /// Spaces, tabs and semicolons always separate; commas do unless they are decimal commas.
 fn cells(line: &str) -> impl Iterator<Item = &str> {
-    let by_commas = words(line).next().is_some_and(|first| first.contains(','));
+    let by_commas = line.bytes().find(|byte| b",; \t".contains(byte)) == Some(b',');
     line.split(move |c: char| c.is_whitespace() || c == ';' || c == '"' || (by_commas && c == ','))
         .filter(|cell| !cell.is_empty())
 }
@@ -134,7 +132,7 @@ impl<'a> List<'a> {
             .and(check::at_most("variables", variables, MAX_NEURONS))
             .in_file(self.path)?;
         let bytes = VARIABLE_BYTES * variables as u64 + ENTRY_BYTES * entries as u64;
-        self.budget.allow(&format!("a problem of {variables} variables"), bytes).in_file(self.path)
+        self.limit.allow(&format!("a problem of {variables} variables"), bytes).in_file(self.path)
     }
 
     fn check_count(&self, promised: usize, found: usize) -> Result<()> {
@@ -164,6 +162,18 @@ impl<'a> List<'a> {
         let entries = self.entries(1, 1..size + 1, default)?;
         self.check_count(count, entries.len())?;
         Ok((size, entries))
+    }
+
+    fn matrix(&self) -> Result<Model> {
+        if self.coding()? == Coding::Bipolar {
+            return Err(Error::new(
+                self.path,
+                "a matrix is read as xᵀQx over 0 and 1; write a model of spins as COO",
+            ));
+        }
+        let matrix = read_matrix(self.path, self.limit)?;
+        self.check_size(matrix.nrows(), matrix.iter().filter(|&&entry| entry != 0.0).count())?;
+        Model::from_matrix(matrix.view()).in_file(self.path)
     }
 
     fn biqmac(&self) -> Result<Model> {
@@ -198,22 +208,23 @@ impl<'a> List<'a> {
         Model::new(variables, Coding::Binary, entries).in_file(self.path)
     }
 
+    fn coding(&self) -> Result<Coding> {
+        match self.setting("vartype") {
+            Some((_, vartype)) if vartype.eq_ignore_ascii_case("spin") => Ok(Coding::Bipolar),
+            Some((line, vartype)) if !vartype.eq_ignore_ascii_case("binary") => Err(Error::at(
+                self.path,
+                line,
+                format!("vartype {} is neither BINARY nor SPIN", quote(vartype)),
+            )),
+            _ => Ok(Coding::Binary),
+        }
+    }
+
     fn coo(&self) -> Result<Model> {
-        let coding = match self.setting("vartype") {
-            Some((_, vartype)) if vartype.eq_ignore_ascii_case("spin") => Coding::Bipolar,
-            Some((line, vartype)) if !vartype.eq_ignore_ascii_case("binary") => {
-                return Err(Error::at(
-                    self.path,
-                    line,
-                    format!("vartype {} is neither BINARY nor SPIN", quote(vartype)),
-                ));
-            }
-            _ => Coding::Binary,
-        };
         let entries = self.entries(0, 0..MAX_NEURONS, None)?;
         let variables = entries.iter().map(|&(a, b, _)| a.max(b) + 1).max().unwrap_or(0);
         self.check_size(variables, entries.len())?;
-        Model::new(variables, coding, entries).in_file(self.path)
+        Model::new(variables, self.coding()?, entries).in_file(self.path)
     }
 }
 

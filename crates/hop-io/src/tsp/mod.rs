@@ -12,7 +12,7 @@ use ndarray::Array2;
 pub use tours::{read_tour, write_tour};
 
 use crate::text::{read_text, stem};
-use crate::{Budget, Result, npy, read_matrix};
+use crate::{MemoryLimit, Result, npy, read_matrix};
 
 /// An instance with what its file says about the cities.
 #[derive(Debug, Clone)]
@@ -32,13 +32,13 @@ pub struct Cities {
 }
 
 /// Reads a TSPLIB file, or a table or array of coordinates or distances.
-pub fn read_cities(path: &Path, budget: Budget) -> Result<Cities> {
+pub fn read_cities(path: &Path, limit: MemoryLimit) -> Result<Cities> {
     if npy::is_array(path) {
-        return tables::from_numbers(path, stem(path), read_matrix(path, budget)?, None);
+        return tables::from_numbers(path, stem(path), read_matrix(path, limit)?, None);
     }
-    let text = read_text(path, budget)?;
+    let text = read_text(path, limit)?;
     if tsplib::is_tsplib(&text) {
-        tsplib::parse(path, &text, budget)
+        tsplib::parse(path, &text, limit)
     } else {
         tables::parse(path, &text)
     }

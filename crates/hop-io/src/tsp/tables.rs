@@ -20,13 +20,16 @@ pub(super) fn parse(path: &Path, text: &str) -> Result<Cities> {
         })
     };
     let (title, names) = (stem(path), labels);
+    let names_its_columns = names.as_ref().is_some_and(|names| {
+        names.iter().map(|name| name.to_lowercase()).eq(headings.iter().cloned())
+    });
     match (
         column(&["lat", "latitude"]),
         column(&["lon", "lng", "long", "longitude"]),
         column(&["x"]),
         column(&["y"]),
     ) {
-        _ if values.nrows() > 3 && is_matrix(&values) => from_numbers(path, title, values, names),
+        _ if names_its_columns && values.is_square() => from_numbers(path, title, values, names),
         (Some(latitude), Some(longitude), ..) => {
             let degrees = values.select(Axis(1), &[latitude, longitude]);
             let instance =
@@ -41,10 +44,7 @@ pub(super) fn parse(path: &Path, text: &str) -> Result<Cities> {
                 has_fixed_edges: false,
             })
         }
-        (.., Some(x), Some(y))
-            if !(is_matrix(&values)
-                && names.as_ref().is_some_and(|names| names[0].to_lowercase() == headings[0])) =>
-        {
+        (.., Some(x), Some(y)) => {
             let axes: Vec<usize> = [x, y].into_iter().chain(column(&["z"])).collect();
             from_points(path, title, values.select(Axis(1), &axes), names)
         }
@@ -52,9 +52,11 @@ pub(super) fn parse(path: &Path, text: &str) -> Result<Cities> {
     }
 }
 
-/// Two or three rows of as many numbers are coordinates, unless the diagonal is all zero.
+/// Two or three rows of as many numbers are coordinates, unless just the diagonal is zero.
 fn is_matrix(values: &Array2<f64>) -> bool {
-    values.is_square() && (values.nrows() > 3 || values.diag().iter().all(|&entry| entry == 0.0))
+    values.is_square()
+        && (values.nrows() > 3
+            || values.indexed_iter().all(|((from, to), &entry)| (from == to) == (entry == 0.0)))
 }
 
 pub(super) fn from_numbers(

@@ -9,13 +9,13 @@ use super::tsplib::{Document, is_tsplib};
 use crate::error::InFile;
 use crate::table::{Contents, Table};
 use crate::text::{extension, lines, quote, read_text};
-use crate::{Budget, Error, Result, printable, write_atomic, write_csv};
+use crate::{Error, MemoryLimit, Result, printable, write_atomic, write_csv};
 
 /// Reads a tour of this many cities: a TSPLIB tour, a list of numbers, or a table that [`write_tour`] made.
 ///
 /// The first city may be repeated at the end, and a tour that holds a 0 is numbered from 0.
-pub fn read_tour(path: &Path, cities: usize, budget: Budget) -> Result<Tour> {
-    let text = read_text(path, budget)?;
+pub fn read_tour(path: &Path, cities: usize, limit: MemoryLimit) -> Result<Tour> {
+    let text = read_text(path, limit)?;
     let mut order = if is_tsplib(&text) {
         let section = Document::parse(path, &text)?.sections.remove("TOUR_SECTION");
         numbers(path, section.ok_or_else(|| Error::new(path, "the file has no TOUR_SECTION"))?)?
@@ -23,8 +23,26 @@ pub fn read_tour(path: &Path, cities: usize, budget: Budget) -> Result<Tour> {
         .next()
         .is_some_and(|(_, line)| line.contains(char::is_alphabetic) && !line.starts_with('#'))
     {
-        let Table { values, lines, .. } = Table::parse(path, &text, Contents::Numbers)?;
-        let cells: Vec<String> = values.column(0).iter().map(f64::to_string).collect();
+        let Table { values, lines, labels, headings } =
+            Table::parse(path, &text, Contents::Numbers)?;
+        let column = |column: usize| values.column(column).iter().map(f64::to_string).collect();
+        let cells: Vec<String> =
+            match (headings.iter().flatten().position(|heading| heading == "number"), labels) {
+                (Some(numbers), _) => column(numbers),
+                (_, Some(cities))
+                    if cities.iter().all(|city| city.parse::<usize>().is_ok())
+                        && values.column(0).iter().is_sorted() =>
+                {
+                    cities
+                }
+                _ if values.ncols() == 1 => column(0),
+                _ => {
+                    return Err(Error::new(
+                        path,
+                        "several columns could hold the cities; head the right one \"number\"",
+                    ));
+                }
+            };
         numbers(path, lines.into_iter().zip(cells.iter().map(String::as_str)))?
     } else {
         numbers(path, lines(&text).filter(|(_, line)| !line.starts_with('#')))?

@@ -9,7 +9,7 @@ use ndarray::{Array2, Axis};
 use super::{Cities, flat_map};
 use crate::error::InFile;
 use crate::text::{finite, lines, quote, stem, words};
-use crate::{Budget, Error, Result};
+use crate::{Error, MemoryLimit, Result};
 
 const INSTANCE_SECTIONS: [&str; 4] =
     ["NODE_COORD_SECTION", "EDGE_WEIGHT_SECTION", "DISPLAY_DATA_SECTION", "FIXED_EDGES_SECTION"];
@@ -111,7 +111,7 @@ impl<'a> Document<'a> {
         Array2::from_shape_vec((cities, axes), values).in_file(self.path)
     }
 
-    fn matrix(&self, cities: usize, budget: Budget) -> Result<Array2<f64>> {
+    fn matrix(&self, cities: usize, limit: MemoryLimit) -> Result<Array2<f64>> {
         let format = self.required("EDGE_WEIGHT_FORMAT")?;
         // A symmetric matrix by columns is the opposite triangle by rows.
         let columns: fn(usize, usize) -> std::ops::Range<usize> = match format.1.as_str() {
@@ -146,7 +146,7 @@ impl<'a> Document<'a> {
                 ),
             ));
         }
-        budget.allow("the distance matrix", 8 * (cities as u64).pow(2)).in_file(self.path)?;
+        limit.allow("the distance matrix", 8 * (cities as u64).pow(2)).in_file(self.path)?;
         let mut matrix = Array2::zeros((cities, cities));
         let places =
             (0..cities).flat_map(|row| columns(row, cities).map(move |column| (row, column)));
@@ -162,7 +162,7 @@ impl<'a> Document<'a> {
     }
 }
 
-pub(super) fn parse(path: &Path, text: &str, budget: Budget) -> Result<Cities> {
+pub(super) fn parse(path: &Path, text: &str, limit: MemoryLimit) -> Result<Cities> {
     let document = Document::parse(path, text)?;
     if let Some(kind) = document.word("TYPE").filter(|(_, kind)| kind != "TSP" && kind != "ATSP") {
         return Err(document.unsupported("TYPE", kind, "TSP and ATSP"));
@@ -213,7 +213,7 @@ pub(super) fn parse(path: &Path, text: &str, budget: Budget) -> Result<Cities> {
             let drawn = ["DISPLAY_DATA_SECTION", "NODE_COORD_SECTION"]
                 .iter()
                 .find_map(|section| document.points(section, cities, 2).ok());
-            (Instance::from_matrix(document.matrix(cities, budget)?), drawn)
+            (Instance::from_matrix(document.matrix(cities, limit)?), drawn)
         }
     };
     let title = document.keys.get("NAME").map_or_else(|| stem(path), |(_, name)| name.to_string());

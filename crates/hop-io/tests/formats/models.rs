@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 use hop_bam::Side;
 use hop_core::{Coding, Memory, Patterns, Rule};
 use hop_io::patterns::{Catalog, Form};
-use hop_io::{Budget, Model};
+use hop_io::{MemoryLimit, Model};
 use ndarray::array;
 
 use crate::{Files, assert_refused};
@@ -14,7 +14,7 @@ fn fixture(name: &str) -> PathBuf {
 }
 
 fn load(name: &str) -> Model {
-    Model::load(&fixture(name), Budget::default()).unwrap()
+    Model::load(&fixture(name), MemoryLimit::default()).unwrap()
 }
 
 fn strings(patterns: &Patterns) -> Vec<String> {
@@ -87,7 +87,7 @@ fn saving_what_was_loaded_gives_the_same_bytes() {
 #[test]
 fn damage_is_noticed_wherever_it_is() {
     let (files, bytes) = (Files::new(), std::fs::read(fixture("hebb")).unwrap());
-    let load = |bytes: &[u8]| Model::load(&files.write("m", bytes), Budget::default());
+    let load = |bytes: &[u8]| Model::load(&files.write("m", bytes), MemoryLimit::default());
     for place in 0..bytes.len() {
         let mut flipped = bytes.clone();
         flipped[place] ^= 1;

@@ -3,14 +3,14 @@ use std::path::Path;
 use hop_io::patterns::{Catalog, Options, read_cues, read_patterns, read_real_patterns};
 use hop_io::quadratic::{read_graph, read_model};
 use hop_io::tsp::{read_cities, read_tour};
-use hop_io::{Budget, Model, read_matrix};
+use hop_io::{MemoryLimit, Model, read_matrix};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 
 use crate::{Files, npy};
 
-const BUDGET: Budget = Budget(20_000_000);
+const LIMIT: MemoryLimit = MemoryLimit(20_000_000);
 
 const SPLICES: [&str; 24] = [
     "",
@@ -64,18 +64,18 @@ fn samples() -> Vec<(&'static str, Vec<u8>)> {
 }
 
 fn read_every_way(path: &Path) -> Vec<Option<hop_io::Error>> {
-    let (paths, options) = (&[path.into()], &Options { budget: BUDGET, ..Options::default() });
+    let (paths, options) = (&[path.into()], &Options { limit: LIMIT, ..Options::default() });
     vec![
         read_patterns(paths, options).err(),
         read_patterns(paths, &Options { words: true, ..*options }).err(),
         read_real_patterns(paths, options).err(),
-        read_cues(paths, &Catalog::default(), 3, BUDGET).err(),
-        read_matrix(path, BUDGET).err(),
-        read_cities(path, BUDGET).err(),
-        read_tour(path, 3, BUDGET).err(),
-        read_graph(path, BUDGET).err(),
-        read_model(path, None, BUDGET).err(),
-        Model::load(path, BUDGET).err(),
+        read_cues(paths, &Catalog::default(), 3, LIMIT).err(),
+        read_matrix(path, LIMIT).err(),
+        read_cities(path, LIMIT).err(),
+        read_tour(path, 3, LIMIT).err(),
+        read_graph(path, LIMIT).err(),
+        read_model(path, None, LIMIT).err(),
+        Model::load(path, LIMIT).err(),
     ]
 }
 

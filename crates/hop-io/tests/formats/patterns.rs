@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use hop_io::Budget;
+use hop_io::MemoryLimit;
 use hop_io::patterns::{
     Catalog, Options, read_cues, read_patterns, read_real_patterns, words, write_states,
 };
@@ -23,6 +23,7 @@ fn every_way_of_saving_a_table_gives_the_same_patterns() {
         "1,0,1\r0,1,1\r",
         "# a comment\n  1  -1   1\n −1   1   1.0e0\n",
         "101\n011\n",
+        "```\nname,a,b,c\n\"two\nlines\",1,0,1\n\"#2\",0,1,1\nTotal,1,1,2\n```",
         "a 101\nb 011\n",
         "My patterns, 2027\nname,a,b,c\n\"x, y\",1,0,1\nz,0,1,1\n",
         "Table 1\n1 0 1\n0 1 1\n",
@@ -57,6 +58,8 @@ fn a_bad_table_is_refused_with_its_place() {
         ("1,0,1\n0,0.5,1\n", "line 2: 0.5 in column 2 is not 0, 1 or -1; give --threshold"),
         ("1,0,-1\n", "0 beside -1"),
         ("1?1\n", "only a cue"),
+        ("#N/A,1\n0,1\n", "line 1"),
+        ("two words 1 0\none 0 1\n", "line 2: 3 cells"),
         ("101\n01\n", "line 2: 2 bits"),
         ("1,234\t0\n", "thousands"),
         ("Newton\nCurie\n", "--words"),
@@ -104,13 +107,17 @@ fn cues_take_either_coding_and_unknown_bits() {
         ("?01", [0, -1, 1]),
         ("1\n0\n0\n", [1, -1, -1]),
     ] {
-        let cues =
-            read_cues(&[files.write("c.txt", text)], &Catalog::default(), 3, Budget::default())
-                .unwrap();
+        let cues = read_cues(
+            &[files.write("c.txt", text)],
+            &Catalog::default(),
+            3,
+            MemoryLimit::default(),
+        )
+        .unwrap();
         assert_eq!(cues[0].1.spins().iter().collect::<Vec<_>>(), spins, "{text}");
     }
     assert_refused(
-        read_cues(&[files.write("c.txt", "1010")], &Catalog::default(), 3, Budget::default()),
+        read_cues(&[files.write("c.txt", "1010")], &Catalog::default(), 3, MemoryLimit::default()),
         "it has 4 values, but the model takes 3",
     );
 }
@@ -206,4 +213,16 @@ fn labels_are_never_formulas() {
     hop_io::write_csv(&files.path("o.csv"), [vec!["=1+1".into(), "-2".into(), "@x".into()]])
         .unwrap();
     assert_eq!(std::fs::read_to_string(files.path("o.csv")).unwrap(), "'=1+1,-2,'@x\n");
+}
+
+#[test]
+fn a_counting_row_is_a_header_only_when_it_cannot_be_data() {
+    let files = Files::new();
+    assert_eq!(
+        bits(files.write("p.csv", "no,0,1\nyes,1,0"), Options::default()).unwrap(),
+        ["01", "10"]
+    );
+    let header: Vec<String> = (0..20).map(|column| column.to_string()).collect();
+    let table = files.write("p.csv", header.join(",") + "\n" + &["0.5"; 20].join(","));
+    assert_eq!(read_real_patterns(&[table], &Options::default()).unwrap().0.dim(), (1, 20));
 }

@@ -1,5 +1,5 @@
 use hop_core::{Coding, State};
-use hop_io::Budget;
+use hop_io::MemoryLimit;
 use hop_io::quadratic::{Format, read_graph, read_model, write_model};
 use hop_io::tsp::{Cities, read_cities, read_tour, write_tour};
 use hop_opt::quadratic::Model;
@@ -8,7 +8,7 @@ use hop_opt::tsp::Tour;
 use crate::{Files, assert_refused};
 
 fn cities(text: &str) -> hop_io::Result<Cities> {
-    read_cities(&Files::new().write("cities", text), Budget::default())
+    read_cities(&Files::new().write("cities", text), MemoryLimit::default())
 }
 
 fn distances(text: &str) -> Vec<f64> {
@@ -20,7 +20,7 @@ fn distances(text: &str) -> Vec<f64> {
 }
 
 fn model(name: &str, text: &str) -> hop_io::Result<Model> {
-    Ok(read_model(&Files::new().write(name, text), None, Budget::default())?.0)
+    Ok(read_model(&Files::new().write(name, text), None, MemoryLimit::default())?.0)
 }
 
 fn values(model: &Model) -> Vec<f64> {
@@ -88,8 +88,20 @@ fn tables_of_cities_are_told_apart() {
     for table in triangles {
         assert_eq!(distances(table), [3., 4., 5.], "{table}");
     }
-    let quarter = distances("city,Longitude,Latitude\nNull Island,0,0\nPole,50,90")[0];
-    assert!((quarter - 10_007.56).abs() < 0.01, "{quarter}");
+    for header in
+        ["city,Longitude,Latitude", "# city,lon,lat", "#,lon,lat", "city,lon,lat\n-,deg,deg"]
+    {
+        let quarter = distances(&format!(
+            "{header}\n{}",
+            if header.starts_with("#,") { "1,0,0\n2,50,90" } else { "Null Island,0,0\nPole,50,90" }
+        ))[0];
+        assert!((quarter - 10_007.56).abs() < 0.01, "{header}: {quarter}");
+    }
+    assert_eq!(
+        distances("x,y,demand,time\n0,0,1,1\n3,0,1,1\n0,4,1,1\n3,4,1,1"),
+        [3., 4., 5., 5., 4., 3.]
+    );
+    assert_eq!(cities("0,0\n3,0").unwrap().kind, "coordinates");
 }
 
 #[test]
@@ -105,6 +117,8 @@ fn a_bad_instance_is_refused_by_name() {
         ("DIMENSION: 3\nEDGE_WEIGHT_TYPE: EUC_2D\nNODE_COORD_SECTION\n1 0 0", "cut short"),
         ("DIMENSION: 1\nEDGE_WEIGHT_TYPE: EUC_2D\nNODE_COORD_SECTION\n1 0 nan", "line 4"),
         ("lat,lon\n100,0", "latitude"),
+        ("x,y,z\nNaN,2,3\n4,5,6\n7,8,9", "line 2"),
+        ("name,lat,lon\nWashington, DC,38.9,-77\nBoston,42,-71", "cells"),
         ("5,1,2\n7,3,4", "x,y,z or id,x,y"),
     ];
     cases.into_iter().for_each(|(text, cause)| assert_refused(cities(text), cause));
@@ -113,15 +127,16 @@ fn a_bad_instance_is_refused_by_name() {
 #[test]
 fn tours_are_read_in_every_form_and_checked() {
     let (files, tour) = (Files::new(), Tour::new(vec![0, 2, 1]).unwrap());
-    let read = |text| read_tour(&files.write("t", text), 3, Budget::default());
-    for text in ["TOUR_SECTION\n1 3 2 -1", "1\n3\n2\n1\n", "[0, 2, 1]"] {
+    let read = |text| read_tour(&files.write("t", text), 3, MemoryLimit::default());
+    for text in ["TOUR_SECTION\n1 3 2 -1", "1\n3\n2\n1\n", "[0, 2, 1]", "stop,city\n1,1\n2,3\n3,2"]
+    {
         assert_eq!(read(text).unwrap(), tour);
     }
     assert_refused(read("1 2 2"), "city 2 is visited twice");
     assert_refused(read("1 2"), "the tour has 2 cities");
     for name in ["o.tour", "o.csv"] {
         write_tour(&files.path(name), &cities("a,0,0\n1,1,1\nc,2,2").unwrap(), &tour).unwrap();
-        assert_eq!(read_tour(&files.path(name), 3, Budget::default()).unwrap(), tour);
+        assert_eq!(read_tour(&files.path(name), 3, MemoryLimit::default()).unwrap(), tour);
     }
 }
 
@@ -132,17 +147,19 @@ fn each_qubo_format_counts_entries_its_own_way() {
         ("p.txt", "c hello\np qubo 0 2 2 1\n0 0 -1\n1 1 1\n0 1 4"),
         ("p.coo", "0 0 -1\n1 1 1e0\n0 1 3\n1 0 1"),
         ("p.csv", "-1,3\n1,1"),
+        ("p.coo", "0;0;-1,0\n1;1;1\n0;1;4,0"),
         ("p.csv", "-1;4,0\n0;1"),
     ];
     for (name, text) in files {
         assert_eq!(values(&model(name, text).unwrap()), [0., -1., 1., 4.], "{text}");
     }
+    assert_eq!(values(&model("p.csv", "# offset=5\n-1,3\n1,1").unwrap()), [5., 4., 6., 9.]);
     assert_eq!(values(&model("p", "# vartype=SPIN\n0 0 1\n0 1 2").unwrap()), [1., -1., -3., 3.]);
     assert_eq!(
         values(
             &read_graph(
                 &Files::new().write("g", "2 3\r\n1 2 1\r\n2 1 1,5\r\n1 1 9\r\n"),
-                Budget::default()
+                MemoryLimit::default()
             )
             .unwrap()
         ),
@@ -171,7 +188,7 @@ fn written_models_keep_their_values_and_offset() {
     for format in [Format::Qbsolv, Format::Biqmac, Format::Coo] {
         write_model(&files.path("m"), &ising, format).unwrap();
         assert_eq!(
-            values(&read_model(&files.path("m"), Some(format), Budget::default()).unwrap().0),
+            values(&read_model(&files.path("m"), Some(format), MemoryLimit::default()).unwrap().0),
             values(&ising)
         );
     }

@@ -32,7 +32,7 @@ pub(super) fn settle(
     encoding: &Encoding,
     (update, cooled): (Update, bool),
     start: Option<State>,
-    sweeps: Option<u64>,
+    Limits { steps, time }: Limits,
     mut random: Random,
     watch: Watcher<'_>,
 ) -> Result<State> {
@@ -48,9 +48,13 @@ pub(super) fn settle(
         relaxation: Relaxation::new(encoding, &start.into(), &settings, 0)?,
         scale: encoding.penalties().count,
     };
-    let limits = Limits::steps(sweeps.unwrap_or(SWEEPS));
+    let limits = Limits::steps(steps.unwrap_or(SWEEPS));
     if cooled {
-        run(&mut cooling, limits, |now, _| show(now.relaxation.spins().state()));
+        run(
+            &mut cooling,
+            Limits { time: time.map(|time| time.mul_f64(0.9)), ..limits },
+            |now, _| show(now.relaxation.spins().state()),
+        );
     }
     let mut relaxation = cooling.relaxation;
     relaxation.set_temperature(0.0);

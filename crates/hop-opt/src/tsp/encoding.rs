@@ -8,7 +8,7 @@ use super::{Instance, Tour};
 use crate::quadratic::{Constraint, Problem};
 
 /// The most cities in an [`Encoding`], which has a neuron for each pair of city and stop.
-pub const MAX_ENCODED_CITIES: usize = 1000;
+const MAX_ENCODED_CITIES: usize = 1000;
 
 /// The weights of the four terms.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -79,9 +79,10 @@ pub struct Sums {
 }
 
 impl Encoding {
-    /// Encodes an instance with penalties under which every local minimum is a tour.
+    /// Encodes up to 1000 cities, with penalties under which every local minimum is a tour.
     ///
-    /// Dropping a city saves at most four times the longest distance in E4, so w1 = w2 = w3 are just above that.
+    /// Dropping a city saves at most four times the longest distance in E4, so w3 is just above that.
+    /// With w1 = w2 = 2 w3, a clash is undone even while a city is missing.
     pub fn new(instance: &Instance) -> Result<Self> {
         let cities = instance.cities();
         check::at_most("cities in the penalty encoding", cities, MAX_ENCODED_CITIES)?;
@@ -94,7 +95,7 @@ impl Encoding {
         let penalty = 4.25 * range.1;
         Ok(Self {
             distances,
-            penalties: [penalty, penalty, penalty, 1.0].into(),
+            penalties: [2.0 * penalty, 2.0 * penalty, penalty, 1.0].into(),
             wanted: cities as f64,
             range,
         })

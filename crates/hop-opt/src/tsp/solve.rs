@@ -1,9 +1,10 @@
 //! Choosing a method, running it once or many times, and keeping the best tour.
 
 use std::ops::ControlFlow;
+use std::time::Duration;
 
 use hop_core::{Random, Result, State, check};
-use hop_dynamics::Update;
+use hop_dynamics::{Limits, Update};
 use ndarray::{Array1, Array2};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -102,6 +103,7 @@ impl Solution {
     fn count(
         &mut self,
         instance: &Instance,
+        run: usize,
         tour: Option<Tour>,
         search: &Search<'_>,
     ) -> Result<()> {
@@ -110,7 +112,7 @@ impl Solution {
             search.offer(length);
             self.valid_runs += 1;
             if self.length.is_none_or(|best| length < best) {
-                (self.tour, self.length, self.best_run) = (Some(tour), Some(length), self.runs);
+                (self.tour, self.length, self.best_run) = (Some(tour), Some(length), run);
                 self.broken.clear();
             }
         }
@@ -130,7 +132,7 @@ pub fn solve(instance: &Instance, settings: &Settings, observer: Observer<'_>) -
         let runs = settings.runs.unwrap_or(1);
         while solution.runs < runs && (solution.runs == 0 || !search.is_over()) {
             let tour = anneal::run(instance, settings, steps, (solution.runs, runs), &search)?;
-            solution.count(instance, Some(tour), &search)?;
+            solution.count(instance, solution.runs, Some(tour), &search)?;
         }
     } else {
         run_whole_networks(instance, settings, &search, &mut solution)?;
@@ -157,8 +159,9 @@ fn run_whole_networks(
             if run > 0 && search.is_over() {
                 return Ok(None);
             }
-            let state =
-                settle(&encoding, settings, run, &mut |_| search.tick(first as f64 / runs as f64))?;
+            let state = settle(&encoding, settings, (run, search.remaining()), &mut |_| {
+                search.tick(first as f64 / runs as f64)
+            })?;
             // A run that was cut short is no failure of the network.
             Ok(Some(state)
                 .filter(|state| run == 0 || !search.is_over() || encoding.tour(state).is_some()))
@@ -167,11 +170,12 @@ fn run_whole_networks(
             .into_par_iter()
             .map(one)
             .collect::<Result<_>>()?;
-        for state in ends.iter().flatten() {
+        for (run, state) in (first..).zip(&ends).filter_map(|(run, end)| Some((run, end.as_ref()?)))
+        {
             if solution.runs == 0 {
                 solution.broken = encoding.broken(state)?;
             }
-            solution.count(instance, encoding.tour(state), search)?;
+            solution.count(instance, run, encoding.tour(state), search)?;
         }
     }
     Ok(())
@@ -180,16 +184,21 @@ fn run_whole_networks(
 fn settle(
     encoding: &Encoding,
     settings: &Settings,
-    run: usize,
+    (run, time): (usize, Option<Duration>),
     watch: Watcher<'_>,
 ) -> Result<State> {
     let start = settings.start.as_ref().map(|tour| encoding.state(tour)).transpose()?;
     let steps = if let Budget::Steps(steps) = settings.budget { Some(steps) } else { None };
     let random = Random::new(settings.seed).task(run);
     match settings.method {
-        Method::Discrete { update, cooled, .. } => {
-            discrete::settle(encoding, (update, cooled), start, steps, random, watch)
-        }
+        Method::Discrete { update, cooled, .. } => discrete::settle(
+            encoding,
+            (update, cooled),
+            start,
+            Limits { steps, time },
+            random,
+            watch,
+        ),
         Method::Tank(constants) => tank::settle(encoding, constants, start, steps, random, watch),
         Method::Anneal { .. } => {
             Err(hop_core::Error::Invalid("annealing does not run the whole network".into()))
@@ -227,7 +236,7 @@ pub fn settling(
             settle(
                 &settings.method.encoding(instance)?,
                 settings,
-                solution.best_run,
+                (solution.best_run, None),
                 &mut |outputs| {
                     outputs().into_shape_with_order(shape).into_iter().for_each(&mut keep);
                     ControlFlow::Continue(())

@@ -64,7 +64,7 @@ pub struct Args {
     /// Run only share K of N, counted from 1
     #[arg(long, value_name = "K/N", default_value = "1/1")]
     shard: Shard,
-    /// Merge the CSV files of all shards, and run nothing
+    /// Merge the CSV files of all shards, and run nothing; the sweep's settings are theirs
     #[arg(long, value_name = "CSV", num_args = 1.., conflicts_with = "shard")]
     from: Vec<PathBuf>,
     /// Write the rows
@@ -95,13 +95,11 @@ impl FromStr for Shard {
 
 pub fn run(args: &Args, session: &Session) -> Result<Exit> {
     check_outputs(&args.from, args.output.iter().chain(&args.plot.path))?;
-    let (rows, seconds) = timed(|| {
-        if args.from.is_empty() {
-            sweep(args, session)
-        } else {
-            rows::merge(&args.from, session.budget())
-        }
-    })?;
+    let (rows, seconds) = if args.from.is_empty() {
+        timed(|| sweep(args, session))?
+    } else {
+        (rows::merge(&args.from, session.memory_limit())?, 0.0)
+    };
     if let Some(path) = &args.output {
         rows::write(path, &rows)?;
     }
@@ -172,7 +170,7 @@ fn cells(args: &Args, session: &Session) -> Result<Vec<Cell>> {
         let bytes = cell
             .rule
             .bytes_needed(cell.patterns(), neurons.saturating_add(y_neurons(args).unwrap_or(0)));
-        session.budget().allow(
+        session.memory_limit().allow(
             &format!("--rule {} at load {}", cell.rule, cell.load),
             bytes.saturating_mul(rayon::current_num_threads() as u64),
         )?;

@@ -8,7 +8,7 @@ use hop_core::Rule;
 use hop_dynamics::analysis::basins::Score;
 use hop_dynamics::analysis::capacity::Cell;
 use hop_dynamics::analysis::theory::hebb_overlap;
-use hop_io::Budget;
+use hop_io::MemoryLimit;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -84,10 +84,10 @@ pub fn write(path: &Path, rows: &[Row]) -> Result<()> {
     )?)
 }
 
-pub fn merge(paths: &[PathBuf], budget: Budget) -> Result<Vec<Row>> {
+pub fn merge(paths: &[PathBuf], limit: MemoryLimit) -> Result<Vec<Row>> {
     let mut merged: BTreeMap<usize, Row> = BTreeMap::new();
     for path in &hop_io::patterns::files(paths)? {
-        for row in hop_io::read_records::<Row>(path, budget)? {
+        for row in hop_io::read_records::<Row>(path, limit)? {
             let same_sweep = merged.values().next().is_none_or(|first| first.sweep == row.sweep);
             ensure!(
                 same_sweep,

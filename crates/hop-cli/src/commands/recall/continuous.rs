@@ -78,7 +78,7 @@ impl CircuitArgs {
             Some(memory) => Circuit::for_memory(memory, activation).context("--update ode")?,
             None => Circuit::new(subject.network.pairwise()?, activation),
         };
-        let values = |source| per_neuron(source, subject.network.neurons(), session.budget());
+        let values = |source| per_neuron(source, subject.network.neurons(), session.memory_limit());
         if let Some(gain) = self.gain {
             circuit = circuit.with_gain(gain)?;
         }
@@ -154,7 +154,7 @@ impl<'a> Continuous<'a> {
         let starts = starts(subject, source, cues, circuit.activation(), session)?;
         let running = 20 * rayon::current_num_threads().min(starts.len());
         session
-            .budget()
+            .memory_limit()
             .allow("the circuit", (8 * circuit.neurons() * (running + 2 * starts.len())) as u64)?;
         let usual = Integration::default();
         let integrator =

@@ -50,7 +50,7 @@ impl CueArgs {
                 bail!("a network given by hand stores no patterns; give a file of cues, or --state")
             }
             (Source::Files(paths), _) => {
-                patterns::read_cues(paths, catalog, neurons, session.budget())?
+                patterns::read_cues(paths, catalog, neurons, session.memory_limit())?
             }
             (Source::Word(word), _) => {
                 ensure!(
@@ -79,7 +79,7 @@ impl CueArgs {
     ) -> Result<Vec<(String, Array1<f32>)>> {
         match source {
             Source::Files(paths) => {
-                Ok(patterns::read_real_cues(paths, catalog, neurons, session.budget())?)
+                Ok(patterns::read_real_cues(paths, catalog, neurons, session.memory_limit())?)
             }
             Source::Typed(text) => Ok(vec![(text.to_owned(), typed_values(text)?)]),
             Source::Stored | Source::Word(_) => {
@@ -97,7 +97,7 @@ impl CueArgs {
         Ok(self
             .mask
             .as_ref()
-            .map(|path| patterns::read_mask(path, catalog, neurons, session.budget()))
+            .map(|path| patterns::read_mask(path, catalog, neurons, session.memory_limit()))
             .transpose()?)
     }
 }

@@ -95,7 +95,7 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit> {
     let settings = args.sweeps.settings(update, args.temperature.unwrap_or(0.0), session);
 
     let (memory, given, catalog);
-    let subject = match Model::load(&args.model, session.budget())? {
+    let subject = match Model::load(&args.model, session.memory_limit())? {
         Model::Memory(stored, about) => {
             (memory, catalog) = (stored, about);
             Subject { network: memory.network(), memory: Some(&memory), catalog: &catalog }

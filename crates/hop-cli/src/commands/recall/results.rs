@@ -31,7 +31,14 @@ pub struct OutputArgs {
 
 impl OutputArgs {
     pub fn check(&self, inputs: &[PathBuf]) -> Result<()> {
-        check_outputs(inputs, self.output.iter().chain(&self.plot.path).chain(&self.trace))
+        check_outputs(
+            inputs,
+            self.output
+                .iter()
+                .filter(|output| !output.is_dir())
+                .chain(&self.plot.path)
+                .chain(&self.trace),
+        )
     }
 }
 

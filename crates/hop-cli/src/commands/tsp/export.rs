@@ -43,7 +43,7 @@ impl Args {
         }
         let job = format!("exporting the network of {} cities", instance.cities());
         session
-            .budget()
+            .memory_limit()
             .allow(&job, (instance.cities() as u64).saturating_pow(4).saturating_mul(PAIR_BYTES))?;
         let encoding = constants
             .into_iter()

@@ -92,6 +92,7 @@ impl Args {
 
     fn method(&self) -> Result<Method> {
         let for_solving = self.constants().is_some() && !self.exports.any();
+        refuse_flags(&[("--penalties", for_solving && self.score.is_some())], "with --score")?;
         let name =
             self.method.unwrap_or(if for_solving { MethodName::Tank } else { MethodName::Anneal });
         if name != MethodName::Discrete {
@@ -123,22 +124,23 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit> {
         inputs,
         args.output.iter().chain(args.exports.outputs()).chain(args.search.outputs()),
     )?;
-    let cities = read_cities(&args.file, session.budget())?;
-    let read = |path| read_tour(path, cities.instance.cities(), session.budget());
+    let cities = read_cities(&args.file, session.memory_limit())?;
+    let read = |path| read_tour(path, cities.instance.cities(), session.memory_limit());
     let in_file = || args.file.display().to_string();
     ensure!(
         !cities.has_fixed_edges || (args.score.is_some() && !args.exports.any()),
         "{}: the solvers cannot honour a FIXED_EDGES_SECTION; remove it to solve without those edges",
         in_file()
     );
-    let offset =
-        args.exports.write(&cities.instance, args.constants(), session).with_context(in_file)?;
+    let constants =
+        if let Method::Tank(constants) = method { Some(constants) } else { args.constants() };
+    let offset = args.exports.write(&cities.instance, constants, session).with_context(in_file)?;
 
     let mut solved = if let Some(path) = &args.score {
         scored(&cities, read(path)?)?
     } else {
         session
-            .budget()
+            .memory_limit()
             .allow("this many cities", CITY_BYTES * cities.instance.cities() as u64)
             .with_context(in_file)?;
         let (budget, start) =

@@ -149,7 +149,7 @@ impl Report for Solved<'_> {
             ));
         }
         rows.extend(self.qubo_offset.map(|offset| {
-            ("offset", format!("{offset}, which the exported QUBO's value needs added"))
+            ("offset", format!("{offset}, to add to the exported QUBO's value in other tools"))
         }));
         if let Some((tour, length)) = solution.tour.as_ref().zip(solution.length) {
             let names: Vec<String> =

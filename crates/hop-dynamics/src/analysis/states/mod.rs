@@ -25,7 +25,7 @@ use serde::{Deserialize, Serialize};
 use crate::{Tie, Update};
 
 /// The most neurons whose states can be enumerated.
-pub const MAX_NEURONS: usize = 24;
+pub const MAX_ENUMERATED_NEURONS: usize = 24;
 
 /// The most attractors that a [`Census`] lists.
 pub const MAX_LISTED: usize = 1 << 16;
@@ -67,7 +67,7 @@ impl StateSpace {
     /// Visits every state, in an order that changes one neuron at a time.
     pub fn new(network: &impl Network, update: Update, tie: Tie) -> Result<Self> {
         let neurons = network.neurons();
-        check::at_most("neurons for a list of all states", neurons, MAX_NEURONS)?;
+        check::at_most("neurons for a list of all states", neurons, MAX_ENUMERATED_NEURONS)?;
         let mut restless = vec![0; 1 << neurons];
         let mut energies = vec![0.0; 1 << neurons];
         let walks = restless.par_chunks_mut(WALK).zip(energies.par_chunks_mut(WALK));

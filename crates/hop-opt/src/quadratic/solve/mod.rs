@@ -1,4 +1,4 @@
-//! Solving a quadratic model: rounds of anneals that grow longer, and the best state of them all.
+//! Solving a quadratic model: rounds of anneals, and the best state of them all.
 
 mod bifurcation;
 mod engine;

@@ -17,9 +17,15 @@ use crate::search::Search;
 /// Anneals side by side under a work budget. It is fixed so that the thread count changes nothing.
 const BATCHES: usize = 4;
 
+/// Under a time budget each thread gets a batch, unless together they would hold more neurons than this.
+const MOST_NEURONS_AT_ONCE: usize = 1 << 22;
+
 /// The sweeps of the shortest anneal, and how much longer each is than the last while a target is sought.
 const SHORTEST: u64 = 16;
 const GROWTH: f64 = 1.5;
+
+/// The sweeps of a first anneal, for an interrupted search to fall back on while the long one is still hot.
+const PREVIEW: u64 = 100;
 
 /// From this many sweeps, merging the replicas costs little beside the anneal.
 const MERGED_FROM: u64 = 200;
@@ -89,7 +95,10 @@ impl<'a> Rounds<'a> {
         let neurons = self.network.neurons() as u64;
         let size = neurons + 2 * self.network.pair_count() as u64;
         let (budget, batches) = match self.settings.budget {
-            Budget::Time(_) => (u64::MAX, rayon::current_num_threads()),
+            Budget::Time(_) => (
+                u64::MAX,
+                rayon::current_num_threads().min((MOST_NEURONS_AT_ONCE / neurons as usize).max(2)),
+            ),
             Budget::Steps(sweeps) => (sweeps, BATCHES),
             Budget::Auto => {
                 (((DEFAULT_WORK / size as f64) as u64).clamp(50, 50 * neurons), BATCHES)
@@ -105,8 +114,11 @@ impl<'a> Rounds<'a> {
         for index in 0.. {
             // With a target, short anneals come first, since they may be enough.
             let growing = SHORTEST as f64 * GROWTH.powi(index.min(100) as i32);
-            let wanted =
-                if self.settings.target.is_some() { longest.min(growing as u64) } else { longest };
+            let wanted = match self.settings.target {
+                Some(_) => longest.min(growing as u64),
+                None if index == 0 && self.can_afford_preview(longest.min(budget)) => PREVIEW,
+                None => longest,
+            };
             let sweeps = if budget - spent < 2 * wanted { budget - spent } else { wanted };
             let round = Round {
                 index,
@@ -219,12 +231,17 @@ impl<'a> Rounds<'a> {
     /// Two results of long anneals are merged; of two short ones, the better is kept.
     fn combine(&self, a: Candidate, b: Candidate, sweeps: u64) -> Result<Candidate> {
         let (better, other) = if b.energy < a.energy { (b, a) } else { (a, b) };
-        if !self.is_worth_merging(sweeps) || self.search.is_interrupted() {
+        if !self.is_worth_merging(sweeps) || self.search.is_over() {
             return Ok(better);
         }
         let mut merger = Merger::new(self.network, &better.state);
         merger.absorb(&other.state);
         self.descend(merger.finish()).inspect(|merged| self.offer(merged.energy))
+    }
+
+    fn can_afford_preview(&self, sweeps: u64) -> bool {
+        sweeps >= 20 * PREVIEW
+            && self.search.remaining().is_none_or(|left| left > 200 * self.preparation)
     }
 
     fn is_worth_merging(&self, sweeps: u64) -> bool {

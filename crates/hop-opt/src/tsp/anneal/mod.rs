@@ -38,6 +38,13 @@ const COARSE_EFFORT: f64 = 0.5;
 const GROWTH: usize = 4;
 const SMALLEST_LEVEL: usize = 40;
 
+/// Each pass is this many times longer than the one before, and the first has at least this many rounds.
+const PASS_RATIO: f64 = 20.0;
+const FEWEST_ROUNDS_A_CITY: f64 = 15.0;
+
+/// A rough speed, used only to decide how many passes a time allows.
+const ROUNDS_A_SECOND: f64 = 3e5;
+
 /// The default work: every city of a small instance gets many rounds, and of a huge one a few.
 fn default_rounds(cities: usize) -> u64 {
     let cities = cities as u64;
@@ -71,39 +78,60 @@ pub(super) fn run(
         sizes.par_iter().rev().map(|&size| Level::new(instance, &names[..size])).collect();
     let hosts: Vec<Vec<u32>> = levels.windows(2).map(|pair| pair[0].hosts_for(&pair[1])).collect();
 
-    let rounds =
-        if let Budget::Steps(rounds) = settings.budget { rounds } else { default_rounds(cities) };
-    let weight = |level: &Level<'_>| {
+    let rounds = match (settings.budget, search.remaining()) {
+        (Budget::Steps(rounds), _) => rounds as f64,
+        (_, Some(time)) => time.as_secs_f64() * ROUNDS_A_SECOND / (runs - run) as f64,
+        _ => default_rounds(cities) as f64,
+    };
+    // A hot tour is a poor one, so much shorter passes come first, for an interrupted search to fall back on.
+    let shorter = |&share: &f64| {
+        Some(share / PASS_RATIO)
+            .filter(|share| share * rounds >= FEWEST_ROUNDS_A_CITY * cities.max(100) as f64)
+    };
+    let passes: Vec<f64> = std::iter::successors(Some(1.0), shorter).collect();
+    let effort = |level: &Level<'_>| {
         level.len() as f64 * if level.len() == cities { 1.0 } else { COARSE_EFFORT }
     };
-    let total: f64 = levels.iter().map(weight).sum();
-    let (mut order, mut done): (Vec<u32>, f64) = ((0..levels[0].len() as u32).collect(), 0.0);
-    for (depth, level) in levels.iter().enumerate() {
-        if depth > 0 {
-            order = level.slip_in(&order, &hosts[depth - 1]);
+    let total = passes.iter().sum::<f64>() * levels.iter().map(effort).sum::<f64>();
+
+    let (mut best, mut done): (Option<(f64, Vec<u32>)>, f64) = (None, 0.0);
+    for (pass, weight) in passes.iter().enumerate().rev() {
+        let (mut length, mut order): (f64, Vec<u32>) = (0.0, (0..levels[0].len() as u32).collect());
+        for (depth, level) in levels.iter().enumerate() {
+            if depth > 0 {
+                order = level.slip_in(&order, &hosts[depth - 1]);
+            }
+            let mut annealing = Annealing::new(level, order, steps, random.task(pass).task(depth));
+            let share = weight * effort(level) / total;
+            let limits = match search.remaining().zip(later_runs) {
+                Some((left, later)) => Limits {
+                    steps: None,
+                    time: Some(
+                        left.saturating_sub(later).mul_f64((share / (1.0 - done)).clamp(0.0, 1.0)),
+                    ),
+                },
+                None => Limits::steps(
+                    (share * rounds / (annealing.batches * LANES) as f64).ceil() as u64
+                ),
+            };
+            if level.len() > 2 && !search.is_over() {
+                hop_dynamics::run(&mut annealing, limits, |now, progress| {
+                    if level.len() == cities {
+                        search.offer(now.best_length);
+                    }
+                    search.tick((run as f64 + done + share * progress.fraction) / runs as f64)
+                });
+            }
+            (length, order, done) = (annealing.best_length, annealing.best, done + share);
         }
-        let mut annealing = Annealing::new(level, order, steps, random.task(depth));
-        let share = weight(level) / total;
-        let limits = match search.remaining().zip(later_runs) {
-            Some((left, later)) => Limits {
-                steps: None,
-                time: Some(left.saturating_sub(later).mul_f64((share / (1.0 - done)).min(1.0))),
-            },
-            None => Limits::steps(
-                (share * rounds as f64 / (annealing.batches * LANES) as f64).ceil() as u64,
-            ),
-        };
-        if level.len() > 2 && !search.is_over() {
-            hop_dynamics::run(&mut annealing, limits, |now, progress| {
-                if level.len() == cities {
-                    search.offer(now.best_length);
-                }
-                search.tick((run as f64 + done + share * progress.fraction) / runs as f64)
-            });
+        best = best.filter(|(shortest, _)| *shortest < length).or(Some((length, order)));
+        if search.is_over() {
+            break;
         }
-        (order, done) = (annealing.best, done + share);
     }
-    Tour::new(order.into_iter().map(|city| names[city as usize]).collect())
+    Tour::new(
+        best.into_iter().flat_map(|(_, order)| order).map(|city| names[city as usize]).collect(),
+    )
 }
 
 /// Shows the outputs while one part of a tour is annealed.

@@ -4,15 +4,15 @@ use bytesize::ByteSize;
 
 /// The most bytes that one job may ask for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Budget(pub u64);
+pub struct MemoryLimit(pub u64);
 
-impl Default for Budget {
+impl Default for MemoryLimit {
     fn default() -> Self {
-        Self(4_000_000_000)
+        Self(8_000_000_000)
     }
 }
 
-impl Budget {
+impl MemoryLimit {
     /// Refuses a job of about this many bytes if it is past the limit.
     pub fn allow(self, job: &str, bytes: u64) -> hop_core::Result<()> {
         if bytes <= self.0 {

@@ -74,7 +74,14 @@ impl Memory {
 
     /// For each pattern, whether it is a fixed point.
     pub fn stable(&self) -> Vec<bool> {
+        // With far more patterns than neurons, Hebb's matrix is the cheaper form.
+        let crowded =
+            self.rule == Rule::Hebb && self.patterns.count() > 16 * self.patterns.neurons();
+        let matrix = crowded
+            .then(|| Matrix::new(self.network.weights().ok()?.view(), Coding::Bipolar).ok())
+            .flatten()
+            .map(AnyNetwork::Matrix);
         let patterns = self.patterns.par_iter();
-        with_network!(&self.network, network => patterns.map(|pattern| network.is_stable(&pattern) == Ok(true)).collect())
+        with_network!(matrix.as_ref().unwrap_or(&self.network), network => patterns.map(|pattern| network.is_stable(&pattern) == Ok(true)).collect())
     }
 }

@@ -122,6 +122,14 @@ pub struct Signs {
 }
 
 impl Signs {
+    /// From how each field compares with 0.
+    pub fn from_orderings(signs: &[Ordering]) -> Self {
+        Self {
+            above: State::from_slice(signs, Ordering::is_gt),
+            below: State::from_slice(signs, Ordering::is_lt),
+        }
+    }
+
     /// The signs of these fields.
     pub fn of(fields: &[f64]) -> Self {
         let (above, below) = crate::kernels::signs(fearless_simd::Level::new(), fields);

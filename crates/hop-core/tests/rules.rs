@@ -134,3 +134,32 @@ proptest! {
         prop_assert_eq!(noisy.spins().known(), cue.spins().known());
     }
 }
+
+#[test]
+fn stability_is_the_same_however_it_is_counted() {
+    let random = &mut Random::new(0);
+    let base = Cue::from(State::random(12, random));
+    let alike: Vec<State> = (0..300)
+        .map(|index| {
+            base.clone()
+                .with_noise(f64::from(index % 4) / 12.0, random)
+                .unwrap()
+                .spins()
+                .state()
+                .clone()
+        })
+        .collect();
+    for rule in
+        [Rule::Hebb, Rule::DENSE, Rule::Dense(hop_core::Interaction::Exponential { beta: 1.0 })]
+    {
+        let memory = Memory::store(Patterns::new(alike.clone()).unwrap(), rule).unwrap();
+        let one_by_one = |state: &State| {
+            let spins = state.clone().into();
+            hop_core::with_network!(memory.network(), network => {
+            let cache = network.cache(&spins);
+            (0..12).all(|neuron| network.field(&cache, &spins, neuron) * f64::from(spins.get(neuron)) >= 0.0)
+            })
+        };
+        assert_eq!(memory.stable(), alike.iter().map(one_by_one).collect::<Vec<_>>(), "{rule}");
+    }
+}

@@ -3,6 +3,8 @@
 use std::cmp::Ordering;
 use std::ops::Range;
 
+use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd_macros::simd;
 use hop_core::{Cue, Network, Random, Result, Signs, Spins, State, check};
 use rayon::prelude::*;
 
@@ -127,9 +129,7 @@ impl<'a, N: Network> Relaxation<'a, N> {
                     self.order.extend(layer.start as u32..layer.end as u32);
                     random.shuffle(&mut self.order);
                     let order = std::mem::take(&mut self.order);
-                    for &neuron in &order {
-                        self.update_one(neuron as usize);
-                    }
+                    dispatch!(Level::new(), simd => update_each(simd, self, &order));
                     self.order = order;
                 }
             }
@@ -201,10 +201,7 @@ impl<'a, N: Network> Relaxation<'a, N> {
                 let sign = |neuron| self.network.sign(&self.cache, &self.spins, neuron);
                 range.clone().into_par_iter().with_min_len(PARALLEL_NEURONS).map(sign).collect()
             };
-            Signs {
-                above: State::from_slice(&signs, Ordering::is_gt),
-                below: State::from_slice(&signs, Ordering::is_lt),
-            }
+            Signs::from_orderings(&signs)
         });
         let (rise, fall) = self.changes(range.clone(), signs);
         self.apply(range, &rise, &fall);
@@ -238,6 +235,14 @@ impl<'a, N: Network> Relaxation<'a, N> {
     fn lower_unknown(&mut self) {
         let unknown = self.spins.known().inverse();
         self.apply(0..unknown.len(), &State::low(unknown.len()), &unknown);
+    }
+}
+
+/// Compiled for each SIMD level, so that a network's kernels are inlined into the loop.
+#[simd]
+fn update_each<S: Simd, N: Network>(_: S, relaxation: &mut Relaxation<'_, N>, order: &[u32]) {
+    for &neuron in order {
+        relaxation.update_one(neuron as usize);
     }
 }
 

@@ -170,13 +170,13 @@ fn batch(network: &impl hop_core::Network, cues: &[Cue], update: Update) -> Time
 }
 
 fn one(_: &Bench<'_>, patterns: Patterns, cues: &[Cue]) -> Timed {
-    // A fresh order each time, so that the processor cannot learn the branches.
-    let (hebb, mut seed) = (Hebb::new(patterns), 0);
-    let (end, seconds) = best_of_five(|| {
-        seed += 1;
-        Ok(recall(&hebb, &cues[0], &Settings { seed, ..Settings::default() })?)
-    })?;
-    Ok((rows([end.state])?, seconds))
+    // One recall is too short to time alone. Each gets a fresh order, so that no branch can be learnt.
+    let (hebb, mut seeds, repeats) = (Hebb::new(patterns), 0.., 100);
+    let once = |seed| Ok(recall(&hebb, &cues[0], &Settings { seed, ..Settings::default() })?.state);
+    let (ends, seconds) =
+        best_of_five(|| seeds.by_ref().take(repeats).map(once).collect::<Result<Vec<_>>>())?;
+    ensure!(ends.iter().all(|end| *end == ends[0]), "the end state depends on the order");
+    Ok((rows(ends.into_iter().take(1))?, seconds / repeats as f64))
 }
 
 fn bam(bench: &Bench<'_>, patterns: Patterns, cues: &[Cue]) -> Timed {

@@ -8,7 +8,7 @@ use fearless_simd_macros::simd;
 use super::Lanes;
 
 /// `Σ ξ_μ v_μ` over the lanes `v`.
-#[inline]
+#[inline(always)]
 pub(crate) fn dot_column(level: Level, column: &[u16], lanes: &[Lanes]) -> i32 {
     #[simd]
     fn run<S: Simd>(simd: S, column: &[u16], lanes: &[Lanes]) -> i32 {
@@ -23,7 +23,7 @@ pub(crate) fn dot_column(level: Level, column: &[u16], lanes: &[Lanes]) -> i32 {
 }
 
 /// Adds `change · ξ_μ` to the first `count` lanes, and returns the sum of their absolute values.
-#[inline]
+#[inline(always)]
 pub(crate) fn add_column(
     level: Level,
     column: &[u16],

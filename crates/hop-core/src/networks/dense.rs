@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use crate::state::bit;
+use crate::state::{bit, set_bits};
 use crate::{Network, Patterns, Result, Signs, Spins, State, check};
 
 /// Terms that together are below this share of a sum cannot change it in `f64`.
@@ -75,6 +75,8 @@ pub struct Dense {
     interaction: Interaction,
     /// The ratio to the largest term below which all patterns together are negligible.
     cutoff: f64,
+    /// For the exponential, the term at each distance below the top that can matter.
+    falloff: Vec<f64>,
 }
 
 /// The patterns near enough to matter, and a bound on all the others.
@@ -96,11 +98,35 @@ struct Near {
     terms: [f64; 5],
 }
 
+impl DenseCache {
+    /// Whether the known neurons match one pattern, and miss this one by a bit.
+    ///
+    /// Two such neighbours cannot both be strict minima: any third pattern would tip one into the other.
+    fn is_stored_neighbour(&self, near: &Near) -> bool {
+        self.top - 2 == self.known && near.overlap == self.known - 2
+    }
+}
+
+fn is_tie(a: f64, b: f64) -> bool {
+    (a - b).abs() <= TIE_TOLERANCE * b
+}
+
 impl Dense {
     /// Stores the patterns.
     pub fn new(patterns: Patterns, interaction: Interaction) -> Result<Self> {
         interaction.check()?;
-        Ok(Self { cutoff: NEGLIGIBLE / patterns.count() as f64, patterns, interaction })
+        let mut dense = Self {
+            cutoff: NEGLIGIBLE / patterns.count() as f64,
+            patterns,
+            interaction,
+            falloff: Vec::new(),
+        };
+        if let Interaction::Exponential { .. } = interaction {
+            dense.falloff = (0..(5 - dense.floor(0)).min(1 << 12))
+                .map(|gap| interaction.ratio(-gap, 0))
+                .collect();
+        }
+        Ok(dense)
     }
 
     /// The stored patterns.
@@ -125,7 +151,11 @@ impl Dense {
             near.terms = match near.overlap {
                 overlap if overlap < floor => [0.0; 5],
                 overlap => std::array::from_fn(|step| {
-                    self.interaction.ratio(overlap + step as i32 - 2, best + 2)
+                    let z = overlap + step as i32 - 2;
+                    self.falloff
+                        .get((best + 2 - z) as usize)
+                        .copied()
+                        .unwrap_or_else(|| self.interaction.ratio(z, best + 2))
                 }),
             };
         }
@@ -134,18 +164,44 @@ impl Dense {
     /// The sums of terms with the neuron low and with it high, equal if they tie.
     fn sums(&self, cache: &DenseCache, spins: &Spins, neuron: usize) -> (f64, f64) {
         let spin = spins.get(neuron);
-        let at_pattern = spin != 0 && cache.top - 2 == cache.known;
+
         let (mut low, mut high) = (0.0, 0.0);
         for near in &cache.near {
             let sign = 2 * i8::from(bit(self.patterns.row(near.pattern), neuron)) - 1;
-            // Two neighbours cannot both be strict minima: any third pattern would tip one into the other.
-            if at_pattern && sign != spin && near.overlap == cache.top - 4 {
+            if spin == -sign && cache.is_stored_neighbour(near) {
                 return (1.0, 1.0);
             }
             low += near.terms[(2 + sign * (-1 - spin)) as usize];
             high += near.terms[(2 + sign * (1 - spin)) as usize];
         }
-        if (high - low).abs() <= TIE_TOLERANCE * high { (low, low) } else { (low, high) }
+        if is_tie(low, high) { (low, low) } else { (low, high) }
+    }
+
+    /// The signs of a complete state, at a cost that follows the few bits in which near patterns differ from it.
+    fn survey_differences(&self, cache: &DenseCache, state: &State, range: Range<usize>) -> Signs {
+        let [kept, left] =
+            [2, 0].map(|step| cache.near.iter().map(|near| near.terms[step]).sum::<f64>());
+        let (first, last) = (range.start / 64, range.end.div_ceil(64));
+        let mut flipped = vec![left; 64 * (last - first)];
+        for near in cache.near.iter().filter(|near| near.terms[4] > 0.0) {
+            let gain = if cache.is_stored_neighbour(near) {
+                f64::NAN
+            } else {
+                near.terms[4] - near.terms[0]
+            };
+            let words = self.patterns.row(near.pattern)[first..last]
+                .iter()
+                .zip(&state.words()[first..last]);
+            for ((pattern, state), flipped) in words.zip(flipped.chunks_exact_mut(64)) {
+                set_bits(pattern ^ state).for_each(|place| flipped[place] += gain);
+            }
+        }
+        let sign = |neuron: usize| match flipped[neuron - 64 * first] {
+            flipped if flipped.is_nan() || is_tie(flipped, kept) => Ordering::Equal,
+            flipped if state.get(neuron) => kept.total_cmp(&flipped),
+            flipped => flipped.total_cmp(&kept),
+        };
+        Signs::from_orderings(&range.map(sign).collect::<Vec<_>>())
     }
 }
 
@@ -206,9 +262,12 @@ impl Network for Dense {
         0.0 - self.interaction.inverse(cache.near.iter().map(|near| near.terms[2]).sum(), cache.top)
     }
 
-    /// With one pattern in reach, every field points at it.
-    fn survey(&self, cache: &mut DenseCache, _: &Spins, range: Range<usize>) -> Option<Signs> {
-        let [only] = cache.near.as_slice() else { return None };
+    fn survey(&self, cache: &mut DenseCache, spins: &Spins, range: Range<usize>) -> Option<Signs> {
+        let [only] = cache.near.as_slice() else {
+            return (cache.known as usize == self.neurons())
+                .then(|| self.survey_differences(cache, spins.state(), range));
+        };
+        // With one pattern in reach, every field points at it.
         if only.terms[0] >= only.terms[2] * (1.0 - 2.0 * TIE_TOLERANCE) || only.terms[1] == 0.0 {
             return None;
         }

@@ -76,13 +76,17 @@ fn is_mixture(patterns: &Patterns, state: &State, overlaps: &[i32]) -> bool {
         .enumerate()
         .flat_map(|(index, &m)| [(m, index, false), (-m, index, true)])
         .collect();
-    signed.sort_unstable_by_key(|&(overlap, index, _)| (-overlap, index));
+    let nearness = |&(overlap, index, inverted): &(i32, usize, bool)| (-overlap, index, inverted);
+    if signed.len() > MIXTURE_CANDIDATES {
+        signed.select_nth_unstable_by_key(MIXTURE_CANDIDATES, nearness);
+        signed.truncate(MIXTURE_CANDIDATES);
+    }
+    signed.sort_unstable_by_key(nearness);
     // Three sets of differences that do not meet have at most N members, so the overlaps sum to at least N.
     let needed = state.len() as i32 - signed[0].0 - signed[1].0;
     let differences: Vec<State> = signed
         .iter()
         .take_while(|candidate| candidate.0 >= needed)
-        .take(MIXTURE_CANDIDATES)
         .filter_map(|&(_, index, inverted)| {
             Some(patterns.get(index)?.zip_with(state, |pattern, state| {
                 if inverted { !pattern ^ state } else { pattern ^ state }

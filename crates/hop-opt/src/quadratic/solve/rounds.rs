@@ -20,9 +20,8 @@ const BATCHES: usize = 4;
 /// Under a time budget each thread gets a batch, unless together they would hold more neurons than this.
 const MOST_NEURONS_AT_ONCE: usize = 1 << 22;
 
-/// The sweeps of the shortest anneal, and how much longer each is than the last while a target is sought.
+/// The sweeps of the shortest anneal.
 const SHORTEST: u64 = 16;
-const GROWTH: f64 = 1.5;
 
 /// The sweeps of a first anneal, for an interrupted search to fall back on while the long one is still hot.
 const PREVIEW: u64 = 100;
@@ -112,10 +111,8 @@ impl<'a> Rounds<'a> {
         };
         let (mut best, mut spent): (Option<Candidate>, u64) = (None, 0);
         for index in 0.. {
-            // With a target, short anneals come first, since they may be enough.
-            let growing = SHORTEST as f64 * GROWTH.powi(index.min(100) as i32);
             let wanted = match self.settings.target {
-                Some(_) => longest.min(growing as u64),
+                Some(_) => longest.min(self.length_after(spent)),
                 None if index == 0 && self.can_afford_preview(longest.min(budget)) => PREVIEW,
                 None => longest,
             };
@@ -237,6 +234,15 @@ impl<'a> Rounds<'a> {
         let mut merger = Merger::new(self.network, &better.state);
         merger.absorb(&other.state);
         self.descend(merger.finish()).inspect(|merged| self.offer(merged.energy))
+    }
+
+    /// The next anneal in search of a target. Short ones come first, since they may be enough; past
+    /// a knee they grow slowly, because by then fresh starts pay better than length.
+    fn length_after(&self, spent: u64) -> u64 {
+        let neurons = self.network.neurons() as f64;
+        let degree = (2.0 * self.network.pair_count() as f64 / neurons).max(4.0);
+        let (geometric, knee) = (SHORTEST as f64 + spent as f64 / 2.0, 20.0 * neurons / degree);
+        (geometric.min((geometric * knee).sqrt()) as u64).max(SHORTEST)
     }
 
     fn can_afford_preview(&self, sweeps: u64) -> bool {

@@ -81,7 +81,17 @@ impl Memory {
             .then(|| Matrix::new(self.network.weights().ok()?.view(), Coding::Bipolar).ok())
             .flatten()
             .map(AnyNetwork::Matrix);
-        let patterns = self.patterns.par_iter();
-        with_network!(matrix.as_ref().unwrap_or(&self.network), network => patterns.map(|pattern| network.is_stable(&pattern) == Ok(true)).collect())
+        let network = matrix.as_ref().unwrap_or(&self.network);
+        let is_stable = |pattern: State| {
+            let shortcut = if let AnyNetwork::Dense(dense) = network {
+                dense.is_clearly_stable(&pattern)
+            } else {
+                None
+            };
+            shortcut.unwrap_or_else(
+                || with_network!(network, network => network.is_stable(&pattern) == Ok(true)),
+            )
+        };
+        self.patterns.par_iter().map(is_stable).collect()
     }
 }

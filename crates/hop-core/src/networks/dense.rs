@@ -177,8 +177,43 @@ impl Dense {
         if is_tie(low, high) { (low, low) } else { (low, high) }
     }
 
-    /// The signs of a complete state, at a cost that follows the few bits in which near patterns differ from it.
-    fn survey_differences(&self, cache: &DenseCache, state: &State, range: Range<usize>) -> Signs {
+    /// Whether a stored pattern is stable, if its nearest neighbours alone settle that.
+    pub(crate) fn is_clearly_stable(&self, pattern: &State) -> Option<bool> {
+        let (spins, best) = (pattern.clone().into(), pattern.len() as i32);
+        let slack = self.interaction.ratio(best, best + 2) / 8.0;
+        let from =
+            self.interaction.inverse(slack / self.patterns.count() as f64, best + 2).max(-1e9)
+                as i32
+                - 2;
+        let (kept, flipped) = self.sums_by_differences(
+            &self.track(&self.patterns.dot(&spins), &spins, from),
+            pattern,
+            0..pattern.len(),
+        );
+        let most = flipped.into_iter().fold(0.0, f64::max);
+        ((most - kept).abs() > slack).then_some(most < kept)
+    }
+
+    /// A cache of the patterns whose overlap is at least `from`.
+    fn track(&self, overlaps: &[i32], spins: &Spins, from: i32) -> DenseCache {
+        let near = overlaps.iter().enumerate().filter(|&(_, &overlap)| overlap >= from);
+        let near: Vec<_> =
+            near.map(|(pattern, &overlap)| Near { pattern, overlap, terms: [0.0; 5] }).collect();
+        let best = near.iter().map(|near| near.overlap).max().unwrap_or(0);
+        let far = if near.len() < overlaps.len() { from - 1 } else { i32::MIN };
+        let mut cache = DenseCache { near, far, top: 0, known: spins.known().count_ones() as i32 };
+        self.refresh_terms(&mut cache, best);
+        cache
+    }
+
+    /// The sum of terms for a complete state, and with each neuron of a range flipped (NaN for a
+    /// step to a stored neighbour). The cost follows the few bits in which near patterns differ.
+    fn sums_by_differences(
+        &self,
+        cache: &DenseCache,
+        state: &State,
+        range: Range<usize>,
+    ) -> (f64, Vec<f64>) {
         let [kept, left] =
             [2, 0].map(|step| cache.near.iter().map(|near| near.terms[step]).sum::<f64>());
         let (first, last) = (range.start / 64, range.end.div_ceil(64));
@@ -196,12 +231,17 @@ impl Dense {
                 set_bits(pattern ^ state).for_each(|place| flipped[place] += gain);
             }
         }
-        let sign = |neuron: usize| match flipped[neuron - 64 * first] {
+        (kept, flipped[range.start % 64..][..range.len()].to_vec())
+    }
+
+    fn survey_differences(&self, cache: &DenseCache, state: &State, range: Range<usize>) -> Signs {
+        let (kept, flipped) = self.sums_by_differences(cache, state, range.clone());
+        let sign = |(neuron, flipped): (usize, f64)| match flipped {
             flipped if flipped.is_nan() || is_tie(flipped, kept) => Ordering::Equal,
             flipped if state.get(neuron) => kept.total_cmp(&flipped),
             flipped => flipped.total_cmp(&kept),
         };
-        Signs::from_orderings(&range.map(sign).collect::<Vec<_>>())
+        Signs::from_orderings(&range.zip(flipped).map(sign).collect::<Vec<_>>())
     }
 }
 
@@ -214,15 +254,7 @@ impl Network for Dense {
 
     fn cache(&self, spins: &Spins) -> DenseCache {
         let overlaps = self.patterns.dot(spins);
-        let best = overlaps.iter().copied().max().unwrap_or(0);
-        let from = self.tracked_from(best);
-        let near = overlaps.iter().enumerate().filter(|&(_, &overlap)| overlap >= from);
-        let near: Vec<_> =
-            near.map(|(pattern, &overlap)| Near { pattern, overlap, terms: [0.0; 5] }).collect();
-        let far = if near.len() < overlaps.len() { from - 1 } else { i32::MIN };
-        let mut cache = DenseCache { near, far, top: 0, known: spins.known().count_ones() as i32 };
-        self.refresh_terms(&mut cache, best);
-        cache
+        self.track(&overlaps, spins, self.tracked_from(overlaps.iter().copied().max().unwrap_or(0)))
     }
 
     fn field(&self, cache: &DenseCache, spins: &Spins, neuron: usize) -> f64 {

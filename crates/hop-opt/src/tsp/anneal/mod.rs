@@ -31,6 +31,9 @@ pub(super) const STEPS: u32 = 16;
 const HOT: f64 = 2.5;
 const COLD: f64 = 0.05;
 
+/// With fewer rounds a city than this, a tour could not recover from the full heat, and gets less.
+const ROUNDS_TO_RECOVER: f64 = 60.0;
+
 /// The rounds that a city of a coarse level gets, beside one of the last level.
 const COARSE_EFFORT: f64 = 0.5;
 
@@ -101,8 +104,11 @@ pub(super) fn run(
             if depth > 0 {
                 order = level.slip_in(&order, &hosts[depth - 1]);
             }
-            let mut annealing = Annealing::new(level, order, steps, random.task(pass).task(depth));
             let share = weight * effort(level) / total;
+            let hot =
+                (HOT * share * rounds / level.len() as f64 / ROUNDS_TO_RECOVER).clamp(COLD, HOT);
+            let mut annealing =
+                Annealing::new(level, order, steps, hot, random.task(pass).task(depth));
             let limits = match search.remaining().zip(later_runs) {
                 Some((left, later)) => Limits {
                     steps: None,
@@ -167,12 +173,13 @@ struct Annealing<'a> {
     best: Vec<u32>,
     best_length: f64,
     steps: u32,
+    hot: f64,
     batches: usize,
     random: Random,
 }
 
 impl<'a> Annealing<'a> {
-    fn new(level: &'a Level<'a>, order: Vec<u32>, steps: u32, random: Random) -> Self {
+    fn new(level: &'a Level<'a>, order: Vec<u32>, steps: u32, hot: f64, random: Random) -> Self {
         let ring = Ring::new(order.clone());
         let length = order.iter().map(|&city| level.distance(city, ring.next(city))).sum();
         // Enough proposals to share out, and few enough that they seldom cut the same edge.
@@ -185,6 +192,7 @@ impl<'a> Annealing<'a> {
             best: order,
             best_length: length,
             steps,
+            hot,
             batches,
             random,
         }
@@ -194,7 +202,7 @@ impl<'a> Annealing<'a> {
 impl Process for Annealing<'_> {
     fn step(&mut self, progress: Progress) -> Option<Stop> {
         let mean_edge = self.best_length / self.level.len() as f64;
-        let heat = HOT * (COLD / HOT).powf(progress.fraction);
+        let heat = self.hot * (COLD / self.hot).powf(progress.fraction);
         if progress.steps.is_multiple_of((self.level.len() / (self.batches * LANES)).max(4) as u64)
         {
             self.long_edges = LongEdges::of(self.level, &self.ring);

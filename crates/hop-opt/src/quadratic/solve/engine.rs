@@ -61,7 +61,7 @@ pub(super) fn is_dense(network: &Sparse) -> bool {
     2.0 * network.pair_count() as f64 > 0.15 * neurons * neurons
 }
 
-fn suits_rows(network: &Sparse) -> bool {
+pub(super) fn suits_rows(network: &Sparse) -> bool {
     is_dense(network) && network.pair_count() > MOST_PAIRS_IN_LANES
 }
 

@@ -242,7 +242,10 @@ impl<'a> Rounds<'a> {
         let neurons = self.network.neurons() as f64;
         let degree = (2.0 * self.network.pair_count() as f64 / neurons).max(4.0);
         let (geometric, knee) = (SHORTEST as f64 + spent as f64 / 2.0, 20.0 * neurons / degree);
-        (geometric.min((geometric * knee).sqrt()) as u64).max(SHORTEST)
+        // A lone replica on whole rows does best with ever longer anneals.
+        let slowed =
+            if engine::suits_rows(self.network) { geometric } else { (geometric * knee).sqrt() };
+        (geometric.min(slowed) as u64).max(SHORTEST)
     }
 
     fn can_afford_preview(&self, sweeps: u64) -> bool {

@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use hop_core::{Memory, Rule, SoftmaxMemory};
-use hop_dynamics::analysis::basins::{Probe, basins};
+use hop_dynamics::analysis::{Probe, basins};
 use hop_dynamics::{Limits, Settings, softmax, store_auto};
 use hop_io::patterns::{Options, files, read_patterns, read_real_patterns};
-use hop_io::quadratic::{read_graph, read_model};
+use hop_io::quadratic::{read_graph, read_qubo};
 use hop_io::tsp::{read_cities, read_tour};
 use hop_io::{MemoryLimit, extension, read_records};
 use hop_opt::quadratic::{self, Model};
@@ -104,7 +104,7 @@ fn near_best(folder: &Path, read: impl Fn(&str) -> Result<Model>) -> Result<usiz
     for Best { name, best } in &known {
         let settings =
             quadratic::Settings { budget: hop_opt::Budget::Steps(600), ..Default::default() };
-        let value = quadratic::solve(&read(name)?, &settings, &hop_opt::unwatched)?.value;
+        let value = quadratic::solve(&read(name)?, &settings, &hop_opt::unobserved)?.value;
         ensure!(
             (0.98..=1.0).contains(&(value / best)),
             "{name}: found {value}, where the best known is {best}"
@@ -122,10 +122,10 @@ fn qubo(folder: &Path) -> Result<usize> {
         .into_iter()
         .filter(|path| ["qubo", "coo"].contains(&extension(path).as_str()))
         .collect();
-    others.iter().try_for_each(|path| read_model(path, None, MemoryLimit::default()).map(drop))?;
+    others.iter().try_for_each(|path| read_qubo(path, None, MemoryLimit::default()).map(drop))?;
     Ok(others.len()
         + near_best(folder, |name| {
-            Ok(read_model(&folder.join(format!("{name}.sparse")), None, MemoryLimit::default())?.0)
+            Ok(read_qubo(&folder.join(format!("{name}.sparse")), None, MemoryLimit::default())?.0)
         })?)
 }
 

@@ -3,8 +3,8 @@
 use hop_core::{
     Coding, Cue, Dense, Error, Network, Patterns, Random, Result, Rule, Spins, State, check,
 };
-use hop_dynamics::analysis::basins::{Probe, no_such_pattern, overlap};
-use hop_dynamics::analysis::{Classification, classify};
+
+use hop_dynamics::analysis::{Classification, Probe, classify, no_such_pattern};
 use hop_dynamics::{HebbTrial, Settings, Update};
 use ndarray::Array2;
 use rayon::prelude::*;
@@ -109,16 +109,26 @@ impl Bam {
 
     /// The Hebbian matrix, with a row for each X neuron. Dense memory has none.
     pub fn weights(&self) -> Result<Array2<f64>> {
-        check::that(
-            self.rule == Rule::Hebb,
-            "dense memory has no pairwise weights; store the pairs with the hebb rule",
-        )?;
+        let Kind::Hebb(network) = &self.network else {
+            return Err(Error::Invalid(
+                "dense memory has no pairwise weights; store the pairs with the hebb rule".into(),
+            ));
+        };
         check::at_most(
             "entries in a weight matrix",
             self.x.neurons() * self.y.neurons(),
             MAX_WEIGHTS,
         )?;
-        Ok(self.x.to_array::<f64>(Coding::Bipolar).t().dot(&self.y.to_array(Coding::Bipolar)))
+        Ok(network.weights())
+    }
+
+    /// The energy of a pair.
+    pub fn energy_of(&self, x: &State, y: &State) -> Result<f64> {
+        let pair = self.layers().join(x, y)?;
+        match &self.network {
+            Kind::Hebb(network) => network.energy_of(&pair),
+            Kind::Dense(network) => network.energy_of(&pair),
+        }
     }
 
     /// No pair has a lower Hebbian energy.
@@ -232,6 +242,6 @@ impl<B: std::borrow::Borrow<Bam> + Sync> Probe for SideProbe<B> {
         let pair = bam.joined.get(pair).ok_or_else(no_such_pattern)?;
         let cue = Cue::from(pair.slice(bam.layers().range(self.side))).with_noise(noise, random)?;
         let end = bam.recall(self.side, &cue, &Settings { seed: random.bits(), ..*settings })?;
-        Ok(overlap(&end.x.join(&end.y), &pair))
+        end.x.join(&end.y).overlap(&pair)
     }
 }

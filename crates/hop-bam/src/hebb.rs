@@ -3,9 +3,11 @@
 use std::ops::Range;
 
 use hop_core::{Coding, Network, PatternBank, Patterns, Signs, Spins};
+use ndarray::{Array2, Zip, aview1};
 
 use crate::Side;
 use crate::passes::Layers;
+use crate::weights::recoded;
 
 /// Each layer's field is its patterns combined by the other layer's overlaps.
 #[derive(Debug, Clone)]
@@ -33,12 +35,26 @@ impl HebbPairs {
         }
     }
 
+    /// Each row is Y's patterns, combined by one X neuron's spins.
+    pub(crate) fn weights(&self) -> Array2<f64> {
+        let ([x, y], columns) = (&self.banks, self.layers.y);
+        let mut weights = Array2::zeros((self.layers.x, columns));
+        Zip::indexed(weights.rows_mut()).par_for_each(|neuron, mut row| {
+            let (mut spins, mut sums) =
+                (vec![0; x.patterns().count()], vec![[0.0; 64]; columns.div_ceil(64)]);
+            x.shift_overlaps(&mut spins, neuron, 1);
+            y.combine(&spins, 0..columns, &mut sums);
+            row.assign(&aview1(&sums.as_flattened()[..columns]));
+        });
+        weights
+    }
+
     fn overlaps(&self, spins: &Spins, side: Side) -> Vec<i32> {
         let patterns = self.banks[side as usize].patterns();
         if !spins.known().slice(self.layers.range(side)).any() {
             return vec![0; patterns.count()];
         }
-        patterns.overlaps(&spins.slice(self.layers.range(side))).unwrap_or_default()
+        patterns.dots(&spins.slice(self.layers.range(side))).unwrap_or_default()
     }
 
     /// A neuron's side, and its index there.
@@ -76,12 +92,11 @@ impl Network for HebbPairs {
         );
     }
 
-    /// With its thresholds, the binary network has the same fields but for a factor, and this energy.
     fn energy(&self, cache: &Overlaps, _: &Spins) -> f64 {
         let [x, y] = &cache.by_side;
         let bipolar =
             -x.iter().zip(y).map(|(&x, &y)| i128::from(x) * i128::from(y)).sum::<i128>() as f64;
-        self.binary_offset.map_or(bipolar, |total| (bipolar + total) / 4.0)
+        recoded(bipolar, self.binary_offset)
     }
 
     fn survey(&self, cache: &mut Overlaps, _: &Spins, range: Range<usize>) -> Option<Signs> {

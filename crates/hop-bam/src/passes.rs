@@ -37,6 +37,7 @@ impl fmt::Display for Side {
 
 /// Where a two-layer run ended.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct PairRecall {
     /// The X layer.
     pub x: State,
@@ -48,6 +49,10 @@ pub struct PairRecall {
     pub energy: f64,
     /// Round trips run, with the one that found nothing to change.
     pub sweeps: u64,
+    /// The length of the cycle in round trips, if the run ended in one.
+    pub period: Option<u64>,
+    /// How many times a neuron changed.
+    pub flips: u64,
 }
 
 impl PairRecall {
@@ -74,6 +79,12 @@ impl Layers {
 
     pub(crate) fn side_of(self, neuron: usize) -> Side {
         if neuron < self.x { Side::X } else { Side::Y }
+    }
+
+    pub(crate) fn join(self, x: &State, y: &State) -> Result<State> {
+        check::size("neurons in the X state", self.x, x.len())?;
+        check::size("neurons in the Y state", self.y, y.len())?;
+        Ok(x.join(y))
     }
 
     /// Starts with the other layer unknown, and updates it first.
@@ -103,6 +114,14 @@ impl Layers {
             run(&mut relaxation, settings.limits(), |now, progress| show(progress.steps, now));
         let end = relaxation.finish(summary);
         let [x, y] = [Side::X, Side::Y].map(|side| end.state.slice(self.range(side)));
-        Ok(PairRecall { x, y, stop: end.stop, energy: end.energy, sweeps: end.sweeps })
+        Ok(PairRecall {
+            x,
+            y,
+            stop: end.stop,
+            energy: end.energy,
+            sweeps: end.sweeps,
+            period: end.period,
+            flips: end.flips,
+        })
     }
 }

@@ -1,8 +1,8 @@
 //! A two-layer network on a matrix given by hand.
 
-use hop_core::{Coding, Cue, MAX_MATRIX_NEURONS, Matrix, Network, Result, State, check};
+use hop_core::{Coding, Cue, Network, Result, Sparse, State, check};
 use hop_dynamics::Settings;
-use ndarray::{Array2, ArrayView2, Axis};
+use ndarray::{Array1, ArrayView2};
 
 use crate::passes::Layers;
 use crate::{PairRecall, Side};
@@ -16,13 +16,16 @@ use crate::{PairRecall, Side};
 ///
 /// let network = BamWeights::new(array![[1., -2., 0.], [0., 3., 1.]].view(), Coding::Bipolar)?;
 /// assert_eq!(network.energy_bound(), -7.0);
-/// assert_eq!(network.energy(&"10".parse()?, &"100".parse()?)?, -7.0);
+/// assert_eq!(network.energy_of(&"10".parse()?, &"100".parse()?)?, -7.0);
 /// # Ok::<(), hop_core::Error>(())
 /// ```
 #[derive(Debug, Clone)]
 pub struct BamWeights {
-    block: Matrix,
+    /// The bipolar network of both layers.
+    joined: Sparse,
     layers: Layers,
+    /// In binary coding, the sum of all weights.
+    binary_offset: Option<f64>,
     bound: f64,
 }
 
@@ -31,20 +34,19 @@ impl BamWeights {
     pub fn new(weights: ArrayView2<'_, f64>, coding: Coding) -> Result<Self> {
         let (x, y) = weights.dim();
         check::that(x > 0 && y > 0, "each layer needs at least one neuron")?;
-        check::at_most("neurons in a weight matrix", x + y, MAX_MATRIX_NEURONS)?;
-        let block = Array2::from_shape_fn((x + y, x + y), |(i, j)| {
-            if (i < x) == (j < x) { 0.0 } else { weights[[i.min(j), i.max(j) - x]] }
-        });
-        let share = if coding == Coding::Binary { 0.5 } else { 0.0 };
-        let block = Matrix::new(block.view(), coding)?
-            .with_thresholds((block.sum_axis(Axis(1)) * share).view())?;
-        Ok(Self { block, layers: Layers { x, y }, bound: energy_bound(weights, coding) })
+        let pairs =
+            weights.indexed_iter().map(|((row, column), &weight)| (row, x + column, weight));
+        Ok(Self {
+            joined: Sparse::new(Array1::zeros(x + y).view(), pairs)?,
+            layers: Layers { x, y },
+            binary_offset: (coding == Coding::Binary).then(|| weights.sum()),
+            bound: energy_bound(weights, coding),
+        })
     }
 
     /// The energy of a pair.
-    pub fn energy(&self, x: &State, y: &State) -> Result<f64> {
-        check::size("neurons in the X state", self.layers.x, x.len())?;
-        self.block.energy_of(&x.join(y))
+    pub fn energy_of(&self, x: &State, y: &State) -> Result<f64> {
+        Ok(recoded(self.joined.energy_of(&self.layers.join(x, y)?)?, self.binary_offset))
     }
 
     /// No pair has a lower energy. In bipolar coding it is `-Σ|w|`.
@@ -54,11 +56,25 @@ impl BamWeights {
 
     /// Runs passes from a cue for one side until both layers rest.
     pub fn recall(&self, side: Side, cue: &Cue, settings: &Settings) -> Result<PairRecall> {
-        self.layers.recall(&self.block, (side, cue), settings, 0, None)
+        // Binary energy differences are a quarter of the bipolar ones.
+        let temperature = settings.temperature * self.binary_offset.map_or(1.0, |_| 4.0);
+        let end = self.layers.recall(
+            &self.joined,
+            (side, cue),
+            &Settings { temperature, ..*settings },
+            0,
+            None,
+        )?;
+        Ok(PairRecall { energy: recoded(end.energy, self.binary_offset), ..end })
     }
+}
+
+/// With its thresholds, the binary network has the bipolar one's fields but for a factor, and this energy.
+pub(crate) fn recoded(bipolar_energy: f64, binary_offset: Option<f64>) -> f64 {
+    binary_offset.map_or(bipolar_energy, |total| (bipolar_energy + total) / 4.0)
 }
 
 pub(crate) fn energy_bound(weights: ArrayView2<'_, f64>, coding: Coding) -> f64 {
     let bipolar = -weights.fold(0.0, |sum, weight| sum + weight.abs());
-    if coding == Coding::Binary { (bipolar + weights.sum()) / 4.0 } else { bipolar }
+    recoded(bipolar, (coding == Coding::Binary).then(|| weights.sum()))
 }

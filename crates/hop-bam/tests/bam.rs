@@ -98,6 +98,7 @@ proptest! {
         let (x, y, cue) = (Patterns::random(count, p, random)?, Patterns::random(count, r, random)?, State::random(p, random));
         let bam = Bam::store(x.clone(), y.clone(), Rule::Hebb, Coding::Bipolar)?;
         let (w, settings) = (bam.weights()?, Settings::default());
+        prop_assert_eq!(&w, &x.to_array::<f64>(Coding::Bipolar).t().dot(&y.to_array::<f64>(Coding::Bipolar)));
         let end = bam.recall(Side::X, &cue.clone().into(), &settings)?;
         prop_assert_eq!(&end, &BamWeights::new(w.view(), Coding::Bipolar)?.recall(Side::X, &cue.clone().into(), &settings)?);
 
@@ -111,6 +112,10 @@ proptest! {
         prop_assert_eq!((&end.x, &end.y), (&State::from_array(layers.0.view())?, &State::from_array(layers.1.view())?));
 
         let binary = Bam::store(x, y, Rule::Hebb, Coding::Binary)?.recall(Side::X, &cue.into(), &settings)?;
-        prop_assert_eq!(binary.energy, BamWeights::new(w.view(), Coding::Binary)?.energy(&end.x, &end.y)?);
+        let [on_x, on_y] = [&end.x, &end.y].map(|layer| layer.to_array(Coding::Binary).mapv(f64::from));
+        let thresholds = (on_x.dot(&w).sum() + w.dot(&on_y).sum()) / 2.0;
+        prop_assert_eq!(binary.energy, thresholds - on_x.dot(&w.dot(&on_y)));
+        prop_assert_eq!(binary.energy, BamWeights::new(w.view(), Coding::Binary)?.energy_of(&end.x, &end.y)?);
+        prop_assert_eq!(end.energy, bam.energy_of(&end.x, &end.y)?);
     }
 }

@@ -42,6 +42,7 @@ impl Spins {
     }
 
     /// Which neurons are known to be low.
+    #[doc(hidden)]
     pub fn known_low(&self) -> State {
         self.known.zip_with(&self.high, |known, high| known & !high)
     }
@@ -52,6 +53,7 @@ impl Spins {
     }
 
     /// Sets the neurons marked in `rise` high and those in `fall` low, counting from `start`.
+    #[doc(hidden)]
     pub fn apply(&mut self, start: usize, rise: &State, fall: &State) {
         let old = self.slice(start..start + rise.len());
         let set = rise.zip_with(fall, |rise, fall| rise | fall);
@@ -74,7 +76,7 @@ impl From<State> for Spins {
 ///
 /// let pattern: State = "11110000".parse()?;
 /// let cue = Cue::from(pattern.clone()).with_noise(0.25, &mut Random::new(0))?;
-/// assert_eq!(cue.spins().state().distance(&pattern), 2);
+/// assert_eq!(cue.spins().state().distance(&pattern)?, 2);
 /// # Ok::<(), hop_core::Error>(())
 /// ```
 #[derive(Debug, Clone, PartialEq, Eq)]

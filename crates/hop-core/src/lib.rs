@@ -16,6 +16,8 @@
 //! ```
 
 mod bank;
+#[doc(hidden)]
+pub mod check;
 mod cue;
 mod error;
 mod kernels;
@@ -29,9 +31,10 @@ mod rules;
 mod softmax;
 mod state;
 
+#[doc(hidden)]
 pub use bank::PatternBank;
 pub use cue::{Cue, Spins};
-pub use error::{Error, Result, check};
+pub use error::{Error, Result};
 pub use memory::Memory;
 pub use network::{Guarantee, Network, Pairwise, Signs};
 pub use networks::{AnyNetwork, Dense, Hebb, Interaction, Matrix, Projection, Sparse};

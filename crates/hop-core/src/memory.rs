@@ -2,9 +2,7 @@
 
 use rayon::prelude::*;
 
-use crate::{
-    AnyNetwork, Coding, Matrix, Network, Patterns, Result, Rule, State, check, with_network,
-};
+use crate::{AnyNetwork, Coding, Matrix, Network, Patterns, Result, Rule, State, check};
 
 /// An associative memory.
 ///
@@ -32,10 +30,7 @@ impl Memory {
 
     /// Reassembles a memory from a matrix that its rule fitted earlier.
     pub fn from_fitted(patterns: Patterns, rule: Rule, matrix: Matrix) -> Result<Self> {
-        check::that(
-            matches!(rule, Rule::Storkey | Rule::Margin),
-            "only storkey and margin fit a matrix",
-        )?;
+        check::that(rule.fits_matrix(), "this rule fits no matrix")?;
         check::that(matrix.coding() == Coding::Bipolar, "a memory's weights are bipolar")?;
         check::size("neurons in the weight matrix", patterns.neurons(), matrix.neurons())?;
         Ok(Self { patterns, rule, network: AnyNetwork::Matrix(matrix) })
@@ -88,9 +83,7 @@ impl Memory {
             } else {
                 None
             };
-            shortcut.unwrap_or_else(
-                || with_network!(network, network => network.is_stable(&pattern) == Ok(true)),
-            )
+            shortcut.unwrap_or_else(|| network.is_stable(&pattern) == Ok(true))
         };
         self.patterns.par_iter().map(is_stable).collect()
     }

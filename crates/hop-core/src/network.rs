@@ -31,7 +31,7 @@ pub trait Network: Sync {
     /// The energy of the spins.
     fn energy(&self, cache: &Self::Cache, spins: &Spins) -> f64;
 
-    /// How the field compares with 0, for kinds that can tell without its exact value.
+    /// Which way a neuron goes at zero temperature. Some kinds can tell without the exact field.
     #[inline]
     fn sign(&self, cache: &Self::Cache, spins: &Spins, neuron: usize) -> Ordering {
         self.field(cache, spins, neuron).partial_cmp(&0.0).unwrap_or(Ordering::Equal)
@@ -158,6 +158,7 @@ pub trait Pairwise: Sync {
 
 /// What a network's weights promise about convergence. The conditions are sufficient, not necessary.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Guarantee {
     /// Asynchronous updates never raise the energy, and reach a fixed point.
     pub async_fixed_point: bool,

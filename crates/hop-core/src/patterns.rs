@@ -6,7 +6,10 @@ use rayon::prelude::*;
 
 use crate::kernels::{self, PARALLEL_WORK};
 use crate::state::bit;
-use crate::{Coding, MAX_NEURONS, Random, Result, Spins, State, check};
+use crate::{Coding, MAX_MATRIX_NEURONS, MAX_NEURONS, Random, Result, Spins, State, check};
+
+/// The most 64-bit words of patterns that are drawn at once: 32 GB.
+const MAX_RANDOM_WORDS: usize = u32::MAX as usize;
 
 /// One or more patterns of the same length, packed a bit a neuron.
 ///
@@ -16,7 +19,7 @@ use crate::{Coding, MAX_NEURONS, Random, Result, Spins, State, check};
 ///
 /// let patterns = Patterns::from_array(array![[1, 1, 0, 0], [1, 0, 1, 0]].view())?;
 /// let state: State = "1100".parse()?;
-/// assert_eq!(patterns.overlaps(&state.into())?, [4, 0]);
+/// assert_eq!(patterns.dots(&state.into())?, [4, 0]);
 /// # Ok::<(), hop_core::Error>(())
 /// ```
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -49,6 +52,11 @@ impl Patterns {
     /// Independent, unbiased random patterns.
     pub fn random(count: usize, neurons: usize, random: &mut Random) -> Result<Self> {
         Self::check_neurons(neurons)?;
+        check::at_most(
+            "random patterns of this size",
+            count,
+            MAX_RANDOM_WORDS / neurons.div_ceil(64),
+        )?;
         Self::new((0..count).map(|_| State::random(neurons, random)))
     }
 
@@ -79,6 +87,7 @@ impl Patterns {
     }
 
     /// A copy of each pattern, on rayon's threads.
+    #[doc(hidden)]
     pub fn par_iter(&self) -> impl IndexedParallelIterator<Item = State> + '_ {
         self.words
             .par_chunks(self.stride())
@@ -102,18 +111,20 @@ impl Patterns {
     }
 
     /// The dot product `ξ·s` of each pattern with the spins; unknown neurons add nothing.
-    pub fn overlaps(&self, spins: &Spins) -> Result<Vec<i32>> {
+    pub fn dots(&self, spins: &Spins) -> Result<Vec<i32>> {
         check::size("neurons in the state", self.neurons, spins.state().len())?;
-        Ok(self.dot(spins))
+        Ok(self.dots_unchecked(spins))
     }
 
     /// The dot product of every pair of patterns.
-    pub fn gram(&self) -> Array2<i32> {
-        let rows: Vec<_> = self.par_iter().map(|pattern| self.dot(&pattern.into())).collect();
-        Array2::from_shape_fn((rows.len(), rows.len()), |(a, b)| rows[a][b])
+    pub fn gram(&self) -> Result<Array2<i32>> {
+        check::at_most("patterns in a Gram matrix", self.count(), MAX_MATRIX_NEURONS)?;
+        let rows: Vec<_> =
+            self.par_iter().map(|pattern| self.dots_unchecked(&pattern.into())).collect();
+        Ok(Array2::from_shape_fn((rows.len(), rows.len()), |(a, b)| rows[a][b]))
     }
 
-    pub(crate) fn dot(&self, spins: &Spins) -> Vec<i32> {
+    pub(crate) fn dots_unchecked(&self, spins: &Spins) -> Vec<i32> {
         let (high, known) = (spins.state().words(), spins.known().words());
         let mut overlaps = vec![0; self.count()];
         let work = |(rows, overlaps)| kernels::overlaps(Level::new(), rows, high, known, overlaps);

@@ -7,7 +7,7 @@ use std::str::FromStr;
 use ndarray::{Array1, ArrayView1};
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Random, Result};
+use crate::{Error, Random, Result, check};
 
 /// The numbers that stand for a low and a high neuron.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
@@ -168,14 +168,21 @@ impl State {
     }
 
     /// Combines two states 64 neurons at a time.
+    #[doc(hidden)]
     pub fn zip_with(&self, other: &Self, combine: impl Fn(u64, u64) -> u64) -> Self {
         let words = self.words.iter().zip(&other.words).map(|(&a, &b)| combine(a, b));
         Self::from_words(words.collect(), self.len)
     }
 
-    /// The number of neurons that differ.
-    pub fn distance(&self, other: &Self) -> usize {
-        self.zip_with(other, |a, b| a ^ b).count_ones()
+    /// The number of neurons that differ from those of an equally long state.
+    pub fn distance(&self, other: &Self) -> Result<usize> {
+        check::size("neurons in the other state", self.len, other.len)?;
+        Ok(self.zip_with(other, |a, b| a ^ b).count_ones())
+    }
+
+    /// The overlap `a·b / N` with an equally long state, from -1 to 1.
+    pub fn overlap(&self, other: &Self) -> Result<f64> {
+        Ok(1.0 - 2.0 * self.distance(other)? as f64 / self.len.max(1) as f64)
     }
 
     /// A copy of these neurons.
@@ -189,6 +196,7 @@ impl State {
     }
 
     /// Overwrites the neurons from `start` on with `part`.
+    #[doc(hidden)]
     pub fn splice(&mut self, start: usize, part: &Self) {
         assert!(start + part.len <= self.len, "no such neuron");
         let changes = self.slice(start..start + part.len).zip_with(part, |a, b| a ^ b);

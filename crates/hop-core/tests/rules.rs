@@ -157,7 +157,7 @@ fn stability_is_the_same_however_it_is_counted() {
             let spins = state.clone().into();
             hop_core::with_network!(memory.network(), network => {
             let cache = network.cache(&spins);
-            (0..12).all(|neuron| network.field(&cache, &spins, neuron) * f64::from(spins.get(neuron)) >= 0.0)
+            (0..12).all(|neuron| network.sign(&cache, &spins, neuron) as i8 * spins.get(neuron) >= 0)
             })
         };
         assert_eq!(memory.stable(), alike.iter().map(one_by_one).collect::<Vec<_>>(), "{rule}");

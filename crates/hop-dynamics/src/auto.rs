@@ -27,6 +27,7 @@ impl HebbTrial {
     /// Judges `count` patterns of `neurons` bits by whether each is stable and whether each probe returns.
     ///
     /// `returns` gets a pattern's index and a stream for the noise. Small patterns get several probes each.
+    #[doc(hidden)]
     pub fn judge(
         count: usize,
         neurons: usize,

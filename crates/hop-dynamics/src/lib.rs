@@ -5,7 +5,7 @@
 //!
 //! ```
 //! use hop_core::{Cue, Patterns, Random};
-//! use hop_dynamics::{Settings, Stop, recall_all, store_auto};
+//! use hop_dynamics::{Settings, Stop, recall_any, store_auto};
 //!
 //! let random = &mut Random::new(0);
 //! let patterns = Patterns::random(5, 200, random)?;
@@ -13,7 +13,7 @@
 //!
 //! let original = patterns.get(0).unwrap();
 //! let cue = Cue::from(original.clone()).with_noise(0.2, random)?;
-//! let results = recall_all(memory.network(), &[cue], &Settings::default())?;
+//! let results = recall_any(memory.network(), &[cue], &Settings::default())?;
 //! assert_eq!((&results[0].state, results[0].stop), (&original, Stop::FixedPoint));
 //! # Ok::<(), hop_core::Error>(())
 //! ```
@@ -29,7 +29,7 @@ mod settings;
 pub mod softmax;
 
 pub use auto::{HebbTrial, store_auto};
-pub use recall::{Recall, recall, recall_all, recall_batch, trace};
+pub use recall::{Recall, recall, recall_any, recall_batch, trace};
 pub use relaxation::Relaxation;
 pub use run::{Limits, Process, Progress, Stop, Summary, run, unobserved};
 pub use settings::{Order, Settings, Tie, Update};

@@ -14,6 +14,7 @@ const PARTS: usize = 12;
 
 /// Where a discrete run ended.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Recall {
     /// The last state.
     pub state: State,
@@ -58,7 +59,7 @@ pub fn recall_batch(
 }
 
 /// [`recall_batch`] for a network of any kind, such as a [`Memory`](hop_core::Memory)'s.
-pub fn recall_all(network: &AnyNetwork, cues: &[Cue], settings: &Settings) -> Result<Vec<Recall>> {
+pub fn recall_any(network: &AnyNetwork, cues: &[Cue], settings: &Settings) -> Result<Vec<Recall>> {
     with_network!(network, network => recall_batch(network, cues, settings))
 }
 

@@ -250,6 +250,9 @@ impl<N: Network> Process for Relaxation<'_, N> {
     fn step(&mut self, progress: Progress) -> Option<Stop> {
         let repeatable = !self.is_thermal()
             && (self.settings.update == Update::Sync || self.settings.order == Order::Cyclic);
+        if !repeatable || progress.steps == 0 {
+            (self.history, self.period) = (History::default(), None);
+        }
         if repeatable && progress.steps == 0 {
             self.history.revisit(&self.spins);
         }

@@ -7,14 +7,16 @@ use std::time::{Duration, Instant};
 use serde::{Deserialize, Serialize};
 
 /// Why a run ended.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum Stop {
     /// Nothing changes any more.
     FixedPoint,
     /// An earlier state came back, so the run would repeat for ever.
     Cycle,
     /// The steps or the time ran out.
+    #[default]
     Limit,
     /// The value asked for was reached.
     Target,
@@ -45,6 +47,7 @@ pub trait Process {
 
 /// When to give up. A run stops at whichever limit comes first.
 #[derive(Debug, Clone, Copy, PartialEq, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Limits {
     /// The most steps.
     pub steps: Option<u64>,
@@ -70,6 +73,7 @@ pub struct Progress {
 
 /// How a run ended.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Summary {
     /// Why.
     pub stop: Stop,

@@ -69,6 +69,7 @@ impl Tie {
 
 /// How to run discrete updates.
 #[derive(Debug, Clone, Copy, PartialEq, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Settings {
     /// Asynchronous or synchronous.
     pub update: Update,

@@ -2,18 +2,20 @@
 
 use std::ops::ControlFlow;
 
-use hop_core::{Result, SoftmaxMemory};
+use hop_core::{Result, SoftmaxMemory, check};
 use ndarray::{Array1, ArrayView1};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use crate::analysis::Outcome;
 use crate::{Limits, Process, Progress, Stop, run};
 
-/// Two vectors are the same when no entry differs by more than this share of the stored range.
-const SAME: f32 = 1e-6;
+/// Two entries are the same when they differ by no more than this share of their size.
+const SAME: f64 = 1e-6;
 
 /// Where a run on real vectors ended.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Retrieval {
     /// The last state.
     pub state: Array1<f32>,
@@ -27,8 +29,8 @@ pub struct Retrieval {
     pub nearest: usize,
     /// The cosine between the state and that pattern.
     pub overlap: f64,
-    /// Whether the state is that pattern, rather than a blend.
-    pub stored: bool,
+    /// `Stored` for that pattern, `Mixture` for a blend, and `Spurious` if a clamp holds it away from both.
+    pub outcome: Outcome,
 }
 
 struct Iteration<'a> {
@@ -48,6 +50,7 @@ impl Process for Iteration<'_> {
             });
         }
         if same(self.memory, self.state.view(), self.next.view()) {
+            self.state.assign(&self.next);
             return Some(Stop::FixedPoint);
         }
         let Ok((next, energy)) = self.memory.update(self.next.view()) else {
@@ -58,9 +61,11 @@ impl Process for Iteration<'_> {
     }
 }
 
+/// Near zero, the width of a pattern's well stands in for an entry's size.
 fn same(memory: &SoftmaxMemory, a: ArrayView1<'_, f32>, b: ArrayView1<'_, f32>) -> bool {
     let (low, high) = memory.range();
-    a.iter().zip(b).all(|(a, b)| (a - b).abs() <= SAME * high - SAME * low)
+    let width = memory.beta().sqrt().recip().min(f64::from(high) - f64::from(low));
+    a.iter().zip(b).all(|(&a, &b)| f64::from(a - b).abs() <= SAME * (f64::from(b).abs() + width))
 }
 
 /// Updates a cue, whose unknown entries are NaN, until it rests; `clamp` holds the known entries.
@@ -91,7 +96,12 @@ pub fn retrieve(
     let nearest =
         (0..distances.len()).min_by(|&a, &b| distances[a].total_cmp(&distances[b])).unwrap_or(0);
     let pattern = memory.patterns().index_axis_move(ndarray::Axis(0), nearest);
-    let (overlap, stored) = (cosine(state.view(), pattern), same(memory, state.view(), pattern));
+    let outcome = match (same(memory, state.view(), pattern), clamp) {
+        (true, _) => Outcome::Stored,
+        (false, true) => Outcome::Spurious,
+        (false, false) => Outcome::Mixture,
+    };
+    let overlap = cosine(state.view(), pattern)?;
     Ok(Retrieval {
         state,
         stop: summary.stop,
@@ -99,12 +109,13 @@ pub fn retrieve(
         sweeps: summary.steps,
         nearest,
         overlap,
-        stored,
+        outcome,
     })
 }
 
 /// The cosine between two vectors over their known entries; 1 if both are zero.
-pub fn cosine(a: ArrayView1<'_, f32>, b: ArrayView1<'_, f32>) -> f64 {
+pub fn cosine(a: ArrayView1<'_, f32>, b: ArrayView1<'_, f32>) -> Result<f64> {
+    check::size("entries in the other vector", a.len(), b.len())?;
     let known = a
         .iter()
         .zip(b)
@@ -112,7 +123,7 @@ pub fn cosine(a: ArrayView1<'_, f32>, b: ArrayView1<'_, f32>) -> f64 {
         .filter(|(a, b)| !(a + b).is_nan());
     let (ab, aa, bb) =
         known.fold((0.0, 0.0, 0.0), |(ab, aa, bb), (a, b)| (ab + a * b, aa + a * a, bb + b * b));
-    if aa * bb > 0.0 { ab / (aa * bb).sqrt() } else { f64::from(u8::from(aa == bb)) }
+    Ok(if aa * bb > 0.0 { ab / (aa * bb).sqrt() } else { f64::from(u8::from(aa == bb)) })
 }
 
 /// [`retrieve`] for many cues, in parallel.

@@ -95,7 +95,7 @@ impl Model {
         Ok(match description {
             Description::Memory { rule, neurons, catalog } => {
                 let patterns = tensors.take_patterns("patterns", neurons)?;
-                let memory = if matches!(rule, Rule::Storkey | Rule::Margin) {
+                let memory = if rule.fits_matrix() {
                     Memory::from_fitted(
                         patterns,
                         rule,

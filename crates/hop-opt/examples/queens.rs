@@ -2,7 +2,7 @@
 #![expect(clippy::print_stdout, reason = "an example shows its result")]
 
 use hop_opt::quadratic::{Constraint, Problem, Settings, solve};
-use hop_opt::unwatched;
+use hop_opt::unobserved;
 
 const SIZE: usize = 8;
 
@@ -35,7 +35,7 @@ fn main() -> hop_core::Result<()> {
     }
 
     let settings = Settings { target: Some(0.0), ..Settings::default() };
-    let board = solve(&problem.to_model()?, &settings, &unwatched)?.state;
+    let board = solve(&problem.to_model()?, &settings, &unobserved)?.state;
     for row in 0..SIZE {
         println!(
             "{}",

@@ -3,12 +3,12 @@
 //! [`tsp`] is the travelling salesman, and [`quadratic`] is QUBO, Ising and Max-Cut.
 //!
 //! ```
-//! use hop_opt::{tsp, unwatched};
+//! use hop_opt::{tsp, unobserved};
 //! use ndarray::array;
 //!
 //! let corners = array![[0., 0.], [1., 1.], [1., 0.], [0., 1.]];
 //! let instance = tsp::Instance::from_points(corners.view(), tsp::Metric::Euclidean)?;
-//! let solution = tsp::solve(&instance, &tsp::Settings::default(), &unwatched)?;
+//! let solution = tsp::solve(&instance, &tsp::Settings::default(), &unobserved)?;
 //! assert_eq!(solution.length, Some(4.0));
 //! # Ok::<(), hop_core::Error>(())
 //! ```
@@ -17,4 +17,4 @@ pub mod quadratic;
 mod search;
 pub mod tsp;
 
-pub use search::{Budget, Improvement, Observer, Status, unwatched};
+pub use search::{Budget, Improvement, Observer, Status, unobserved};

@@ -5,6 +5,7 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
+use hop_dynamics::Stop;
 use serde::{Deserialize, Serialize};
 
 /// The most improvements on record; past it, every other one is dropped.
@@ -25,6 +26,7 @@ pub enum Budget {
 
 /// What an observer is told.
 #[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
 pub struct Status {
     /// The share of the budget that is spent.
     pub fraction: f64,
@@ -36,7 +38,7 @@ pub struct Status {
 pub type Observer<'a> = &'a (dyn Fn(Status) -> ControlFlow<()> + Sync);
 
 /// The observer that does nothing.
-pub fn unwatched(_: Status) -> ControlFlow<()> {
+pub fn unobserved(_: Status) -> ControlFlow<()> {
     ControlFlow::Continue(())
 }
 
@@ -114,11 +116,11 @@ impl<'a> Search<'a> {
     }
 
     pub(crate) fn is_over(&self) -> bool {
-        self.is_interrupted() || self.remaining() == Some(Duration::ZERO)
+        self.stop() == Stop::Interrupted || self.remaining() == Some(Duration::ZERO)
     }
 
-    pub(crate) fn is_interrupted(&self) -> bool {
-        self.interrupted.load(Ordering::Relaxed)
+    pub(crate) fn stop(&self) -> Stop {
+        if self.interrupted.load(Ordering::Relaxed) { Stop::Interrupted } else { Stop::Limit }
     }
 
     /// The improvements, ending in the exact final value: values met on the way may be rounded.

@@ -3,7 +3,7 @@
 use hop_core::{Coding, Network, Random, State};
 use hop_dynamics::Stop;
 use hop_opt::quadratic::{Constraint, Method, Model, Problem, Sense, Settings, solve};
-use hop_opt::{Budget, unwatched};
+use hop_opt::{Budget, unobserved};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -95,7 +95,7 @@ fn a_planted_cut_is_found_sparse_or_dense_at_any_thread_count() {
                 Settings { method: Some(method), budget: Budget::Steps(600), target, seed: 1 };
             let [one, three] = [1, 3].map(|threads| {
                 let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-                pool.install(|| solve(&model, &settings, &unwatched)).unwrap()
+                pool.install(|| solve(&model, &settings, &unobserved)).unwrap()
             });
             assert_eq!((one.value, &one.state), (best, &three.state), "{method} {share}");
             assert_eq!(one.stop, if target.is_some() { Stop::Target } else { Stop::Limit });
@@ -142,7 +142,7 @@ proptest! {
 
     #[test]
     fn conversions_keep_every_value(seed: u64, variables in 1..9_usize, binary: bool, maximise: bool) {
-        let (coding, sense) = (if binary { Coding::Binary } else { Coding::Bipolar }, if maximise { Sense::Maximise } else { Sense::Minimise });
+        let (coding, sense) = (if binary { Coding::Binary } else { Coding::Bipolar }, if maximise { Sense::Maximize } else { Sense::Minimize });
         let terms = random_terms(variables, KINDS[1].0, &mut Random::new(seed));
         let model = Model::new(variables, coding, terms.clone())?.with_offset(7.0)?.with_sense(sense);
         let ((network, constant), graph) = (model.to_network()?, model.to_max_cut()?);
@@ -165,7 +165,7 @@ proptest! {
             let terms = random_terms(variables, draw, &mut Random::new(seed));
             let optimum = (0..1 << variables).map(|bits| by_definition(&terms, coding, bits)).fold(f64::MAX, f64::min);
             let slack = if exact { 0.0 } else { 1e-9 * terms.iter().map(|term| term.2.abs()).sum::<f64>() };
-            let solution = solve(&Model::new(variables, coding, terms)?, &Settings::default(), &unwatched)?;
+            let solution = solve(&Model::new(variables, coding, terms)?, &Settings::default(), &unobserved)?;
             prop_assert!((solution.value - optimum).abs() <= slack, "kind {}: {} for {}", kind, solution.value, optimum);
         }
     }
@@ -174,7 +174,7 @@ proptest! {
     fn every_method_ends_in_a_local_minimum(seed: u64, variables in 1..100_usize, kind in 0..8_usize) {
         let model = Model::new(variables, Coding::Binary, random_terms(variables, KINDS[kind].0, &mut Random::new(seed)))?;
         for method in [Method::Anneal, Method::Bifurcation, Method::Descent] {
-            let solution = solve(&model, &Settings { method: Some(method), budget: Budget::Steps(3), ..Settings::default() }, &unwatched)?;
+            let solution = solve(&model, &Settings { method: Some(method), budget: Budget::Steps(3), ..Settings::default() }, &unobserved)?;
             prop_assert!(model.to_network()?.0.is_stable(&solution.state)?);
         }
     }

@@ -7,7 +7,7 @@ use hop_dynamics::{Order, Tie, Update, recall};
 use hop_opt::tsp::{
     Constants, Encoding, Instance, Method, Metric, Settings, Solution, Tour, settling, solve,
 };
-use hop_opt::{Budget, unwatched};
+use hop_opt::{Budget, unobserved};
 use ndarray::{Array2, array};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -34,7 +34,7 @@ fn random_matrix(cities: usize, symmetric: bool, random: &mut Random) -> Instanc
 }
 
 fn runs(instance: &Instance, method: Method, runs: usize) -> Solution {
-    solve(instance, &Settings { method, runs: Some(runs), ..Settings::default() }, &unwatched)
+    solve(instance, &Settings { method, runs: Some(runs), ..Settings::default() }, &unobserved)
         .unwrap()
 }
 
@@ -98,7 +98,7 @@ fn example_e() {
 #[test]
 fn example_f_is_solved_for_every_seed() {
     for seed in 0..100 {
-        let length = solve(&ten_cities(), &Settings { seed, ..Settings::default() }, &unwatched)
+        let length = solve(&ten_cities(), &Settings { seed, ..Settings::default() }, &unobserved)
             .unwrap()
             .length
             .unwrap();
@@ -110,7 +110,7 @@ fn example_f_is_solved_for_every_seed() {
 fn default_constants_give_tours_and_the_historical_ones_seldom_do() {
     assert!(runs(&ten_cities(), Method::Tank(Constants::FromInstance), 40).valid_runs >= 38);
     assert!(
-        (2..=30).contains(&runs(&ten_cities(), Method::Tank(Constants::Historical), 60).valid_runs)
+        (2..=30).contains(&runs(&ten_cities(), Method::Tank(Constants::Of1985), 60).valid_runs)
     );
     assert_eq!(runs(&ten_cities(), DISCRETE, 40).valid_runs, 40);
     // Here every output starts near 0, which must not pass for rest.
@@ -143,7 +143,7 @@ fn a_circle_is_walked_in_order_at_any_thread_count() {
     let settings = Settings { budget: Budget::Steps(20_000), ..Settings::default() };
     let tour = |threads| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        pool.install(|| solve(&instance, &settings, &unwatched)).unwrap().tour.unwrap()
+        pool.install(|| solve(&instance, &settings, &unobserved)).unwrap().tour.unwrap()
     };
     assert_eq!(tour(1), tour(3));
     assert!(
@@ -156,7 +156,7 @@ fn a_circle_is_walked_in_order_at_any_thread_count() {
 fn an_interrupted_search_still_returns_a_tour() {
     let instance = Instance::from_points(Array2::zeros((2000, 2)).view(), Metric::Rounded).unwrap();
     let solution = solve(&instance, &Settings::default(), &|_| ControlFlow::Break(())).unwrap();
-    assert_eq!((solution.interrupted, solution.length), (true, Some(0.0)));
+    assert_eq!((solution.stop, solution.length), (hop_dynamics::Stop::Interrupted, Some(0.0)));
 }
 
 #[test]
@@ -166,7 +166,7 @@ fn the_outputs_are_shown_settling_into_the_reported_tour() {
         runs: Some(3),
         ..Settings::default()
     };
-    let solution = solve(&ten_cities(), &settings, &unwatched).unwrap();
+    let solution = solve(&ten_cities(), &settings, &unobserved).unwrap();
     let (_, last) = settling(&ten_cities(), &settings, &solution).unwrap().pop().unwrap();
     let tour = Encoding::new(&ten_cities())
         .unwrap()

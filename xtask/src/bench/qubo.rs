@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use hop_core::{Coding, Random, State};
-use hop_io::quadratic::{Format, read_graph, read_model, write_model};
+use hop_io::quadratic::{Format, read_graph, read_qubo, write_qubo};
 use hop_opt::quadratic::{Method, Model, Settings, solve};
-use hop_opt::{Budget, unwatched};
+use hop_opt::{Budget, unobserved};
 use serde::Deserialize;
 use serde_json::json;
 
@@ -35,7 +35,7 @@ pub(super) fn run(bench: &mut Bench<'_>) -> Result<()> {
     if bench.wants("race-qubo") {
         let problems: Vec<Best> = hop_io::read_records(&data.join("qubo/best.csv"), limit)?;
         let read = |problem: &Best| {
-            read_model(&data.join(format!("qubo/{}.sparse", problem.name)), None, limit)
+            read_qubo(&data.join(format!("qubo/{}.sparse", problem.name)), None, limit)
         };
         race(
             bench,
@@ -62,7 +62,7 @@ pub(super) fn export(
     let ((network, constant), sign) = (model.to_network()?, model.sense().sign());
     let qubo = Model::from_network(&network)?.to_coding(Coding::Binary)?;
     let (path, offset) = (bench.folder.join("model.coo"), qubo.offset());
-    write_model(&path, &qubo, Format::Coo)?;
+    write_qubo(&path, &qubo, Format::Coo)?;
     Ok((path.to_string_lossy().into(), move |value| sign * (value - constant) - offset))
 }
 
@@ -82,7 +82,7 @@ fn times_to_reach(
             seed,
         };
         let start = std::time::Instant::now();
-        let stop = solve(model, &settings, &unwatched)?.stop;
+        let stop = solve(model, &settings, &unobserved)?.stop;
         ensure!(stop == hop_dynamics::Stop::Target, "seed {seed} did not reach {target}");
         Ok(start.elapsed().as_secs_f64())
     };
@@ -148,7 +148,7 @@ fn complete_graph(
             target: None,
         };
         let cuts = (0..5)
-            .map(|seed| Ok(solve(&model, &settings(seed), &unwatched)?.value))
+            .map(|seed| Ok(solve(&model, &settings(seed), &unobserved)?.value))
             .sum::<Result<f64>>()?;
         bench.record(json!({
             "complete graph": weights, "method": method.map_or("default".into(), |method| method.to_string()), "peer's cut": value, "peer s": peer["seconds"],

@@ -8,7 +8,7 @@ use anyhow::Result;
 use hop_core::{Random, State};
 use hop_io::tsp::read_cities;
 use hop_opt::tsp::{Constants, Encoding, Instance, Method, Settings, solve};
-use hop_opt::{Budget, unwatched};
+use hop_opt::{Budget, unobserved};
 use serde::Deserialize;
 use serde_json::json;
 
@@ -66,7 +66,7 @@ fn gap(
         budget: Budget::Time(Duration::from_secs(seconds)),
         ..Settings::default()
     };
-    let length = solve(&instance.renumbered(&order.try_into()?)?, &settings, &unwatched)?
+    let length = solve(&instance.renumbered(&order.try_into()?)?, &settings, &unobserved)?
         .length
         .unwrap_or(f64::NAN);
     let gap = 100.0 * (length / known.optimum - 1.0);
@@ -97,7 +97,7 @@ fn whole_networks(bench: &mut Bench<'_>, folder: &Path, known: &Optimum) -> Resu
         let solution = solve(
             &instance,
             &Settings { method, runs: Some(20), ..Settings::default() },
-            &unwatched,
+            &unobserved,
         )?;
         record(
             bench,

@@ -263,7 +263,7 @@ impl<'a> Pairs<'a> {
         let (ends, seconds) = timed(|| bam.recall_batch(side, &cues, &settings))?;
         let answers = &catalogs[side.other() as usize];
         let row = |(label, end): (&String, &PairRecall)| {
-            Ok(Row::new(label, end.stop, end.energy, end.sweeps)
+            Ok(Row { period: end.period, ..Row::new(label, end.stop, end.energy, end.sweeps) }
                 .classed(bam.classify(end)?, answers)
                 .spelling(end.layer(side.other()), answers.form))
         };

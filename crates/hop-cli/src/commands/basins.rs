@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 use hop_bam::Side;
 use hop_dynamics::Update;
-use hop_dynamics::analysis::basins::{Score, basins};
+use hop_dynamics::analysis::{Score, basins};
 use hop_io::Model;
 use serde_json::json;
 

@@ -216,7 +216,7 @@ pub fn figure(model: &Model) -> Result<Figure> {
         Patterns::new(patterns.iter().step_by(patterns.count().div_ceil(PLOTTED_PATTERNS)))
     };
     let overlaps = |patterns: &Patterns| {
-        sample(patterns).map(|some| some.gram().mapv(|m| f64::from(m) / some.neurons() as f64))
+        anyhow::Ok(sample(patterns)?.gram()?.mapv(|m| f64::from(m) / patterns.neurons() as f64))
     };
     let (figure, overlaps) = match model {
         Model::Network(matrix) => {
@@ -247,7 +247,7 @@ pub fn figure(model: &Model) -> Result<Figure> {
                 .step_by(patterns.nrows().div_ceil(PLOTTED_PATTERNS))
                 .collect();
             let cosines = Array2::from_shape_fn((some.len(), some.len()), |(a, b)| {
-                softmax::cosine(some[a], some[b])
+                softmax::cosine(some[a], some[b]).unwrap_or(f64::NAN)
             });
             (
                 Figure::default().below(Gallery(

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use hop_core::Coding;
 use hop_dynamics::Stop;
-use hop_io::quadratic::{Format, read_graph, read_model, write_solution};
+use hop_io::quadratic::{Format, read_graph, read_qubo, write_solution};
 use hop_opt::quadratic::{Method, Model, Sense, Settings, Solution, solve};
 use serde::Serialize;
 
@@ -69,9 +69,9 @@ pub fn max_cut(args: &MaxCutArgs, session: &Session) -> Result<Exit> {
 
 pub fn qubo(args: &QuboArgs, session: &Session) -> Result<Exit> {
     args.solver.check(&args.file)?;
-    let (model, format) = read_model(&args.file, args.format, session.memory_limit())?;
+    let (model, format) = read_qubo(&args.file, args.format, session.memory_limit())?;
     args.solver.run(
-        &model.with_sense(if args.maximize { Sense::Maximise } else { Sense::Minimise }),
+        &model.with_sense(if args.maximize { Sense::Maximize } else { Sense::Minimize }),
         Some(format),
         session,
     )
@@ -128,7 +128,7 @@ impl<'a> Solved<'a> {
     }
 
     fn sense(&self) -> &'static str {
-        if self.model.sense() == Sense::Minimise { "minimise" } else { "maximise" }
+        if self.model.sense() == Sense::Minimize { "minimize" } else { "maximize" }
     }
 
     pub fn figure(&self) -> Figure {
@@ -157,7 +157,7 @@ impl Report for Solved<'_> {
                 self.sense()
             ),
             None => format!(
-                "{} and {}; format gset, maximise the cut",
+                "{} and {}; format gset, maximize the cut",
                 count(size, "node"),
                 count(pairs, "edge")
             ),

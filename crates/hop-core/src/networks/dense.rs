@@ -67,8 +67,8 @@ impl Interaction {
 
 /// The memory of Krotov and Hopfield, and of Demircigil et al.: each neuron takes its lower-energy value.
 ///
-/// Its field is half the energy that a neuron saves by being high rather than low. The step
-/// from one stored pattern to another one known bit away counts as a tie, so that both are stable.
+/// Its field is half the energy that a neuron saves by being high rather than low. At zero
+/// temperature it never steps from one stored pattern to another one known bit away, so that both are stable.
 #[derive(Debug, Clone)]
 pub struct Dense {
     patterns: Patterns,
@@ -141,7 +141,7 @@ impl Dense {
 
     /// The overlap from which patterns are tracked. The slack makes full recounts rare.
     fn tracked_from(&self, best: i32) -> i32 {
-        self.floor(best) - 8 - (self.neurons() as i32).isqrt()
+        (self.floor(best) - 8 - (self.neurons() as i32).isqrt()).min(best)
     }
 
     fn refresh_terms(&self, cache: &mut DenseCache, best: i32) {
@@ -161,20 +161,18 @@ impl Dense {
         }
     }
 
-    /// The sums of terms with the neuron low and with it high, equal if they tie.
-    fn sums(&self, cache: &DenseCache, spins: &Spins, neuron: usize) -> (f64, f64) {
+    /// The sums of terms with the neuron low and with it high, equal if they tie; and whether
+    /// flipping it leads to a stored neighbour.
+    fn sums(&self, cache: &DenseCache, spins: &Spins, neuron: usize) -> (f64, f64, bool) {
         let spin = spins.get(neuron);
-
-        let (mut low, mut high) = (0.0, 0.0);
+        let (mut low, mut high, mut held) = (0.0, 0.0, false);
         for near in &cache.near {
             let sign = 2 * i8::from(bit(self.patterns.row(near.pattern), neuron)) - 1;
-            if spin == -sign && cache.is_stored_neighbour(near) {
-                return (1.0, 1.0);
-            }
+            held |= spin == -sign && cache.is_stored_neighbour(near);
             low += near.terms[(2 + sign * (-1 - spin)) as usize];
             high += near.terms[(2 + sign * (1 - spin)) as usize];
         }
-        if is_tie(low, high) { (low, low) } else { (low, high) }
+        (low, if is_tie(low, high) { low } else { high }, held)
     }
 
     /// Whether a stored pattern is stable, if its nearest neighbours alone settle that.
@@ -186,7 +184,7 @@ impl Dense {
                 as i32
                 - 2;
         let (kept, flipped) = self.sums_by_differences(
-            &self.track(&self.patterns.dot(&spins), &spins, from),
+            &self.track(&self.patterns.dots_unchecked(&spins), &spins, from),
             pattern,
             0..pattern.len(),
         );
@@ -206,7 +204,7 @@ impl Dense {
         cache
     }
 
-    /// The sum of terms for a complete state, and with each neuron of a range flipped (NaN for a
+    /// The sum of terms for a complete state, and with each neuron of a range flipped (-∞ for a
     /// step to a stored neighbour). The cost follows the few bits in which near patterns differ.
     fn sums_by_differences(
         &self,
@@ -220,7 +218,7 @@ impl Dense {
         let mut flipped = vec![left; 64 * (last - first)];
         for near in cache.near.iter().filter(|near| near.terms[4] > 0.0) {
             let gain = if cache.is_stored_neighbour(near) {
-                f64::NAN
+                f64::NEG_INFINITY
             } else {
                 near.terms[4] - near.terms[0]
             };
@@ -237,7 +235,7 @@ impl Dense {
     fn survey_differences(&self, cache: &DenseCache, state: &State, range: Range<usize>) -> Signs {
         let (kept, flipped) = self.sums_by_differences(cache, state, range.clone());
         let sign = |(neuron, flipped): (usize, f64)| match flipped {
-            flipped if flipped.is_nan() || is_tie(flipped, kept) => Ordering::Equal,
+            flipped if is_tie(flipped, kept) => Ordering::Equal,
             flipped if state.get(neuron) => kept.total_cmp(&flipped),
             flipped => flipped.total_cmp(&kept),
         };
@@ -253,18 +251,18 @@ impl Network for Dense {
     }
 
     fn cache(&self, spins: &Spins) -> DenseCache {
-        let overlaps = self.patterns.dot(spins);
+        let overlaps = self.patterns.dots_unchecked(spins);
         self.track(&overlaps, spins, self.tracked_from(overlaps.iter().copied().max().unwrap_or(0)))
     }
 
     fn field(&self, cache: &DenseCache, spins: &Spins, neuron: usize) -> f64 {
-        let (low, high) = self.sums(cache, spins, neuron);
+        let (low, high, _) = self.sums(cache, spins, neuron);
         (self.interaction.inverse(high, cache.top) - self.interaction.inverse(low, cache.top)) / 2.0
     }
 
     fn sign(&self, cache: &DenseCache, spins: &Spins, neuron: usize) -> Ordering {
-        let (low, high) = self.sums(cache, spins, neuron);
-        high.total_cmp(&low)
+        let (low, high, held) = self.sums(cache, spins, neuron);
+        if held { spins.get(neuron).cmp(&0) } else { high.total_cmp(&low) }
     }
 
     fn shift(&self, cache: &mut DenseCache, spins: &Spins, neuron: usize, old: i8) {

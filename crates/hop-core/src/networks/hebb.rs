@@ -122,7 +122,7 @@ impl Network for Hebb {
 
     fn cache(&self, spins: &Spins) -> HebbCache {
         HebbCache {
-            overlaps: self.patterns().dot(spins),
+            overlaps: self.patterns().dots_unchecked(spins),
             recent: vec![Lanes::default(); self.bank.count().div_ceil(16)],
             room: 0,
             fields: Vec::new(),

@@ -14,7 +14,7 @@ pub use sparse::Sparse;
 
 use ndarray::Array2;
 
-use crate::{Coding, Error, Guarantee, Network, Pairwise, Result};
+use crate::{Coding, Error, Guarantee, Network, Pairwise, Result, State};
 
 /// A network of any kind that a storage rule makes, or that a user gives.
 ///
@@ -56,6 +56,16 @@ impl AnyNetwork {
     /// The number of neurons.
     pub fn neurons(&self) -> usize {
         with_network!(self, network => network.neurons())
+    }
+
+    /// The energy of a state.
+    pub fn energy_of(&self, state: &State) -> Result<f64> {
+        with_network!(self, network => network.energy_of(state))
+    }
+
+    /// Whether no neuron would change, when ties keep their value.
+    pub fn is_stable(&self, state: &State) -> Result<bool> {
+        with_network!(self, network => network.is_stable(state))
     }
 
     /// The coding that the weights are written for.

@@ -33,7 +33,7 @@ impl Projection {
             };
             linalg::orthonormalise(
                 Array2::from_shape_fn((neurons, count), signs),
-                patterns.gram().mapv(f64::from).view(),
+                patterns.gram()?.mapv(f64::from).view(),
             )?
         } else {
             let mut scatter = Hebb::new(patterns.clone()).weights::<f64>()?;

@@ -45,6 +45,7 @@ impl Sparse {
     }
 
     /// The same connections with each weight times `factor`, and new biases.
+    #[doc(hidden)]
     pub fn rescaled(&self, factor: f64, biases: Array1<f64>) -> Result<Self> {
         check::size("biases", self.neurons(), biases.len())?;
         Self::checked(self.weights.map(|weight| weight * factor), biases)
@@ -67,6 +68,7 @@ impl Sparse {
     }
 
     /// For each neuron, the most that its field can be in size.
+    #[doc(hidden)]
     pub fn reaches(&self) -> impl Iterator<Item = f64> + '_ {
         self.biases
             .iter()

@@ -12,6 +12,7 @@ use crate::{AnyNetwork, Dense, Hebb, Interaction, Patterns, Projection, Result};
 /// How patterns become weights.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Rule {
     /// The sum of outer products. Holds about 0.138 N random patterns, and few correlated ones.
     Hebb,
@@ -28,6 +29,22 @@ pub enum Rule {
 impl Rule {
     /// Dense memory with its default interaction.
     pub const DENSE: Self = Self::Dense(Interaction::DEFAULT);
+
+    /// Whether the rule fits a full matrix, which is then worth saving beside the patterns.
+    pub fn fits_matrix(self) -> bool {
+        matches!(self, Self::Storkey | Self::Margin)
+    }
+
+    /// About the load, in patterns a neuron, up to which random patterns are held exactly.
+    pub fn capacity(self, neurons: usize) -> f64 {
+        let log = (neurons as f64).ln().max(1.0);
+        match self {
+            Self::Hebb => 1.0 / (2.0 * log),
+            Self::Storkey => 1.0 / (2.0 * log).sqrt(),
+            Self::Projection | Self::Margin => 1.0,
+            Self::Dense(_) => f64::MAX,
+        }
+    }
 
     /// About how many bytes it takes to store `count` patterns of this many neurons.
     pub fn bytes_needed(self, count: usize, neurons: usize) -> u64 {

@@ -7,7 +7,7 @@ use hop_core::{Memory, Patterns, Random, Result, Rule, check};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::basins::{Probe, Score};
+use super::{Probe, Score};
 use crate::Settings;
 
 /// Probes that share one set of random patterns.

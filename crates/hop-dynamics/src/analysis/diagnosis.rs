@@ -29,17 +29,11 @@ pub enum Cause {
 /// Blames the load, unless the patterns are correlated and as many random ones would nearly fit.
 pub fn diagnose(patterns: &Patterns, rule: Rule) -> Cause {
     let (count, neurons) = (patterns.count(), patterns.neurons() as f64);
-    let log = neurons.ln().max(1.0);
-    let capacity = match rule {
-        Rule::Hebb => 1.0 / (2.0 * log),
-        Rule::Storkey => 1.0 / (2.0 * log).sqrt(),
-        Rule::Projection | Rule::Margin => 1.0,
-        Rule::Dense(_) => f64::MAX,
-    };
+    let capacity = rule.capacity(patterns.neurons());
     let gram_rows = patterns
         .iter()
         .step_by(count.div_ceil(SAMPLE))
-        .filter_map(|pattern| patterns.overlaps(&pattern.into()).ok());
+        .filter_map(|pattern| patterns.dots(&pattern.into()).ok());
     let squares: Vec<f64> = gram_rows
         .map(|row| row.iter().map(|&m| (f64::from(m) / neurons).powi(2)).sum::<f64>() - 1.0)
         .collect();

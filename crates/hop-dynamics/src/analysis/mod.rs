@@ -1,11 +1,14 @@
 //! Tools to study a network: what a state is, where states lead, and how much a rule can hold.
 
-pub mod basins;
+mod basins;
 pub mod capacity;
 mod diagnosis;
 mod outcome;
+mod probe;
 pub mod states;
 pub mod theory;
 
+pub use basins::basins;
 pub use diagnosis::{Cause, diagnose};
 pub use outcome::{Classification, Outcome, classify};
+pub use probe::{Probe, Score, no_such_pattern};

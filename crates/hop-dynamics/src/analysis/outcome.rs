@@ -55,7 +55,7 @@ pub struct Classification {
 /// # Ok::<(), hop_core::Error>(())
 /// ```
 pub fn classify(patterns: &Patterns, state: &State) -> Result<Classification> {
-    let overlaps = patterns.overlaps(&state.clone().into())?;
+    let overlaps = patterns.dots(&state.clone().into())?;
     let nearest = (0..overlaps.len())
         .min_by_key(|&index| (-overlaps[index].abs(), overlaps[index] < 0))
         .unwrap_or(0);

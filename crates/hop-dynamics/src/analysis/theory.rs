@@ -5,7 +5,7 @@ use std::f64::consts::PI;
 /// The overlap of the retrieval state in an infinite network, or 0 where there is none.
 ///
 /// It solves the replica-symmetric equations of Amit, Gutfreund and Sompolinsky by iteration from
-/// the pattern. At zero load they reduce to `m = tanh(m / T)`.
+/// the pattern. At zero load they reduce to `m = tanh(m / T)`. A negative argument gives NaN.
 ///
 /// ```
 /// use hop_dynamics::analysis::theory::hebb_overlap;
@@ -14,6 +14,9 @@ use std::f64::consts::PI;
 /// assert_eq!(hebb_overlap(0.15, 0.0), 0.0);
 /// ```
 pub fn hebb_overlap(load: f64, temperature: f64) -> f64 {
+    if !(load >= 0.0 && temperature >= 0.0) {
+        return f64::NAN;
+    }
     let (mut overlap, mut crosstalk) = (1.0_f64, 1.0_f64);
     for _ in 0..5000 {
         let (next, order, response) = averages(overlap, (load * crosstalk).sqrt(), temperature);

@@ -4,11 +4,14 @@ use std::f64::consts::{FRAC_2_PI, FRAC_PI_2, LN_2, LOG2_E};
 
 use fearless_simd::{Level, Simd, dispatch};
 use fearless_simd_macros::simd;
+use hop_core::State;
+use ndarray::ArrayView1;
 use serde::{Deserialize, Serialize};
 
 /// A bounded, increasing function `g`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Activation {
     /// `tanh x`, from -1 to 1.
     Tanh,
@@ -32,6 +35,11 @@ impl Activation {
     /// The output that [`Activation::to_bipolar`] maps to this value.
     pub fn at_bipolar(self, value: f64) -> f64 {
         if self == Self::Logistic { (value + 1.0) / 2.0 } else { value }
+    }
+
+    /// High where an output is above the middle of its range.
+    pub fn state_of(self, outputs: ArrayView1<'_, f64>) -> State {
+        outputs.iter().map(|&output| self.to_bipolar(output) > 0.0).collect()
     }
 
     /// Writes `g(gain · u)` for each potential `u`.

@@ -140,7 +140,7 @@ impl<'a> Circuit<'a> {
     }
 
     /// The energy of these outputs at the gain of this time, with its integral term.
-    pub fn energy(&self, outputs: ArrayView1<'_, f64>, time: f64) -> Result<f64> {
+    pub fn energy_of(&self, outputs: ArrayView1<'_, f64>, time: f64) -> Result<f64> {
         Ok(self.energy_at(time, &self.potentials(outputs, time)?, &outputs.to_vec()))
     }
 
@@ -166,15 +166,8 @@ impl<'a> Circuit<'a> {
         integrals.dot(&self.conductance) / gain - drive.dot(&aview1(outputs))
     }
 
-    /// Writes the outputs and `du/dt`.
-    pub(super) fn motion(
-        &self,
-        time: f64,
-        potentials: &[f64],
-        outputs: &mut [f64],
-        velocity: &mut [f64],
-    ) {
-        self.activation.apply(self.gain_at(time), potentials, outputs);
+    /// Writes `du/dt`.
+    pub(super) fn motion(&self, potentials: &[f64], outputs: &[f64], velocity: &mut [f64]) {
         self.weights.apply(outputs, velocity);
         ndarray::Zip::from(velocity)
             .and(potentials)

@@ -18,11 +18,13 @@ use crate::Stop;
 
 /// Adaptive steps without halving the speed, after which the tolerance is suspected.
 const PATIENCE: u64 = 25;
+const DEFAULT_STEPS: u64 = 100_000;
 const TIGHTEST_TOLERANCE: f64 = 1e-13;
 
 /// How to take a step.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Integrator {
     /// Dormand-Prince 5(4), with step sizes chosen for a relative tolerance.
     Adaptive {
@@ -38,6 +40,7 @@ pub enum Integrator {
 
 /// How to integrate, and when to stop.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Integration {
     /// The method.
     pub integrator: Integrator,
@@ -45,8 +48,8 @@ pub struct Integration {
     pub rest: f64,
     /// The time limit; by default, 1000 of the longest RC after the gain stops changing.
     pub time: Option<f64>,
-    /// The most steps. An adaptive run that needs more is too stiff, and is reported as failed.
-    pub steps: u64,
+    /// The most steps. By default 100,000, and an adaptive run that needs more has failed, as too stiff.
+    pub steps: Option<u64>,
 }
 
 impl Default for Integration {
@@ -55,13 +58,14 @@ impl Default for Integration {
             integrator: Integrator::Adaptive { tolerance: 1e-6 },
             rest: 1e-6,
             time: None,
-            steps: 100_000,
+            steps: None,
         }
     }
 }
 
 /// Where a run of the circuit ended.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Settled {
     /// The outputs V, which are always finite.
     pub outputs: Array1<f64>,
@@ -135,7 +139,12 @@ impl Circuit<'_> {
         let potentials = self.potentials(start.outputs.view(), 0.0)?;
         let system = System {
             circuit: self,
-            clamped: start.clamped.iter().flat_map(State::ones).collect(),
+            clamped: start
+                .clamped
+                .iter()
+                .flat_map(State::ones)
+                .map(|neuron| (neuron, start.outputs[neuron]))
+                .collect(),
             latest: RefCell::new((start.outputs.to_vec(), vec![0.0; self.neurons()])),
         };
         let now = Moment { circuit: self, time: 0.0, potentials, outputs: start.outputs.to_vec() };
@@ -154,8 +163,7 @@ impl Circuit<'_> {
             Integrator::Euler { step } => flow.euler(step)?,
         };
         let Flow { now, steps, .. } = flow;
-        let state =
-            State::from_slice(&now.outputs, |output| self.activation().to_bipolar(output) > 0.0);
+        let state = self.activation().state_of(now.outputs());
         Ok(Settled {
             energy: now.energy(),
             time: now.time,
@@ -169,7 +177,8 @@ impl Circuit<'_> {
 
 struct System<'a> {
     circuit: &'a Circuit<'a>,
-    clamped: Vec<usize>,
+    /// Neurons with the outputs that they are held at.
+    clamped: Vec<(usize, f64)>,
     /// The outputs and velocity of the last evaluation, which for Dormand-Prince is the accepted point.
     latest: RefCell<(Vec<f64>, Vec<f64>)>,
 }
@@ -177,8 +186,10 @@ struct System<'a> {
 impl FirstOrderSystem for System<'_> {
     fn derivative(&self, time: f64, potentials: &[f64], velocity: &mut [f64]) {
         let (outputs, latest_velocity) = &mut *self.latest.borrow_mut();
-        self.circuit.motion(time, potentials, outputs, velocity);
-        self.clamped.iter().for_each(|&neuron| velocity[neuron] = 0.0);
+        self.circuit.activation().apply(self.circuit.gain_at(time), potentials, outputs);
+        self.clamped.iter().for_each(|&(neuron, held)| outputs[neuron] = held);
+        self.circuit.motion(potentials, outputs, velocity);
+        self.clamped.iter().for_each(|&(neuron, _)| velocity[neuron] = 0.0);
         latest_velocity.copy_from_slice(velocity);
     }
 }
@@ -211,12 +222,17 @@ impl Flow<'_> {
         self.now.time = time;
         self.now.potentials.copy_from_slice(potentials);
         self.now.outputs.copy_from_slice(outputs);
+        // A held output needs a potential that follows the gain.
+        let (activation, gain) = (self.now.circuit.activation(), self.now.circuit.gain_at(time));
+        for &(neuron, held) in &self.system.clamped {
+            self.now.potentials[neuron] = activation.inverse(held) / gain;
+        }
         let interrupted = (self.observer)(&self.now).is_break();
         if speed < self.integration.rest && time >= self.now.circuit.steady_from() {
             self.stop = Some(Stop::FixedPoint);
         } else if interrupted {
             self.stop = Some(Stop::Interrupted);
-        } else if time >= self.end {
+        } else if time >= self.end || Some(self.steps) == self.integration.steps {
             self.stop = Some(Stop::Limit);
         }
         speed
@@ -226,7 +242,7 @@ impl Flow<'_> {
         check::positive("the Euler step", step)?;
         let mut potentials = self.now.potentials.clone();
         let mut velocity = potentials.clone();
-        for index in 0..=self.integration.steps {
+        for index in 0..=self.integration.steps.unwrap_or(DEFAULT_STEPS) {
             let time = index as f64 * step;
             self.system.derivative(time, &potentials, &mut velocity);
             self.accept(time, &potentials);
@@ -255,7 +271,7 @@ impl Flow<'_> {
                 first_step: Some(0.1 * shortest * scale),
                 // Longer steps are stable, but damp the approach to rest less.
                 max_step: Some(2.0 * shortest),
-                max_steps: self.integration.steps.saturating_sub(self.steps).max(1) as usize,
+                max_steps: self.integration.steps.map_or(DEFAULT_STEPS as usize, |_| usize::MAX),
                 stiff_test: usize::MAX,
                 dense_output: false,
                 ..DOPRI5::default()

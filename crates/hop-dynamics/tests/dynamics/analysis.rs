@@ -86,8 +86,8 @@ fn softmax_scores_by_distance_and_not_by_brightness() {
         softmax::retrieve(memory, cue.view(), clamp, Limits::steps(50), |_, _, _| ()).unwrap()
     };
     assert_eq!(
-        (end(&memory, false).state, end(&memory, false).stored),
-        (array![0.1, 0.2, 0.1, 0.3], true)
+        (end(&memory, false).state, end(&memory, false).outcome),
+        (array![0.1, 0.2, 0.1, 0.3], Outcome::Stored)
     );
     assert_eq!(end(&memory, true).state, array![0.15, 0.2, 0.1, 0.3]);
     assert_eq!(softmax::stable(&memory.clone().with_beta(0.01).unwrap()), [false; 2]);

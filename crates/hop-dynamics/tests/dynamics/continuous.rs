@@ -92,6 +92,26 @@ fn the_default_gain_recalls_every_pairwise_rule() {
     }
 }
 
+#[test]
+fn a_clamped_output_stays_put_while_the_gain_rises() {
+    let weights = Matrix::new(array![[0., 1.], [1., 0.]].view(), Coding::Bipolar).unwrap();
+    let circuit = Circuit::new(&weights, Activation::Tanh).with_gain_ramp(10.0, 5.0).unwrap();
+    let start = Start { outputs: array![0.3, 0.0], clamped: "10".parse().ok() };
+    let end = circuit.settle(&start, &Integration::default()).unwrap();
+    assert_eq!(end.outputs[0], 0.3);
+    assert!((end.outputs[1] - 3.0_f64.tanh()).abs() < 1e-5);
+    assert!((end.energy - circuit.energy_of(end.outputs.view(), end.time).unwrap()).abs() < 1e-9);
+}
+
+#[test]
+fn a_chosen_number_of_steps_is_a_limit_and_no_failure() {
+    let weights = Matrix::new(array![[0., 1.], [1., 0.]].view(), Coding::Bipolar).unwrap();
+    let three = Integration { steps: Some(3), ..Integration::default() };
+    let end =
+        Circuit::new(&weights, Activation::Tanh).settle(&array![0.3, 0.1].into(), &three).unwrap();
+    assert_eq!((end.stop, end.steps), (Stop::Limit, 3));
+}
+
 proptest! {
     #![proptest_config(seeded(48))]
 

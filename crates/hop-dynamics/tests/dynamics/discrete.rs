@@ -3,7 +3,8 @@ use hop_core::{
     Rule, State, with_network,
 };
 use hop_dynamics::{
-    HebbTrial, Order, Settings, Stop, Tie, Update, recall, recall_all, store_auto, trace,
+    HebbTrial, Limits, Order, Relaxation, Settings, Stop, Tie, Update, recall, recall_any, run,
+    store_auto, trace, unobserved,
 };
 use ndarray::{Array1, array};
 use proptest::prelude::*;
@@ -164,7 +165,7 @@ fn the_thread_count_changes_nothing() {
             let cues: Vec<Cue> = (0..4).map(|_| partial_cue(neurons, random)).collect();
             [(Update::Async, 0.0), (Update::Sync, 0.0), (Update::Async, 0.5)].map(
                 |(update, temperature)| {
-                    recall_all(
+                    recall_any(
                         memory.network(),
                         &cues,
                         &Settings { update, temperature, sweeps: Some(3), ..Settings::default() },
@@ -205,6 +206,40 @@ fn dense_memory_keeps_patterns_one_bit_apart() {
     assert_eq!(Memory::store(patterns, Rule::DENSE).unwrap().stable(), [true; 3]);
 }
 
+#[test]
+fn no_tie_rule_leads_uphill_to_a_stored_neighbour() {
+    let patterns =
+        Patterns::new(["1111", "1110", "0111"].map(|bits| bits.parse().unwrap())).unwrap();
+    let dense = Dense::new(patterns, Interaction::DEFAULT).unwrap();
+    for update in [Update::Async, Update::Sync] {
+        let settings = Settings { update, tie: Tie::Low, ..Settings::default() };
+        assert_eq!(recall(&dense, &cue("1111"), &settings).unwrap().flips, 0);
+    }
+}
+
+#[test]
+fn polynomial_memory_is_found_from_the_far_side() {
+    let ones = Patterns::new([State::low(100).inverse()]).unwrap();
+    let dense = Dense::new(ones, Interaction::Power { degree: 3 }).unwrap();
+    let settings = Settings { tie: Tie::High, ..Settings::default() };
+    let end = recall(&dense, &State::low(100).into(), &settings).unwrap();
+    assert_eq!(end.state.count_ones(), 100);
+    assert!((end.energy + 100.0).abs() < 1e-9);
+}
+
+#[test]
+fn a_run_that_is_heated_and_cooled_sees_no_false_cycle() {
+    let hebb = Hebb::new(Patterns::new(["111".parse().unwrap()]).unwrap());
+    let settings = Settings { order: Order::Cyclic, ..Settings::default() };
+    let mut relaxation = Relaxation::new(&hebb, &cue("110"), &settings, 0).unwrap();
+    for _ in 0..20 {
+        relaxation.set_temperature(0.0);
+        assert_eq!(run(&mut relaxation, Limits::steps(9), unobserved).stop, Stop::FixedPoint);
+        relaxation.set_temperature(100.0);
+        run(&mut relaxation, Limits::steps(1), unobserved);
+    }
+}
+
 proptest! {
     #![proptest_config(seeded(48))]
 
@@ -242,7 +277,7 @@ proptest! {
             let is_stored = |spins: &[i8], j, spin| xi.rows().into_iter().any(|xi| (0..neurons).all(|i| spins[i] == 0 || xi[i] == if i == j { spin } else { f64::from(spins[i]) }));
             let field = |spins: &[i8], j: usize| {
                 let between_patterns = spins[j] != 0 && is_stored(spins, j, 1.0) && is_stored(spins, j, -1.0);
-                if between_patterns { 0.0 } else { 1e3 * (sum(spins, j, 1.0) - sum(spins, j, -1.0)) / sum(spins, j, 1.0).max(1e-300) }
+                if between_patterns { f64::from(spins[j]) } else { 1e3 * (sum(spins, j, 1.0) - sum(spins, j, -1.0)) / sum(spins, j, 1.0).max(1e-300) }
             };
             assert_follows(&Dense::new(patterns.clone(), interaction)?, &partial_cue(neurons, random), &settings, field);
         }

@@ -3,6 +3,7 @@
 mod analysis;
 mod continuous;
 mod discrete;
+mod softmax;
 
 use hop_core::{Coding, Matrix, Random};
 use ndarray::{Array1, Array2};

@@ -5,12 +5,13 @@ mod write;
 
 use serde::{Deserialize, Serialize};
 
-pub use read::{read_graph, read_model};
-pub use write::{write_model, write_solution};
+pub use read::{read_graph, read_qubo};
+pub use write::{write_qubo, write_solution};
 
 /// A file format for quadratic models.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Format {
     /// `p qubo`, then entries numbered from 0 that count once.
     Qbsolv,

@@ -17,7 +17,7 @@ const ENTRY_BYTES: u64 = 100;
 type Entry = (usize, usize, f64);
 
 /// Reads a QUBO or Ising model to minimise, in the given format or else the one that the file declares.
-pub fn read_model(
+pub fn read_qubo(
     path: &Path,
     format: Option<Format>,
     limit: MemoryLimit,

@@ -14,8 +14,8 @@ use crate::{Result, extension, npy, write_atomic, write_matrix};
 /// Writes a model to minimise as a QUBO.
 ///
 /// The offset goes in a comment, `offset=…`, which hop reads back and other tools skip. A matrix has no place for it.
-pub fn write_model(path: &Path, model: &Model, format: Format) -> Result<()> {
-    check::that(model.sense() == Sense::Minimise, "these formats hold only problems to minimise")
+pub fn write_qubo(path: &Path, model: &Model, format: Format) -> Result<()> {
+    check::that(model.sense() == Sense::Minimize, "these formats hold only problems to minimise")
         .in_file(path)?;
     let model = model.to_coding(Coding::Binary).in_file(path)?;
     let (size, couplers, offset) = (model.variables(), model.coupling_count(), model.offset());

@@ -1,6 +1,6 @@
 use hop_core::{Coding, State};
 use hop_io::MemoryLimit;
-use hop_io::quadratic::{Format, read_graph, read_model, write_model};
+use hop_io::quadratic::{Format, read_graph, read_qubo, write_qubo};
 use hop_io::tsp::{Cities, read_cities, read_tour, write_tour};
 use hop_opt::quadratic::Model;
 use hop_opt::tsp::Tour;
@@ -20,7 +20,7 @@ fn distances(text: &str) -> Vec<f64> {
 }
 
 fn model(name: &str, text: &str) -> hop_io::Result<Model> {
-    Ok(read_model(&Files::new().write(name, text), None, MemoryLimit::default())?.0)
+    Ok(read_qubo(&Files::new().write(name, text), None, MemoryLimit::default())?.0)
 }
 
 fn values(model: &Model) -> Vec<f64> {
@@ -186,9 +186,9 @@ fn written_models_keep_their_values_and_offset() {
     let (files, ising) =
         (Files::new(), Model::new(2, Coding::Bipolar, [(0, 0, 0.25), (0, 1, -3.0)]).unwrap());
     for format in [Format::Qbsolv, Format::Biqmac, Format::Coo] {
-        write_model(&files.path("m"), &ising, format).unwrap();
+        write_qubo(&files.path("m"), &ising, format).unwrap();
         assert_eq!(
-            values(&read_model(&files.path("m"), Some(format), MemoryLimit::default()).unwrap().0),
+            values(&read_qubo(&files.path("m"), Some(format), MemoryLimit::default()).unwrap().0),
             values(&ising)
         );
     }

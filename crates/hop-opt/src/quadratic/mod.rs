@@ -2,10 +2,10 @@
 //!
 //! ```
 //! use hop_opt::quadratic::{Model, Settings, solve};
-//! use hop_opt::unwatched;
+//! use hop_opt::unobserved;
 //!
 //! let pentagon = (0..5).map(|node| (node, (node + 1) % 5, 1.0));
-//! let solution = solve(&Model::max_cut(5, pentagon)?, &Settings::default(), &unwatched)?;
+//! let solution = solve(&Model::max_cut(5, pentagon)?, &Settings::default(), &unobserved)?;
 //! assert_eq!(solution.value, 4.0);
 //! # Ok::<(), hop_core::Error>(())
 //! ```

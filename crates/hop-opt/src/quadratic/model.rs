@@ -10,15 +10,15 @@ use serde::{Deserialize, Serialize};
 pub enum Sense {
     /// Lower.
     #[default]
-    Minimise,
+    Minimize,
     /// Higher.
-    Maximise,
+    Maximize,
 }
 
 impl Sense {
     /// The factor that turns a value into one to minimise.
     pub fn sign(self) -> f64 {
-        if self == Self::Minimise { 1.0 } else { -1.0 }
+        if self == Self::Minimize { 1.0 } else { -1.0 }
     }
 }
 
@@ -72,7 +72,7 @@ impl Model {
         Ok(Self {
             terms: Sparse::new(linear.view(), pairs)?,
             coding,
-            sense: Sense::Minimise,
+            sense: Sense::Minimize,
             offset: 0.0,
         })
     }
@@ -100,7 +100,7 @@ impl Model {
             .map(|(a, b, weight)| (a, b, if a == b { 0.0 } else { -weight / 2.0 }));
         let model = Self::new(nodes, Coding::Bipolar, terms)?;
         let offset = 0.0 - model.couplings().map(|(.., coupling)| coupling).sum::<f64>();
-        Ok(model.with_offset(offset)?.with_sense(Sense::Maximise))
+        Ok(model.with_offset(offset)?.with_sense(Sense::Maximize))
     }
 
     /// The energy of a Hopfield network, whose weights have the opposite sign to Ising couplings.
@@ -108,7 +108,7 @@ impl Model {
         Ok(Self {
             terms: network.rescaled(-1.0, -&network.biases())?,
             coding: Coding::Bipolar,
-            sense: Sense::Minimise,
+            sense: Sense::Minimize,
             offset: 0.0,
         })
     }

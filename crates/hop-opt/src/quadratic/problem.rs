@@ -5,9 +5,13 @@ use serde::{Deserialize, Serialize};
 
 use super::Model;
 
+/// The most pairs of variables that the constraints of a problem may couple.
+const MAX_PAIRS: usize = 1 << 30;
+
 /// A condition on binary variables.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum Constraint {
     /// `Σ a_i x_i = total`, at the cost of the squared miss.
     Equality {
@@ -32,6 +36,13 @@ impl Constraint {
     /// At most one of these variables is 1.
     pub fn at_most_one(variables: impl IntoIterator<Item = usize>) -> Self {
         Self::AtMostOne(variables.into_iter().collect())
+    }
+
+    fn variables(&self) -> Vec<usize> {
+        match self {
+            Self::Equality { terms, .. } => terms.iter().map(|&(variable, _)| variable).collect(),
+            Self::AtMostOne(variables) => variables.clone(),
+        }
     }
 
     fn holds(&self, state: &State) -> bool {
@@ -93,12 +104,8 @@ impl Problem {
         weight: f64,
     ) -> Result<()> {
         check::non_negative("a constraint's weight", weight)?;
-        let last = match &constraint {
-            Constraint::Equality { terms, .. } => terms.iter().map(|&(variable, _)| variable).max(),
-            Constraint::AtMostOne(variables) => variables.iter().copied().max(),
-        };
         check::that(
-            last.is_none_or(|last| last < self.variables),
+            constraint.variables().iter().all(|&variable| variable < self.variables),
             "a constraint names a variable past the last",
         )?;
         self.constraints.push((name.into(), constraint, weight));
@@ -107,6 +114,10 @@ impl Problem {
 
     /// The QUBO: the objective plus the penalties, which are zero where the constraints hold.
     pub fn to_model(&self) -> Result<Model> {
+        let sizes = self.constraints.iter().map(|(_, constraint, _)| constraint.variables().len());
+        let pair_count =
+            sizes.fold(0_usize, |sum, size| sum.saturating_add(size.saturating_mul(size) / 2));
+        check::at_most("pairs of variables in constraints", pair_count, MAX_PAIRS)?;
         let (mut terms, mut offset) = (self.objective.clone(), 0.0);
         for (_, constraint, weight) in &self.constraints {
             match constraint {

@@ -8,7 +8,7 @@ use super::{Instance, Tour};
 use crate::quadratic::{Constraint, Problem};
 
 /// The most cities in an [`Encoding`], which has a neuron for each pair of city and stop.
-const MAX_ENCODED_CITIES: usize = 1000;
+pub const MAX_ENCODED_CITIES: usize = 1000;
 
 /// The weights of the four terms.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -110,7 +110,7 @@ impl Encoding {
     }
 
     /// Puts another number in place of N in E3, as the continuous networks do.
-    pub fn with_wanted_count(self, wanted: f64) -> Result<Self> {
+    pub(super) fn with_wanted_count(self, wanted: f64) -> Result<Self> {
         check::positive("the wanted count", wanted)?;
         Ok(Self { wanted, ..self })
     }
@@ -166,6 +166,7 @@ impl Encoding {
 
     /// The same energy as an objective with constraints; its model's value is the weighted sum.
     pub fn to_problem(&self) -> Result<Problem> {
+        check::at_most("neurons in a weight matrix", self.neurons(), hop_core::MAX_MATRIX_NEURONS)?;
         let mut problem = self.constraints()?;
         for ((from, to), &distance) in
             self.distances.indexed_iter().filter(|((from, to), _)| from != to)

@@ -16,6 +16,7 @@ const TSPLIB_RADIUS: f64 = 6378.388;
 /// How coordinates become distances. All but two are TSPLIB's, in whole numbers.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum Metric {
     /// Straight lines, unrounded.
     Euclidean,

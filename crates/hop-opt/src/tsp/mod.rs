@@ -11,7 +11,7 @@ mod solve;
 mod tank;
 mod tour;
 
-pub use encoding::{Encoding, Penalties, Terms};
+pub use encoding::{Encoding, MAX_ENCODED_CITIES, Penalties, Terms};
 pub use instance::{Instance, MAX_CITIES, Metric};
 pub use solve::{Method, Settings, Solution, settling, solve};
 pub use tank::Constants;

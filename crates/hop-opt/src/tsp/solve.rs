@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::time::Duration;
 
 use hop_core::{Random, Result, State, check};
-use hop_dynamics::{Limits, Update};
+use hop_dynamics::{Limits, Stop, Update};
 use ndarray::{Array1, Array2};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -65,6 +65,7 @@ impl Method {
 
 /// How to solve.
 #[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Settings {
     /// The method.
     pub method: Method,
@@ -80,6 +81,7 @@ pub struct Settings {
 
 /// The best of some runs.
 #[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Solution {
     /// The shortest tour, begun at the first city; none if no run ended in a tour.
     pub tour: Option<Tour>,
@@ -93,8 +95,8 @@ pub struct Solution {
     pub broken: Vec<String>,
     /// Each new shortest length.
     pub history: Vec<Improvement>,
-    /// Whether the observer stopped the search.
-    pub interrupted: bool,
+    /// The budget ran out, or the observer stopped the search.
+    pub stop: Stop,
     /// The index of the run that gave the tour.
     pub best_run: usize,
 }
@@ -137,11 +139,7 @@ pub fn solve(instance: &Instance, settings: &Settings, observer: Observer<'_>) -
     } else {
         run_whole_networks(instance, settings, &search, &mut solution)?;
     }
-    Ok(Solution {
-        interrupted: search.is_interrupted(),
-        history: search.finish(solution.length),
-        ..solution
-    })
+    Ok(Solution { stop: search.stop(), history: search.finish(solution.length), ..solution })
 }
 
 fn run_whole_networks(

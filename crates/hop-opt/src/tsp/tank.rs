@@ -27,7 +27,7 @@ pub enum Constants {
     #[default]
     FromInstance,
     /// Hopfield and Tank's of 1985, which often end in no tour. Distances past √2 are scaled down to it.
-    Historical,
+    Of1985,
     /// These weights.
     Given(Penalties),
 }
@@ -38,7 +38,7 @@ impl Constants {
         let (cities, (shortest, longest)) = (encoding.cities() as f64, encoding.distance_range());
         let (doubled, wanted) = match self {
             Self::Given(penalties) => return encoding.with_penalties(penalties),
-            Self::Historical => {
+            Self::Of1985 => {
                 ([500.0, 500.0, 200.0, 500.0 * (2.0_f64.sqrt() / longest).min(1.0)], 1.5 * cities)
             }
             Self::FromInstance => {
@@ -69,7 +69,7 @@ pub(super) fn settle(
     let stiffness =
         2.0 * (w.city + w.stop + w.count * cities + 2.0 * w.length * encoding.distance_range().1);
     let circuit = Circuit::new(encoding, Activation::Logistic);
-    let (circuit, step) = if constants == Constants::Historical {
+    let (circuit, step) = if constants == Constants::Of1985 {
         (circuit.with_gain(100.0)?, 1.0 / (100.0 * stiffness))
     } else {
         (
@@ -88,7 +88,7 @@ pub(super) fn settle(
         integrator: Integrator::Euler { step },
         rest: 0.0,
         time: Some(f64::MAX),
-        steps: steps.unwrap_or(STEPS),
+        steps: steps.or(Some(STEPS)),
     };
     // With no leak the potentials never rest, so a run ends once its outputs have, on their rails.
     let mut before = outputs.clone();

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 use hop_core::Rule;
-use hop_dynamics::analysis::basins::Score;
+use hop_dynamics::analysis::Score;
 use hop_dynamics::analysis::capacity::Cell;
 use hop_dynamics::analysis::theory::hebb_overlap;
 use hop_io::MemoryLimit;

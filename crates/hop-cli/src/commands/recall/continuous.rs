@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use hop_core::{Coding, State};
+use hop_core::Coding;
 use hop_dynamics::continuous::{
     Activation, Circuit, Integration, Integrator, Moment, Settled, Start,
 };
@@ -163,12 +163,7 @@ impl<'a> Continuous<'a> {
             subject,
             circuit,
             starts,
-            Integration {
-                integrator,
-                time: args.until,
-                steps: steps.unwrap_or(usual.steps),
-                ..usual
-            },
+            Integration { integrator, time: args.until, steps, ..usual },
         )
     }
 
@@ -190,13 +185,12 @@ impl<'a> Continuous<'a> {
         Ok(Results::new(Self { subject, circuit, integration, starts, ends }, rows, seconds))
     }
 
-    fn signs(&self, outputs: ArrayView1<'_, f64>) -> State {
-        outputs.iter().map(|&output| self.circuit.activation().to_bipolar(output) > 0.0).collect()
-    }
-
     fn picture(&self, outputs: ArrayView1<'_, f64>) -> Picture {
         if self.form() == Form::Words {
-            return Picture::of_spins(Form::Words, &self.signs(outputs).into());
+            return Picture::of_spins(
+                Form::Words,
+                &self.circuit.activation().state_of(outputs).into(),
+            );
         }
         Picture::new(self.form(), outputs.len(), |neuron| {
             (self.circuit.activation().to_bipolar(outputs[neuron]) as f32 + 1.0) / 2.0
@@ -218,7 +212,7 @@ impl<'a> Continuous<'a> {
         let output =
             |place: usize| activation.at_bipolar((2 * place + 1) as f64 / MAP_SIDE as f64 - 1.0);
         let energy = |(row, column)| {
-            self.circuit.energy(
+            self.circuit.energy_of(
                 array![output(column), output(MAP_SIDE - 1 - row)].view(),
                 self.ends[0].time,
             )
@@ -289,7 +283,8 @@ impl Run for Continuous<'_> {
 
     fn replay(&self, cue: usize, watch: &mut dyn FnMut(Frame<'_>)) -> Result<()> {
         let show = |now: &Moment<'_>| {
-            let overlaps = self.subject.overlaps(&self.signs(now.outputs()).into());
+            let overlaps =
+                self.subject.overlaps(&self.circuit.activation().state_of(now.outputs()).into());
             watch(Frame {
                 time: now.time(),
                 is_step: true,

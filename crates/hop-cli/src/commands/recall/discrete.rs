@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 use hop_core::{AnyNetwork, Cue, Memory, Patterns, Spins, State, with_network};
 use hop_dynamics::analysis::classify;
-use hop_dynamics::{Recall, Settings, recall_all, trace};
+use hop_dynamics::{Recall, Settings, recall_any, trace};
 use hop_io::patterns::{Catalog, Form, write_states};
 use rayon::prelude::*;
 
@@ -53,7 +53,7 @@ impl Subject<'_> {
 /// The overlap of some spins with each pattern, from -1 to 1.
 pub fn overlaps(patterns: &Patterns, spins: &Spins) -> Vec<f64> {
     patterns
-        .overlaps(spins)
+        .dots(spins)
         .unwrap_or_default()
         .into_iter()
         .map(|m| f64::from(m) / patterns.neurons() as f64)
@@ -74,7 +74,7 @@ impl<'a> Discrete<'a> {
         settings: Settings,
     ) -> Result<Results<Self>> {
         let (labels, cues): (Vec<_>, Vec<_>) = cues.into_iter().unzip();
-        let (ends, seconds) = timed(|| recall_all(subject.network, &cues, &settings))?;
+        let (ends, seconds) = timed(|| recall_any(subject.network, &cues, &settings))?;
         let row = |(label, end): (&String, &Recall)| {
             subject.describe(
                 Row { period: end.period, ..Row::new(label, end.stop, end.energy, end.sweeps) },

@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 use hop_core::SoftmaxMemory;
 use hop_dynamics::Limits;
-use hop_dynamics::analysis::{Classification, Outcome};
+use hop_dynamics::analysis::Classification;
 use hop_dynamics::softmax::{Retrieval, cosine, retrieve, retrieve_batch};
 use hop_io::patterns::{Catalog, Form, write_reals};
 use ndarray::{Array1, ArrayView1, Axis};
@@ -65,15 +65,8 @@ impl<'a> Real<'a> {
         }
         let (ends, seconds) = timed(|| retrieve_batch(memory, &cues, args.clamp, limits))?;
         let row = |(label, end): (&String, &Retrieval)| {
-            let outcome = if end.stored {
-                Outcome::Stored
-            } else if args.clamp {
-                Outcome::Spurious
-            } else {
-                Outcome::Mixture
-            };
             Row::new(label, end.stop, end.energy, end.sweeps).classed(
-                Classification { outcome, nearest: end.nearest, overlap: end.overlap },
+                Classification { outcome: end.outcome, nearest: end.nearest, overlap: end.overlap },
                 catalog,
             )
         };
@@ -124,7 +117,7 @@ impl Run for Real<'_> {
                     .memory
                     .patterns()
                     .outer_iter()
-                    .map(|pattern| cosine(state, pattern))
+                    .map(|pattern| cosine(state, pattern).unwrap_or(f64::NAN))
                     .collect();
                 watch(Frame {
                     time: step as f64,

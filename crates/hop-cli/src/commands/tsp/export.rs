@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use hop_io::quadratic::{Format, write_model};
+use hop_io::quadratic::{Format, write_qubo};
 use hop_opt::tsp::{Constants, Encoding, Instance};
 
 use crate::session::Session;
@@ -53,7 +53,7 @@ impl Args {
         }
         let Some(path) = &self.export_qubo else { return Ok(None) };
         let model = encoding.to_problem()?.to_model()?;
-        write_model(path, &model, Format::of_path(path).unwrap_or(Format::Qbsolv))?;
+        write_qubo(path, &model, Format::of_path(path).unwrap_or(Format::Qbsolv))?;
         Ok(Some(model.offset()))
     }
 }

@@ -87,7 +87,7 @@ fn penalties(text: &str) -> Result<Penalties, String> {
 impl Args {
     /// The constants that the flags ask for, if they ask for any.
     fn constants(&self) -> Option<Constants> {
-        self.penalties.map(Constants::Given).or(self.preset.as_ref().map(|_| Constants::Historical))
+        self.penalties.map(Constants::Given).or(self.preset.as_ref().map(|_| Constants::Of1985))
     }
 
     fn method(&self) -> Result<Method> {
@@ -165,6 +165,7 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit> {
 
 fn scored(cities: &Cities, tour: hop_opt::tsp::Tour) -> Result<Solved<'_>> {
     let (length, seconds) = timed(|| cities.instance.length(&tour))?;
-    let solution = Solution { tour: Some(tour), length: Some(length), ..Solution::default() };
+    let mut solution = Solution::default();
+    (solution.tour, solution.length) = (Some(tour), Some(length));
     Ok(Solved { cities, settings: None, solution, seconds, qubo_offset: None })
 }

@@ -1,6 +1,7 @@
 //! A solved or scored instance: its report and its plot.
 
 use anyhow::Result;
+use hop_dynamics::Stop;
 use hop_io::patterns::{Form, Size};
 use hop_io::tsp::Cities;
 use hop_opt::tsp::{Method, Settings, Solution, Tour, settling, solve};
@@ -55,7 +56,7 @@ impl<'a> Solved<'a> {
         if self.solution.tour.is_some() || self.cities.instance.cities() > WATCHED {
             figure = figure.beside(history_chart("length", &self.solution.history, self.seconds));
         }
-        if self.cities.instance.cities() <= WATCHED && !self.solution.interrupted {
+        if self.cities.instance.cities() <= WATCHED && self.solution.stop != Stop::Interrupted {
             let rows =
                 if matches!(settings.method, Method::Anneal { .. }) { "piece" } else { "city" };
             let still = |(step, outputs): (usize, ndarray::Array2<f64>)| {
@@ -133,7 +134,7 @@ impl Report for Solved<'_> {
                 format!(
                     "{method}, {}{}",
                     duration(self.seconds),
-                    if solution.interrupted { ", interrupted" } else { "" }
+                    if solution.stop == Stop::Interrupted { ", interrupted" } else { "" }
                 ),
             )
         }));
@@ -183,6 +184,7 @@ impl Report for Solved<'_> {
             "runs": runs,
             "valid_runs": valid_runs,
             "method": self.method(),
+            "stop": self.settings.as_ref().map(|_| self.solution.stop),
             "seconds": self.seconds,
         });
         let names = order

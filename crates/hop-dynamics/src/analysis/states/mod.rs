@@ -28,7 +28,7 @@ use crate::{Tie, Update};
 pub const MAX_ENUMERATED_NEURONS: usize = 24;
 
 /// The most attractors that a [`Census`] lists.
-pub const MAX_LISTED: usize = 1 << 16;
+const MAX_LISTED: usize = 1 << 16;
 
 /// States in one task of the enumeration; each task builds one cache.
 const WALK: usize = 1 << 12;
@@ -45,6 +45,7 @@ pub struct StateSpace {
 
 /// A set of states that a run never leaves: a fixed point or a cycle.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Attractor {
     /// The numbers of its states; a synchronous cycle is in the order it is run.
     pub states: Vec<u32>,
@@ -56,10 +57,11 @@ pub struct Attractor {
 
 /// The attractors of a network, by rising energy.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Census {
     /// How many there are.
     pub count: usize,
-    /// All of them up to 16 neurons; above that, as many of the lowest as a fixed amount of work allows.
+    /// All of them up to 16 neurons; above that, as many of the lowest 65,536 as a fixed amount of work allows.
     pub attractors: Vec<Attractor>,
 }
 

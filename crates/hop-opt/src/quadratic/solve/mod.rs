@@ -21,6 +21,7 @@ use crate::{Budget, Improvement, Observer};
 /// A way to run the network.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Method {
     /// The stochastic network at a falling temperature, in many replicas.
     Anneal,
@@ -38,6 +39,7 @@ impl std::fmt::Display for Method {
 
 /// How to solve. Temperatures and number widths come from the coefficients.
 #[derive(Debug, Clone, Copy, PartialEq, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Settings {
     /// By default, picked from the instance.
     pub method: Option<Method>,
@@ -51,6 +53,7 @@ pub struct Settings {
 
 /// The best state found. No single flip improves it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Solution {
     /// The variables.
     pub state: State,
@@ -73,12 +76,6 @@ pub fn solve(model: &Model, settings: &Settings, observer: Observer<'_>) -> Resu
     let (state, method, reached) =
         rounds::Rounds::new(&network, (constant, sign), settings, &search)?.run()?;
     let value = model.value(&state)?;
-    let stop = if reached {
-        Stop::Target
-    } else if search.is_interrupted() {
-        Stop::Interrupted
-    } else {
-        Stop::Limit
-    };
+    let stop = if reached { Stop::Target } else { search.stop() };
     Ok(Solution { state, value, method, stop, history: search.finish(Some(value)) })
 }

@@ -114,7 +114,7 @@ fn near_best(folder: &Path, read: impl Fn(&str) -> Result<Model>) -> Result<usiz
 }
 
 fn gset(folder: &Path) -> Result<usize> {
-    near_best(folder, |name| Ok(read_graph(&folder.join(name), MemoryLimit::default())?))
+    near_best(folder, |name| Ok(read_graph(&folder.join(name), None, MemoryLimit::default())?.0))
 }
 
 fn qubo(folder: &Path) -> Result<usize> {

@@ -45,6 +45,11 @@ impl Bam {
                 "X has {x} patterns but Y has {y}; each X needs one Y"
             )));
         }
+        check::at_most(
+            "neurons in the two layers together",
+            x.neurons() + y.neurons(),
+            hop_core::MAX_NEURONS,
+        )?;
         let joined = Patterns::new(x.iter().zip(y.iter()).map(|(x, y)| x.join(&y)))?;
         let network = match rule {
             Rule::Hebb => Kind::Hebb(Box::new(HebbPairs::new(&x, &y, coding))),

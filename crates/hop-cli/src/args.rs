@@ -13,7 +13,7 @@ use serde::de::DeserializeOwned;
 use crate::commands::{
     bam, basins, capacity, demo, inspect, network, quadratic, recall, states, store, tsp,
 };
-use crate::session::{Exit, Session};
+use crate::session::{Exit, Session, refuse_flags};
 
 /// The most values that a `start:stop:step` list may stand for.
 const LONGEST_RANGE: f64 = 100_000.0;
@@ -106,6 +106,24 @@ fn plot_path(text: &str) -> Result<PathBuf, &'static str> {
     if known { Ok(text.into()) } else { Err("a plot's name ends in .svg or .png") }
 }
 
+/// An output that is numbers, as text or as an array.
+pub fn numbers_path(text: &str) -> Result<PathBuf, &'static str> {
+    let path = PathBuf::from(text);
+    match hop_io::extension(&path).as_str() {
+        "hop" => Err("this is the name of a model"),
+        extension if extension == "svg" || hop_io::patterns::is_image(&path) => {
+            Err("this is the name of a picture; --plot draws one")
+        }
+        _ => Ok(path),
+    }
+}
+
+/// An output that is always text.
+pub fn text_path(text: &str) -> Result<PathBuf, &'static str> {
+    let is_array = ["npy", "npz"].contains(&hop_io::extension(text.as_ref()).as_str());
+    if is_array { Err("this is written as text, not as a NumPy array") } else { numbers_path(text) }
+}
+
 /// The flags of a discrete run, other than the kind of update and the temperature.
 #[derive(Args, Default)]
 pub struct Sweeps {
@@ -121,9 +139,18 @@ pub struct Sweeps {
 }
 
 impl Sweeps {
-    pub fn settings(&self, update: Update, temperature: f64, session: &Session) -> Settings {
+    pub fn settings(
+        &self,
+        update: Update,
+        temperature: f64,
+        session: &Session,
+    ) -> Result<Settings> {
+        refuse_flags(
+            &[("--order", self.order.is_some() && update == Update::Sync)],
+            "with --update sync",
+        )?;
         let (order, tie) = (self.order.unwrap_or_default(), self.tie.unwrap_or_default());
-        Settings { update, order, tie, temperature, sweeps: self.sweeps, seed: session.seed() }
+        Ok(Settings { update, order, tie, temperature, sweeps: self.sweeps, seed: session.seed() })
     }
 }
 
@@ -179,6 +206,11 @@ impl FromStr for List {
                 "the step must lead from start to stop in fewer than {LONGEST_RANGE} values"
             ));
         }
+        if steps == 0.0 && step.abs() > stop.abs() {
+            return Err(
+                "the step is past the stop; a range is start:stop:step, with the step last".into(),
+            );
+        }
         // Rounded so that 0.1 + 2 × 0.1 is the 0.3 that a user would type.
         let decimals = (11.0 - step.abs().log10()).max(0.0) as usize;
         (0..=steps as u32)
@@ -198,7 +230,9 @@ mod tests {
         assert_eq!("1:-1:-1".parse(), Ok(List(vec![1.0, 0.0, -1.0])));
         assert_eq!("-5, 0,3".parse(), Ok(List(vec![-5.0, 0.0, 3.0])));
         assert!(
-            ["1:2:0", "2:1:1", "1:2", "nan", ""].iter().all(|text| text.parse::<List>().is_err())
+            ["1:2:0", "2:1:1", "1:2", "0:0.1:0.5", "nan", ""]
+                .iter()
+                .all(|text| text.parse::<List>().is_err())
         );
     }
 

@@ -71,6 +71,7 @@ impl Session {
             if INTERRUPTED.swap(true, Ordering::Relaxed) || !WATCHING.load(Ordering::Relaxed) {
                 let _ =
                     writeln!(io::stderr(), "interrupted; each output is either whole or as it was");
+                let _no_more_writes = hop_io::abandon_writes();
                 std::process::exit(Exit::Interrupted as i32);
             }
         })?;

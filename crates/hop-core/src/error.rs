@@ -24,6 +24,9 @@ pub enum Error {
         /// The largest size allowed.
         limit: usize,
     },
+    /// A job needs more memory than its caller allows.
+    #[error("{0}")]
+    Memory(String),
     /// A value is out of range, or a request has no meaning for this model.
     #[error("{0}")]
     Invalid(String),

@@ -5,14 +5,15 @@ use std::path::Path;
 use ndarray::{Array1, Array2, ArrayView2};
 
 use crate::error::InFile;
+use crate::paths::extension;
 use crate::table::{Contents, Table};
-use crate::text::{extension, read_text};
+use crate::text::read_text;
 use crate::{Error, MemoryLimit, Result, npy, write_atomic};
 
 /// Reads a matrix from a table, a `.npy` file, or a `.npz` file with one array.
 pub fn read_matrix(path: &Path, limit: MemoryLimit) -> Result<Array2<f64>> {
     if !npy::is_array(path) {
-        return Ok(Table::parse(path, &read_text(path, limit)?, Contents::Numbers)?.values);
+        return Table::parse(path, &read_text(path, limit)?, Contents::Numbers)?.values();
     }
     let mut matrix = None;
     npy::for_each_array(path, limit, |array| {

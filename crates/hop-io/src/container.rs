@@ -125,11 +125,16 @@ pub(crate) fn save(path: &Path, description: &impl Serialize, tensors: &Tensors)
     )
 }
 
+/// safetensors starts with the length of its header, and then the header's JSON.
+pub(crate) fn starts_like_a_model(bytes: &[u8]) -> bool {
+    matches!(bytes, [_, _, _, _, 0, 0, 0, 0, b'{', ..])
+}
+
 pub(crate) fn load<T: DeserializeOwned>(path: &Path, bytes: &[u8]) -> Result<(T, Tensors)> {
     let damaged = |cause: &dyn std::fmt::Display| {
         Error::new(path, format!("the model file is damaged ({cause}); store the patterns again"))
     };
-    if bytes.get(8) != Some(&b'{') {
+    if !starts_like_a_model(bytes) {
         let cause = if bytes.is_empty() {
             "the file is empty"
         } else {

@@ -1,7 +1,8 @@
 //! The file formats of the hop toolkit.
 //!
 //! [`patterns`] reads tables, arrays, images, folders and words; [`Model`] is the saved memory or
-//! network; `tsp` and `quadratic` hold the optimisation formats. Every error names its file and, where there is one, its line. Every write is atomic.
+//! network; `tsp` and `quadratic` hold the optimisation formats. Every error names its file and,
+//! where there is one, its line. Every write is atomic.
 //!
 //! ```
 //! use hop_core::{Memory, Rule};
@@ -29,6 +30,8 @@ mod error;
 mod limit;
 mod model;
 mod npy;
+mod numbers;
+mod paths;
 pub mod patterns;
 #[cfg(feature = "opt")]
 pub mod quadratic;
@@ -38,8 +41,11 @@ mod text;
 pub mod tsp;
 
 pub use arrays::{read_matrix, read_records, read_vector, write_csv, write_matrix};
-pub use atomic::{check_writable, write_atomic, write_bytes};
-pub use error::{Error, Result};
+use atomic::write_atomic;
+pub use atomic::{abandon_writes, check_writable, write_bytes};
+pub use error::{Error, ErrorKind, Result};
 pub use limit::MemoryLimit;
 pub use model::{FORMAT_VERSION, Model, write_network};
-pub use text::{extension, printable};
+#[doc(hidden)]
+pub use paths::extension;
+pub use text::printable;

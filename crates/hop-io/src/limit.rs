@@ -19,7 +19,7 @@ impl MemoryLimit {
             return Ok(());
         }
         let [needed, limit] = [bytes, self.0].map(|bytes| ByteSize(bytes).display().si());
-        Err(hop_core::Error::Invalid(format!(
+        Err(hop_core::Error::Memory(format!(
             "{job} needs about {needed} of memory, past the limit of {limit}; raise --max-memory or make the job smaller"
         )))
     }

@@ -1,5 +1,7 @@
 //! Saved memories and networks.
 
+use std::fs::File;
+use std::io::Read;
 use std::path::Path;
 
 use hop_core::{AnyNetwork, Coding, Matrix, Memory, Rule, SoftmaxMemory};
@@ -39,9 +41,11 @@ enum Description {
 }
 
 impl Model {
-    /// Writes the model atomically. The same model always gives the same bytes.
+    /// Writes the model atomically, in place of nothing but a model.
+    /// The same model always gives the same bytes.
     pub fn save(&self, path: &Path) -> Result<()> {
         self.check().in_file(path)?;
+        Self::check_replaceable(path)?;
         let mut tensors = Tensors::default();
         let description = match self {
             Self::Memory(memory, catalog) => {
@@ -77,6 +81,19 @@ impl Model {
             }
         };
         container::save(path, &description, &tensors)
+    }
+
+    /// Refuses a path that holds some other kind of file, as a slip of the hand would name.
+    pub fn check_replaceable(path: &Path) -> Result<()> {
+        if !path.is_file() || crate::extension(path) == "hop" {
+            return Ok(());
+        }
+        let mut start = Vec::new();
+        File::open(path).and_then(|file| file.take(9).read_to_end(&mut start)).in_file(path)?;
+        let message =
+            "this file is not a model, and would be overwritten; choose a name such as model.hop";
+        hop_core::check::that(start.is_empty() || container::starts_like_a_model(&start), message)
+            .in_file(path)
     }
 
     /// Reads a model, and refuses one that is damaged or from a newer release.

@@ -8,7 +8,7 @@ use ndarray::{ArrayD, ShapeBuilder};
 use ndarray_npy::npy::header::Header;
 
 use crate::error::InFile;
-use crate::text::{extension, stem};
+use crate::paths::{extension, stem};
 use crate::{Error, MemoryLimit, Result};
 
 /// The length of a real header, with room to spare.

@@ -1,9 +1,9 @@
-//! Text files, and the numbers and labels in them.
+//! Text files, their lines, and how their text is shown.
 
 use std::path::Path;
 
 use crate::error::InFile;
-use crate::{MemoryLimit, Result};
+use crate::{Error, MemoryLimit, Result};
 
 /// Parsing takes up to this many times a text file's size in memory.
 const PARSING_OVERHEAD: u64 = 12;
@@ -18,7 +18,12 @@ pub(crate) fn read_bytes(path: &Path, overhead: u64, limit: MemoryLimit) -> Resu
 
 /// Reads UTF-8, or UTF-16 with a byte-order mark.
 pub(crate) fn read_text(path: &Path, limit: MemoryLimit) -> Result<String> {
-    Ok(encoding_rs::UTF_8.decode(&read_bytes(path, PARSING_OVERHEAD, limit)?).0.into_owned())
+    let text =
+        encoding_rs::UTF_8.decode(&read_bytes(path, PARSING_OVERHEAD, limit)?).0.into_owned();
+    if text.contains('\0') {
+        return Err(Error::new(path, "it is not UTF-8 text; save it as UTF-8 CSV or as .npy"));
+    }
+    Ok(text)
 }
 
 /// The lines that are not blank, trimmed and numbered from 1, whatever ends them.
@@ -29,15 +34,6 @@ pub(crate) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
 /// Every line as it is, numbered from 1.
 pub(crate) fn raw_lines(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
     (1..).zip(text.lines().flat_map(|line| line.trim_end_matches('\r').split('\r')))
-}
-
-/// A path's extension in lower case, or nothing.
-pub fn extension(path: &Path) -> String {
-    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
-}
-
-pub(crate) fn stem(path: &Path) -> String {
-    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }
 
 /// Text with control and direction codes replaced, so that it is safe in a terminal or a plot.
@@ -54,38 +50,3 @@ pub(crate) fn quote(text: &str) -> String {
     let start: String = text.chars().take(30).collect();
     format!("\"{}{}\"", printable(&start), if start.len() < text.len() { "…" } else { "" })
 }
-
-/// Reads a number, with a point or a decimal comma. It may be NaN or infinite.
-pub(crate) fn number(word: &str) -> Option<f64> {
-    word.parse().ok().or_else(|| word.replace('−', "-").replacen(',', ".", 1).parse().ok())
-}
-
-/// Whether a comma could as well be separating thousands, as in `1,234`.
-pub(crate) fn is_ambiguous(word: &str) -> bool {
-    let digits = |part: &str| part.bytes().all(|byte| byte.is_ascii_digit());
-    word.trim_start_matches(['-', '+', '−']).split_once(',').is_some_and(|(whole, rest)| {
-        (1..=3).contains(&whole.len())
-            && !whole.starts_with('0')
-            && rest.len() == 3
-            && digits(whole)
-            && digits(rest)
-    })
-}
-
-/// The words of a line, between spaces or tabs.
-pub(crate) fn words(line: &str) -> impl Iterator<Item = &str> + Clone {
-    line.split_whitespace()
-}
-
-/// Reads a finite number from a word on a line of a file.
-pub(crate) fn finite(path: &Path, line: usize, word: &str) -> Result<f64> {
-    let cause = match word.parse().ok().or_else(|| number(word).filter(|_| !is_ambiguous(word))) {
-        Some(value) if value.is_finite() => return Ok(value),
-        Some(_) => "is not a finite number",
-        None if is_ambiguous(word) => AMBIGUOUS,
-        None => "is not a number",
-    };
-    Err(crate::Error::at(path, line, format!("{} {cause}", quote(word))))
-}
-
-pub(crate) const AMBIGUOUS: &str = "could have a decimal comma or a thousands separator; write it with a point or with no separator";

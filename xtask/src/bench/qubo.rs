@@ -26,8 +26,9 @@ pub(super) fn run(bench: &mut Bench<'_>) -> Result<()> {
         let raced = graphs.iter().filter(|graph| RACED_GRAPHS.contains(&graph.name.as_str()));
         race(
             bench,
-            raced
-                .map(|graph| Ok((graph, read_graph(&data.join("gset").join(&graph.name), limit)?))),
+            raced.map(|graph| {
+                Ok((graph, read_graph(&data.join("gset").join(&graph.name), None, limit)?.0))
+            }),
             "anneal",
             20,
         )?;

@@ -9,7 +9,7 @@ use hop_dynamics::analysis::{Score, basins};
 use hop_io::Model;
 use serde_json::json;
 
-use crate::args::{List, Plot, Sweeps, UPDATES, named};
+use crate::args::{List, Plot, Sweeps, UPDATES, named, text_path};
 use crate::plot::{Chart, Figure, Series, Style};
 use crate::session::{Exit, Session, check_outputs, refuse_flags, timed};
 use crate::text::{number, percent, table};
@@ -37,7 +37,7 @@ pub struct Args {
     #[command(flatten)]
     sweeps: Sweeps,
     /// Write a CSV row for each pattern and level of noise
-    #[arg(short, long, value_name = "CSV")]
+    #[arg(short, long, value_name = "CSV", value_parser = text_path)]
     output: Option<PathBuf>,
     #[command(flatten)]
     plot: Plot,
@@ -50,7 +50,11 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit> {
         &[("--side", args.side.is_some() && !matches!(model, Model::Bam(..)))],
         "on a memory with one layer",
     )?;
-    let (noises, settings) = (&args.noise.0, args.sweeps.settings(args.update, 0.0, session));
+    let discrete = [("--order", args.sweeps.order.is_some()), ("--tie", args.sweeps.tie.is_some())];
+    if let Model::Softmax(..) = model {
+        refuse_flags(&discrete, "on a softmax memory")?;
+    }
+    let (noises, settings) = (&args.noise.0, args.sweeps.settings(args.update, 0.0, session)?);
     let measure = |memory| timed(|| basins(memory, noises, args.trials as usize, &settings));
     let side_probe;
     let (labels, (scores, seconds)) = match &model {

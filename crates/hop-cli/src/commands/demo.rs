@@ -185,12 +185,9 @@ impl Stage<'_> {
         let instance = tsp::Instance::from_points(map.view(), tsp::Metric::Euclidean)?;
         let names = Some(('A'..='J').map(String::from).collect());
         let cities = Cities {
-            title: "Hopfield and Tank".into(),
-            kind: "coordinates".into(),
-            instance,
             names,
             map: Some(map),
-            has_fixed_edges: false,
+            ..Cities::new("Hopfield and Tank", "coordinates", instance)
         };
         let solved = super::tsp::Solved::new(
             &cities,
@@ -218,7 +215,12 @@ impl Stage<'_> {
             seed: self.session.seed(),
             ..Default::default()
         };
-        let solved = super::quadratic::Solved::new(&model, None, &settings, self.session)?;
+        let solved = super::quadratic::Solved::new(
+            &model,
+            super::quadratic::Kind::Graph(hop_io::quadratic::GraphFormat::Edges),
+            &settings,
+            self.session,
+        )?;
         self.scene("Max-Cut: a 20 × 20 torus with random weights of ±1 is split so that the edges across weigh the most.", &solved, || Ok(solved.figure()))
     }
 

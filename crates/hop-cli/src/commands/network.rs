@@ -39,6 +39,7 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit> {
         [&args.weights].into_iter().chain(&args.thresholds).chain(&args.input),
         [&args.output].into_iter().chain(&args.plot.path),
     )?;
+    Model::check_replaceable(&args.output)?;
     let weights = hop_io::read_matrix(&args.weights, session.memory_limit())?;
     let mut matrix = Matrix::new(weights.view(), args.coding)
         .with_context(|| args.weights.display().to_string())?;

@@ -5,12 +5,12 @@ use std::path::PathBuf;
 use anyhow::Result;
 use hop_core::Coding;
 use hop_dynamics::Stop;
-use hop_io::quadratic::{Format, read_graph, read_qubo, write_solution};
+use hop_io::quadratic::{Format, GraphFormat, read_graph, read_qubo, write_solution};
 use hop_opt::quadratic::{Method, Model, Sense, Settings, Solution, solve};
 use serde::Serialize;
 
 use super::search::{SearchArgs, history_chart, json_number, watched};
-use crate::args::named;
+use crate::args::{named, numbers_path};
 use crate::plot::Figure;
 use crate::session::{Exit, Report, Session, check_outputs};
 use crate::text::{count, duration, facts};
@@ -24,6 +24,9 @@ const SHOWN: usize = 64;
 pub struct MaxCutArgs {
     /// A graph in the Gset format: "nodes edges", then "i j weight" numbered from 1
     file: PathBuf,
+    /// The file's format; edges is a list with no counts [default: gset, or matrix for .npy]
+    #[arg(long, value_parser = named::<GraphFormat>(&["gset", "edges", "matrix"]))]
+    format: Option<GraphFormat>,
     #[command(flatten)]
     solver: SolverArgs,
 }
@@ -56,7 +59,7 @@ struct SolverArgs {
     #[arg(long, value_name = "V", allow_hyphen_values = true)]
     target: Option<f64>,
     /// Write the solution, one value a line or as .npy
-    #[arg(short, long, value_name = "OUT")]
+    #[arg(short, long, value_name = "OUT", value_parser = numbers_path)]
     output: Option<PathBuf>,
     #[command(flatten)]
     search: SearchArgs,
@@ -64,7 +67,8 @@ struct SolverArgs {
 
 pub fn max_cut(args: &MaxCutArgs, session: &Session) -> Result<Exit> {
     args.solver.check(&args.file)?;
-    args.solver.run(&read_graph(&args.file, session.memory_limit())?, None, session)
+    let (model, format) = read_graph(&args.file, args.format, session.memory_limit())?;
+    args.solver.run(&model, Kind::Graph(format), session)
 }
 
 pub fn qubo(args: &QuboArgs, session: &Session) -> Result<Exit> {
@@ -72,7 +76,7 @@ pub fn qubo(args: &QuboArgs, session: &Session) -> Result<Exit> {
     let (model, format) = read_qubo(&args.file, args.format, session.memory_limit())?;
     args.solver.run(
         &model.with_sense(if args.maximize { Sense::Maximize } else { Sense::Minimize }),
-        Some(format),
+        Kind::Qubo(format),
         session,
     )
 }
@@ -82,26 +86,40 @@ impl SolverArgs {
         check_outputs([file], self.output.iter().chain(self.search.outputs()))
     }
 
-    fn run(&self, model: &Model, format: Option<Format>, session: &Session) -> Result<Exit> {
+    fn run(&self, model: &Model, kind: Kind, session: &Session) -> Result<Exit> {
         let settings = Settings {
             method: self.method,
             budget: self.search.budget(self.sweeps),
             target: self.target,
             seed: session.seed(),
         };
-        let solved = Solved::new(model, format, &settings, session)?;
+        let solved = Solved::new(model, kind, &settings, session)?;
         if let Some(path) = &self.output {
             write_solution(path, &solved.solution.state, solved.coding())?;
         }
-        self.search.save(solved.value_name(), &solved.solution.history, || Ok(solved.figure()))?;
+        self.search
+            .save(solved.kind.value_name(), &solved.solution.history, || Ok(solved.figure()))?;
         session.report(&solved)
+    }
+}
+
+/// Which command read the problem, and in what format.
+#[derive(Clone, Copy, Serialize)]
+#[serde(untagged)]
+pub enum Kind {
+    Graph(GraphFormat),
+    Qubo(Format),
+}
+
+impl Kind {
+    fn value_name(self) -> &'static str {
+        if let Self::Qubo(_) = self { "objective" } else { "cut" }
     }
 }
 
 pub struct Solved<'a> {
     model: &'a Model,
-    /// None for a graph.
-    format: Option<Format>,
+    kind: Kind,
     target: Option<f64>,
     solution: Solution,
     seconds: f64,
@@ -110,21 +128,17 @@ pub struct Solved<'a> {
 impl<'a> Solved<'a> {
     pub fn new(
         model: &'a Model,
-        format: Option<Format>,
+        kind: Kind,
         settings: &Settings,
         session: &Session,
     ) -> Result<Self> {
         let (solution, seconds) =
-            watched(value_name(format), session, |observer| solve(model, settings, observer))?;
-        Ok(Self { model, format, target: settings.target, solution, seconds })
-    }
-
-    fn value_name(&self) -> &'static str {
-        value_name(self.format)
+            watched(kind.value_name(), session, |observer| solve(model, settings, observer))?;
+        Ok(Self { model, kind, target: settings.target, solution, seconds })
     }
 
     fn coding(&self) -> Coding {
-        if self.format.is_some() { self.model.coding() } else { Coding::Binary }
+        if let Kind::Qubo(_) = self.kind { self.model.coding() } else { Coding::Binary }
     }
 
     fn sense(&self) -> &'static str {
@@ -133,15 +147,11 @@ impl<'a> Solved<'a> {
 
     pub fn figure(&self) -> Figure {
         Figure::default().below(history_chart(
-            self.value_name(),
+            self.kind.value_name(),
             &self.solution.history,
             self.seconds,
         ))
     }
-}
-
-fn value_name(format: Option<Format>) -> &'static str {
-    if format.is_some() { "objective" } else { "cut" }
 }
 
 impl Report for Solved<'_> {
@@ -149,15 +159,15 @@ impl Report for Solved<'_> {
         let (size, pairs, Solution { state, value, method, stop, .. }) =
             (self.model.variables(), self.model.coupling_count(), &self.solution);
         let variable = if self.coding() == Coding::Binary { "binary variable" } else { "spin" };
-        let problem = match self.format {
-            Some(format) => format!(
+        let problem = match self.kind {
+            Kind::Qubo(format) => format!(
                 "{} and {}; format {format}, {}",
                 count(size, variable),
                 count(pairs, "coupling"),
                 self.sense()
             ),
-            None => format!(
-                "{} and {}; format gset, maximize the cut",
+            Kind::Graph(format) => format!(
+                "{} and {}; format {format}, maximize the cut",
                 count(size, "node"),
                 count(pairs, "edge")
             ),
@@ -175,7 +185,7 @@ impl Report for Solved<'_> {
             ("problem", problem),
             ("method", format!("{method}, {}{ending}", duration(self.seconds))),
             (
-                self.value_name(),
+                self.kind.value_name(),
                 format!("{value:.12e}")
                     .parse()
                     .map_or(value.to_string(), |rounded: f64| json_number(rounded).to_string()),
@@ -192,9 +202,9 @@ impl Report for Solved<'_> {
             solution: Vec<i8>,
         }
         let Solution { state, value, method, stop, .. } = &self.solution;
-        let format = self.format.map_or("gset".into(), |format| format.to_string());
+
         let facts = serde_json::json!({
-            self.value_name(): json_number(*value), "method": method, "stop": stop, "format": format, "sense": self.sense(), "seconds": self.seconds,
+            self.kind.value_name(): json_number(*value), "method": method, "stop": stop, "format": self.kind, "sense": self.sense(), "seconds": self.seconds,
         });
         Document { facts, solution: state.to_array(self.coding()).to_vec() }
     }

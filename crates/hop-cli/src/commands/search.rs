@@ -7,7 +7,7 @@ use anyhow::Result;
 use hop_opt::{Budget, Improvement, Observer, Status};
 use serde_json::Value;
 
-use crate::args::Plot;
+use crate::args::{Plot, text_path};
 use crate::plot::{Chart, Figure, Series, Style};
 use crate::session::{Session, timed};
 use crate::text::number;
@@ -20,7 +20,7 @@ pub struct SearchArgs {
     #[command(flatten)]
     pub plot: Plot,
     /// Write a CSV row for each new best value
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = text_path)]
     pub trace: Option<PathBuf>,
 }
 

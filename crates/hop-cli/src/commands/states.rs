@@ -11,7 +11,7 @@ use hop_dynamics::{Tie, Update};
 use hop_io::Model;
 use serde_json::{Map, Value, json};
 
-use crate::args::{Plot, TIES, UPDATES, named};
+use crate::args::{Plot, TIES, UPDATES, named, text_path};
 use crate::plot::{Chart, Figure, Series, Style};
 use crate::session::{Exit, Report, Session, check_outputs, timed};
 use crate::text::{count, number, percent, table};
@@ -37,7 +37,7 @@ pub struct Args {
     #[arg(long, default_value = "keep", value_parser = named::<Tie>(TIES))]
     tie: Tie,
     /// Write the transitions for Graphviz (up to 16 neurons)
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = text_path)]
     dot: Option<PathBuf>,
     #[command(flatten)]
     plot: Plot,
@@ -74,6 +74,7 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit> {
 pub struct StateMap {
     space: StateSpace,
     census: Census,
+    update: Update,
     stored: Option<(Patterns, Vec<String>)>,
     seconds: f64,
 }
@@ -89,7 +90,7 @@ impl StateMap {
             with_network!(network, network => StateSpace::new(network, update, tie))
                 .map(|space| (space.attractors(), space))
         })?;
-        Ok(Self { space, census, stored, seconds })
+        Ok(Self { space, census, update, stored, seconds })
     }
 
     fn name(&self, state: u32) -> String {
@@ -228,7 +229,13 @@ impl StateMap {
                 .map(|(from, to)| (place(from), place(to)))
                 .collect(),
             ..Chart::new(
-                "States by energy, and the moves between them",
+                match self.update {
+                    Update::Sync => "States by energy, and the moves between them".into(),
+                    Update::Async => format!(
+                        "States by energy. Each move has probability {}; otherwise the state stays",
+                        self.probability(1.0 / self.space.neurons() as f64)
+                    ),
+                },
                 ["", "energy"],
                 [dots("transient", 0, false), dots("attractor", 1, true)],
             )

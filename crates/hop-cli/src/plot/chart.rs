@@ -30,6 +30,12 @@ const PALETTE: [(u8, u8, u8); 10] = [
 const LEGEND: u32 = 150;
 const COLOUR_BAR: u32 = 90;
 
+/// The most rows of a matrix that are named.
+const NAMED_ROWS: usize = 30;
+
+/// Axes on which only whole numbers mean anything.
+const COUNTS: [&str; 4] = ["neuron", "pattern", "stop", "sweep"];
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Style {
     Line,
@@ -85,6 +91,8 @@ pub struct Chart {
     pub arrows: Vec<(Point, Point)>,
     /// Whether the chart is tall, and draws x and y at one scale.
     pub square: bool,
+    /// For a matrix, what to write beside its rows.
+    pub row_names: Vec<String>,
 }
 
 impl Chart {
@@ -104,11 +112,20 @@ impl Chart {
         scale: super::Scale,
     ) -> Self {
         let ranges = [Some(0.5..values.ncols() as f64 + 0.5), Some(0.0..1.0)];
-        Self {
+        let chart = Self {
             ranges,
             heat: Some(Heat::new(values, scale)),
             square: true,
             ..Self::new(title, [across, ""], [])
+        };
+        chart.with_row_names(&(1..=values.nrows()).map(|row| row.to_string()).collect::<Vec<_>>())
+    }
+
+    /// Names the rows of a matrix, unless there are too many.
+    pub fn with_row_names(self, names: &[String]) -> Self {
+        Self {
+            row_names: if names.len() <= NAMED_ROWS { names.into() } else { Vec::new() },
+            ..self
         }
     }
 
@@ -139,8 +156,9 @@ impl Chart {
     }
 
     fn draw_series(axes: &mut Axes<'_, '_>, series: &Series) -> Result<()> {
+        let right = axes.x_range().end;
         let (colour, points) = (series.colour(), || {
-            series.points.iter().copied().filter(|(x, y)| (x + y).is_finite())
+            series.points.iter().copied().filter(|(x, y)| (x + y).is_finite() && *x <= right)
         });
         match series.style {
             Style::Line | Style::Marked => {
@@ -194,6 +212,12 @@ impl Chart {
                 (x - left, y - top),
             )
         };
+        for (row, name) in (0..).zip(&self.row_names) {
+            let middle =
+                y.start + (2 * row + 1) * y.len() as i32 / (2 * self.row_names.len() as i32);
+            let style = font(15).pos(Pos::new(HPos::Right, VPos::Center));
+            area.draw_text(&label(name, 11), &style, (x.start - 5 - left, middle - top))?;
+        }
         let mut start = x.end + 12;
         if let Some(heat) = &self.heat {
             *images +=
@@ -244,7 +268,7 @@ impl Panel for Chart {
         let has_legend = self.series.iter().any(|series| !series.name.is_empty());
         let right =
             16 + u32::from(has_legend) * LEGEND + u32::from(self.heat.is_some()) * COLOUR_BAR;
-        let left = if self.axes[1].is_empty() { 10 } else { 76 };
+        let left = if self.axes[1].is_empty() && self.row_names.is_empty() { 10 } else { 76 };
         let [mut x, mut y] = [0, 1].map(|axis| self.range(axis));
         if self.square && self.heat.is_none() {
             let (width, height) = area.dim_in_pixel();
@@ -256,16 +280,19 @@ impl Panel for Chart {
             };
             (x, y) = (widen(x, width), widen(y, height));
         }
-        let tick = |span: &Range<f64>| {
+        let tick = |span: &Range<f64>, name| {
             let (huge, tiny) =
                 (span.start.abs().max(span.end.abs()) >= 1e6, (span.end - span.start) * 1e-9);
             move |&value: &f64| match value {
                 _ if value.abs() < tiny => "0".into(),
+                _ if COUNTS.contains(&name) && (value - value.round()).abs() > 1e-6 => {
+                    String::new()
+                }
                 _ if huge => format!("{:e}", value as f32),
                 _ => number(value),
             }
         };
-        let (x_tick, y_tick) = (tick(&x), tick(&y));
+        let (x_tick, y_tick) = (tick(&x, self.axes[0]), tick(&y, self.axes[1]));
         let mut axes = ChartBuilder::on(area)
             .caption(label(&self.title, area.dim_in_pixel().0 as usize / 9), font(19))
             .margin(12)

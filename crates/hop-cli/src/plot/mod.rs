@@ -30,6 +30,19 @@ pub trait Panel {
     fn draw(&self, area: &Area<'_>, images: &mut String) -> Result<()>;
 }
 
+/// A line of text.
+struct Remark(String);
+
+impl Panel for Remark {
+    fn height(&self, _: u32) -> u32 {
+        24
+    }
+
+    fn draw(&self, area: &Area<'_>, _: &mut String) -> Result<()> {
+        Ok(area.draw_text(&self.0, &font(15), (14, 6))?)
+    }
+}
+
 /// Rows of panels; each row is shared equally.
 #[derive(Default)]
 pub struct Figure {
@@ -50,6 +63,16 @@ impl Figure {
             None => self.rows.push(vec![Box::new(panel)]),
         }
         self
+    }
+
+    /// Adds a line of text.
+    pub fn remark(self, text: String) -> Self {
+        self.below(Remark(text))
+    }
+
+    /// Says so if the rows above show only some of the items.
+    pub fn first_of(self, shown: usize, all: usize, items: &str) -> Self {
+        if all > shown { self.remark(format!("The first {shown} of {all} {items}")) } else { self }
     }
 
     pub fn save(&self, path: &Path) -> Result<()> {

@@ -23,6 +23,8 @@ fn bad_input_gets_one_line_and_harms_no_file() {
         ("store short.csv --append -o m.hop", 1, "it has 2 values"),
         ("store short.csv -o short.csv", 1, "this is an input"),
         ("store samples/digits -o samples/digits/../digits/1.pbm", 1, "this is an input"),
+        ("store short.csv -o wide.csv", 1, "this file is not a model"),
+        ("recall m.hop --update sync --order cyclic", 2, "--order has no effect"),
         ("store short.csv -o nowhere/m.hop", 1, "folder does not exist"),
         ("store samples/digits --size 1000x1000 --rule storkey -o m.hop", 1, "--max-memory"),
         ("tsp samples/ten.csv --time 1h -o samples", 1, "it is a folder"),
@@ -69,8 +71,9 @@ fn ctrl_c_keeps_the_best_so_far() {
             .stdout(Stdio::piped())
             .spawn()
             .unwrap();
-        // Only the search runs on a thread pool, so a third thread shows that it has begun.
-        while std::fs::read_dir(format!("/proc/{}/task", child.id())).unwrap().count() < 3 {
+        // Nothing but the search could use 30 ticks of the processor.
+        let status = || std::fs::read_to_string(format!("/proc/{}/stat", child.id())).unwrap();
+        while status().split(' ').nth(13).unwrap().parse::<u32>().unwrap() < 30 {
             std::thread::yield_now();
         }
         assert!(
@@ -86,5 +89,18 @@ fn ctrl_c_keeps_the_best_so_far() {
             serde_json::from_slice::<serde_json::Value>(&output.stdout).is_ok()
                 && !folder.read(&format!("best{index}")).is_empty()
         );
+    }
+}
+
+#[test]
+fn numbers_are_not_written_under_the_name_of_a_picture_or_a_model() {
+    let folder = Folder::new();
+    for line in [
+        "tsp samples/ten.csv -o t.png",
+        "maxcut samples/petersen.txt -o s.svg",
+        "inspect a.hop --weights b.hop",
+        "basins a.hop -o b.npy",
+    ] {
+        assert!(folder.run(line, 2)[1].contains("this is"), "{line}");
     }
 }

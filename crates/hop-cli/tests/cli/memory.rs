@@ -34,8 +34,8 @@ fn appending_equals_storing_at_once_under_every_rule() {
 #[test]
 fn words_are_completed_and_those_one_bit_apart_both_hold() {
     let folder = Folder::new();
-    folder.write("short.txt", "cat\nbat\nhat\n");
-    assert_eq!(folder.json("store short.txt --words -o m.hop")["stable"], 3);
+    folder.write("short.txt", "cat\nbat\nhat\ncats\ncate\n");
+    assert_eq!(folder.json("store short.txt --words -o m.hop")["stable"], 5);
     folder.json("store samples/names.txt --append -o m.hop");
     for (cue, word) in [("Newt", "Newton"), ("?urie", "Curie"), ("cat", "cat"), ("bat", "bat")] {
         assert_eq!(folder.json(&format!("recall m.hop --word {cue}"))["results"][0]["word"], word);
@@ -61,7 +61,9 @@ fn a_given_network_reports_its_states_and_no_outcome() {
         [&end["state"], &end["stop"], &end["outcome"]],
         [&json!([1, 1, 0]), &json!("fixed-point"), &json!(null)]
     );
-    assert!(folder.read("t.csv").starts_with("cue,sweep,energy,nearest,overlap\n011,0,6,,\n"));
+    assert!(folder.read("t.csv").starts_with(
+        "cue,sweep,energy,nearest,overlap,neuron_1,neuron_2,neuron_3\n011,0,6,,,0,1,1\n"
+    ));
     assert_eq!(
         folder.json("recall n.hop --state 0?1 --clamp")["results"][0]["state"],
         json!([0, 0, 1])
@@ -76,6 +78,8 @@ fn the_circuit_reads_and_writes_real_outputs() {
     folder.json("network w.csv -o n.hop");
     folder.json("recall n.hop v.csv --update ode --activation atan --gain 1.4 -o end.csv");
     assert!(folder.read("end.csv").split(',').all(|output| output.starts_with("-0.57287")));
+    let origin = folder.json("recall n.hop --state 0,0 --update ode --gain 2");
+    assert_eq!(origin["results"][0]["outputs"], json!([0.0, 0.0]));
 }
 
 #[test]
@@ -93,6 +97,8 @@ fn merged_shards_equal_the_whole_sweep() {
         whole["rows"]
     );
     assert_eq!(folder.read("merged.csv"), folder.read("whole.csv"));
+    folder.json(&format!("{sweep} --from 1.csv 2.csv 3.csv"));
+    folder.refuses("capacity --from 1.csv 2.csv 3.csv --loads 0.1", 2, "another value");
     folder.refuses("capacity --from 1.csv 3.csv", 1, "a shard is missing");
     folder.json(&format!("{sweep} --shard 2/3 --seed 1 -o 2.csv"));
     folder.refuses("capacity --from 1.csv 2.csv 3.csv", 1, "another sweep");
@@ -126,6 +132,10 @@ fn pairs_recall_each_other_and_mismatches_are_named() {
         folder.json("bam recall b.hop --x x/a.txt")["results"][0]["state"],
         json!([1, 0, 0])
     );
+    assert_eq!(
+        folder.json("bam recall b.hop --y-state 011")["results"][0]["state"],
+        json!([1, 0, 1, 0])
+    );
     std::fs::rename(folder.path("y/a.a"), folder.path("y/c.a")).unwrap();
     folder.refuses("bam store x y -o b.hop", 1, "pairs with a");
 }
@@ -151,4 +161,25 @@ fn every_demo_draws_its_plot() {
     }
     folder.json("demo states --plot d.png");
     assert_eq!(image::open(folder.path("d.png")).unwrap().width(), 1200);
+}
+
+#[test]
+fn the_summary_counts_the_cues_that_came_home() {
+    let folder = Folder::new();
+    folder.write("p.csv", "a,1,1,1,1,0,0\nb,0,0,0,0,1,1");
+    folder.json("store p.csv --rule dense -o m.hop");
+    assert!(
+        folder.run("recall m.hop --noise 1", 0)[0].contains("2 stored; 0 ended on the cue's own")
+    );
+}
+
+#[test]
+fn a_grey_cue_on_another_scale_is_refused() {
+    let folder = Folder::new();
+    folder.write("unit.csv", "0.1,0.2\n0.9,0.8");
+    folder.write("bytes.csv", "25,51\n230,204");
+    for (stored, cues) in [("unit", "bytes"), ("bytes", "unit")] {
+        folder.json(&format!("store {stored}.csv --rule softmax --size 2x1 -o m.hop"));
+        folder.refuses(&format!("recall m.hop {cues}.csv"), 1, "another scale");
+    }
 }

@@ -66,8 +66,9 @@ pub fn read_cues(
         is_image(path) || ["npy", "npz", "csv", "tsv"].contains(&crate::extension(path).as_str())
     };
     if catalog.form == Form::Words && !files(paths)?.iter().any(is_numbers) {
-        let cue =
-            |word: String| words::cue(&word, neurons).map(|cue| (word, cue)).in_file(&paths[0]);
+        let cue = |word: String| {
+            words::cue(&word, neurons, &catalog.labels).map(|cue| (word, cue)).in_file(&paths[0])
+        };
         return words::read(paths, limit)?.into_iter().map(cue).collect();
     }
     let items =
@@ -96,13 +97,13 @@ pub fn read_mask(
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Role {
+pub(super) enum Role {
     Pattern,
     Cue,
 }
 
 /// A row's values, sorted into bit sets before the file's coding is known.
-struct Sorted {
+pub(super) struct Sorted {
     one: State,
     zero: State,
     unknown: State,
@@ -114,7 +115,7 @@ struct Sorted {
 }
 
 impl Sorted {
-    fn new(values: &[f64], place: Place, threshold: Option<f64>) -> Self {
+    pub(super) fn new(values: &[f64], place: Place, threshold: Option<f64>) -> Self {
         let [one, zero, negative] =
             [1.0, 0.0, -1.0].map(|level| State::from_slice(values, |value| value == level));
         let all_bits = one.count_ones() + zero.count_ones() + negative.count_ones() == values.len();
@@ -156,6 +157,16 @@ fn read_file(
     let rows = read_rows(path, wanted, options.limit, |values, place| {
         Ok(Sorted::new(values, place, options.threshold))
     })?;
+    cues_of_rows(path, rows, options, role)
+}
+
+/// Reads the rows of one file in the coding that they share.
+pub(super) fn cues_of_rows(
+    path: &Path,
+    rows: Vec<Item<Sorted>>,
+    options: &Options,
+    role: Role,
+) -> Result<Vec<Item<(Cue, Coding)>>> {
     let bipolar = rows.iter().any(|row| row.data.negative);
     let only_bits =
         rows.iter().all(|row| row.data.other.is_none() && !(bipolar && row.data.zero.any()));

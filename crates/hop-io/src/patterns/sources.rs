@@ -2,15 +2,20 @@
 
 use std::path::{Path, PathBuf};
 
+use hop_core::{MAX_NEURONS, check};
 use rayon::prelude::*;
 
 use super::{Form, Options, Size};
 use crate::error::InFile;
+use crate::paths::{extension, stem};
 use crate::table::{Contents, Table};
-use crate::text::{extension, read_text, stem};
+use crate::text::{quote, read_text};
 use crate::{Error, MemoryLimit, Result, npy};
 
 const SYSTEM_FILES: [&str; 3] = ["thumbs.db", "desktop.ini", "__macosx"];
+
+/// What a pattern takes besides its values, with its label and its place, in bytes.
+const ROW_BYTES: u64 = 600;
 
 /// One pattern or cue, and where it came from.
 pub(super) struct Item<T> {
@@ -151,6 +156,15 @@ pub(super) fn read_rows<T>(
     let numbered = |name: &str, row: usize, rows: usize| {
         if rows == 1 { name.to_owned() } else { format!("{name}:{row}") }
     };
+    let check_size =
+        |rows: usize, length: usize| {
+            check::at_most("neurons", length, MAX_NEURONS)
+                .and(limit.allow(
+                    &format!("reading {rows} patterns"),
+                    ROW_BYTES.saturating_mul(rows as u64),
+                ))
+                .in_file(path)
+        };
     if npy::is_array(path) {
         npy::for_each_array(path, limit, |array| {
             let (length, size) = match *array.shape.as_slice() {
@@ -171,26 +185,29 @@ pub(super) fn read_rows<T>(
             };
             let (name, rows, mut row) =
                 (array.name.clone(), array.shape.iter().product::<usize>() / length, 0);
+            check_size(rows, length)?;
             array.for_each_row(length, |values| {
                 row += 1;
                 push(numbered(&name, row, rows), size, values, Place::Row(row))
             })
         })?;
     } else {
-        let table = Table::parse(path, &read_text(path, limit)?, Contents::Patterns)?;
-        let length = if table.labels.is_some() {
-            table.values.ncols()
+        let text = read_text(path, limit)?;
+        let table = Table::parse(path, &text, Contents::Patterns)?;
+        let (values, labels) = (table.values()?, table.labels());
+        let length = if labels.is_some() {
+            values.ncols()
         } else {
-            row_length(table.values.nrows(), table.values.ncols())
+            row_length(values.nrows(), values.ncols())
         };
-        let rows = table.values.len() / length;
-        for (row, values) in table.values.as_slice().unwrap_or_default().chunks(length).enumerate()
+        let rows = values.len() / length;
+        check_size(rows, length)?;
+        let mut labels = labels.into_iter().flatten();
+        for ((row, values), line) in
+            (1..).zip(values.as_slice().unwrap_or_default().chunks(length)).zip(table.lines())
         {
-            let label = table
-                .labels
-                .as_ref()
-                .map_or_else(|| numbered(&stem(path), row + 1, rows), |labels| labels[row].clone());
-            push(label, None, values, Place::Line(table.lines[row]))?;
+            let label = labels.next().unwrap_or_else(|| numbered(&stem(path), row, rows));
+            push(label, None, values, Place::Line(line))?;
         }
     }
     Ok(items)
@@ -210,12 +227,13 @@ pub(super) fn common_form<T>(items: &[Item<T>], options: &Options) -> Result<For
     }
     if let Some(item) = items.iter().find(|item| !item.fits(first.size, first.length)) {
         let advice = if item.size.is_some() { "; give --size WxH to scale them all" } else { "" };
-        let message = format!(
-            "it has {}, but {} has {}{advice}",
-            item.describe(),
-            first.path.display(),
-            first.describe()
-        );
+        let [this, that] = if item.path == first.path {
+            [item, first].map(|item| quote(&item.label))
+        } else {
+            ["it".into(), first.path.display().to_string()]
+        };
+        let message =
+            format!("{this} has {}, but {that} has {}{advice}", item.describe(), first.describe());
         return Err(Error::new(&item.path, message));
     }
     Ok(first.size.map_or(Form::Vector, |size| Form::Image { size, resize: false }))

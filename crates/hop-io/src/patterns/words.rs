@@ -13,9 +13,9 @@ use crate::{Error, MemoryLimit, Result};
 const MAX_BITS: usize = 1 << 33;
 
 /// Reads a word or phrase from each line that is not blank.
-pub fn read(paths: &[PathBuf], limit: MemoryLimit) -> Result<Vec<String>> {
+pub(super) fn read(paths: &[PathBuf], limit: MemoryLimit) -> Result<Vec<String>> {
     read_all(paths, |path| {
-        let word = |(line, word): (usize, &str)| match word.contains(['\u{fffd}', '\0']) {
+        let word = |(line, word): (usize, &str)| match word.contains('\u{fffd}') {
             true => Err(Error::at(path, line, "this is not UTF-8 text; save the file as UTF-8")),
             false => Ok(word.to_owned()),
         };
@@ -37,18 +37,25 @@ pub fn patterns(words: Vec<String>) -> hop_core::Result<(Patterns, Catalog)> {
 
 /// A cue in which everything after `prefix`, and each `?` in it, is unknown.
 ///
+/// If it is one of the `stored` words and begins another, as Ann begins Anna, it is taken as whole.
+///
 /// ```
-/// let cue = hop_io::patterns::words::cue("N?w", 48)?;
+/// let cue = hop_io::patterns::words::cue("N?w", 48, &[])?;
 /// assert_eq!(cue.spins().known().count_ones(), 16);
 /// # Ok::<(), hop_core::Error>(())
 /// ```
-pub fn cue(prefix: &str, neurons: usize) -> hop_core::Result<Cue> {
+pub fn cue(prefix: &str, neurons: usize, stored: &[String]) -> hop_core::Result<Cue> {
     let (length, longest) = (prefix.len(), neurons / 8);
     check::that(
         length <= longest,
         &format!("{} has {length} bytes, but the longest stored word has {longest}", quote(prefix)),
     )?;
-    let known: Vec<u8> = prefix.bytes().map(|byte| if byte == b'?' { 0 } else { 0xff }).collect();
+    let mut known: Vec<u8> =
+        prefix.bytes().map(|byte| if byte == b'?' { 0 } else { 0xff }).collect();
+    let begun = || stored.iter().filter(|word| word.starts_with(prefix));
+    if begun().any(|word| word == prefix) && begun().any(|word| word != prefix) {
+        known.resize(longest, 0xff);
+    }
     Cue::from(encode(prefix.as_bytes(), neurons)).with_unknown(&encode(&known, neurons).inverse())
 }
 

@@ -13,7 +13,7 @@ use rayon::prelude::*;
 use super::{Catalog, Form, Size, is_image, words};
 use crate::arrays::write_numbers;
 use crate::error::InFile;
-use crate::text::{extension, stem};
+use crate::paths::{extension, stem};
 use crate::{Error, Result, npy, printable, write_bytes};
 
 /// The files that writing results with these labels to `path` makes.

@@ -1,11 +1,14 @@
 //! QUBO, Ising and Max-Cut files. They look alike and mean different things, so none is guessed.
 
-mod read;
+mod graph;
+mod list;
+mod qubo;
 mod write;
 
 use serde::{Deserialize, Serialize};
 
-pub use read::{read_graph, read_qubo};
+pub use graph::{GraphFormat, read_graph};
+pub use qubo::read_qubo;
 pub use write::{write_qubo, write_solution};
 
 /// A file format for quadratic models.

@@ -1,17 +1,23 @@
 //! Tables of numbers as people and spreadsheets save them.
 
+mod header;
 mod layout;
 mod rows;
 
 use std::path::Path;
+use std::sync::OnceLock;
 
-use ndarray::Array2;
+use ndarray::{Array2, Axis};
+use rayon::prelude::*;
 
 use self::layout::Layout;
 use self::rows::{Row, Rows, is_value};
-use crate::error::InFile;
-use crate::text::{AMBIGUOUS, is_ambiguous, number, quote};
+use crate::numbers::{AMBIGUOUS, is_ambiguous, number};
+use crate::text::quote;
 use crate::{Error, Result};
+
+/// The values that are worth a task of their own.
+const PARALLEL_VALUES: usize = 1 << 14;
 
 /// What the caller expects, which settles the cases that the text alone leaves open.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -24,101 +30,144 @@ pub(crate) enum Contents {
     Distances,
 }
 
-/// A parsed table. An unknown value (`?`) is NaN.
-#[derive(Debug)]
-pub(crate) struct Table {
-    pub(crate) values: Array2<f64>,
-    /// The heading of each column of values, in lower case, if there is a header.
-    pub(crate) headings: Option<Vec<String>>,
-    pub(crate) labels: Option<Vec<String>>,
-    /// The line of each row.
-    pub(crate) lines: Vec<usize>,
+/// A table whose header, labels and numbers have been told apart.
+pub(crate) struct Table<'a> {
+    path: &'a Path,
+    contents: Contents,
+    rows: Rows<'a>,
+    layout: Layout,
+    sure_of_commas: OnceLock<bool>,
 }
 
-impl Table {
-    pub(crate) fn parse(path: &Path, text: &str, contents: Contents) -> Result<Self> {
+impl<'a> Table<'a> {
+    pub(crate) fn parse(path: &'a Path, text: &'a str, contents: Contents) -> Result<Self> {
         let rows = Rows::of(text);
-        let Layout { body, columns, headings, label_column } = Layout::of(path, &rows, contents)?;
-        let shows_decimal_comma =
-            |cell: &str| cell.contains(',') && !is_ambiguous(cell) && is_value(cell);
-        let sure_of_commas = std::cell::LazyCell::new(|| {
-            rows.delimiter == Some(b';')
-                || body.iter().flat_map(|row| &row.cells).any(shows_decimal_comma)
-        });
-        let read = |row: &Row, column: usize, cell: &str| {
-            value(cell, contents, || *sure_of_commas).map_err(|cause| {
+        let layout = Layout::of(path, &rows, contents)?;
+        Ok(Self { path, contents, rows, layout, sure_of_commas: OnceLock::new() })
+    }
+
+    /// The heading of each column of values, in lower case; none if there is no header.
+    pub(crate) fn headings(&self) -> &[String] {
+        &self.layout.headings
+    }
+
+    pub(crate) fn labels(&self) -> Option<Vec<String>> {
+        let column = self.layout.label_column?;
+        Some(self.body().iter().map(|row| row.cell(column).to_owned()).collect())
+    }
+
+    /// The line of each row.
+    pub(crate) fn lines(&self) -> impl Iterator<Item = usize> {
+        self.body().iter().map(|row| row.line)
+    }
+
+    /// All the values. An unknown one (`?`) is NaN.
+    pub(crate) fn values(&self) -> Result<Array2<f64>> {
+        let (body, columns) = (self.body(), self.layout.columns.clone());
+        let first = body[0].cell(columns.start);
+        let is_bits = first.bytes().all(|byte| b"01?OoIl".contains(&byte));
+        if self.contents == Contents::Patterns && columns.len() == 1 && first.len() > 1 && is_bits {
+            return self.bare_values(first.len());
+        }
+        let mut diagonal = body.iter().zip(columns.clone());
+        let no_diagonal = self.contents == Contents::Distances
+            && body.len() == columns.len()
+            && body.len() > 1
+            && diagonal.all(|(row, column)| self.read(row, column, row.cell(column)).is_err());
+        self.fill(columns.len(), |index, row, values| {
+            let cells = row.cells().chain(std::iter::repeat("")).enumerate().skip(columns.start);
+            for (value, (column, cell)) in values.iter_mut().zip(cells) {
+                if !(no_diagonal && column == columns.start + index) {
+                    *value = self.read(row, column, cell)?;
+                }
+            }
+            Ok(())
+        })
+    }
+
+    /// The values below some of the headings, whatever the other columns hold.
+    pub(crate) fn values_below(&self, headings: &[usize]) -> Result<Array2<f64>> {
+        self.fill(headings.len(), |_, row, values| {
+            for (value, column) in values
+                .iter_mut()
+                .zip(headings.iter().map(|place| self.layout.columns.start + place))
+            {
+                *value = self.read(row, column, row.cell(column))?;
+            }
+            Ok(())
+        })
+    }
+
+    fn bare_values(&self, length: usize) -> Result<Array2<f64>> {
+        let bits = |row: &'_ Row<'_>| row.cell(self.layout.columns.start).chars().count();
+        if let Some(row) = self.body().iter().find(|row| bits(row) != length) {
+            let message =
+                format!("{} bits, but line {} has {length}", bits(row), self.body()[0].line);
+            return Err(Error::at(self.path, row.line, message));
+        }
+        self.fill(length, |_, row, values| {
+            let symbols = row.cell(self.layout.columns.start).split_inclusive(|_| true);
+            for (value, (column, symbol)) in values.iter_mut().zip(symbols.enumerate()) {
+                *value = self.read(row, column, symbol)?;
+            }
+            Ok(())
+        })
+    }
+
+    /// Reads the rows in parallel, and reports the first fault in the file.
+    fn fill(
+        &self,
+        length: usize,
+        read: impl Fn(usize, &Row<'_>, &mut [f64]) -> Result<()> + Sync,
+    ) -> Result<Array2<f64>> {
+        let mut values = Array2::zeros((self.body().len(), length));
+        let rows = values.axis_iter_mut(Axis(0)).into_par_iter().zip(self.body()).enumerate();
+        let fault = rows.with_min_len(PARALLEL_VALUES.div_ceil(length)).find_map_first(
+            |(index, (values, row))| {
+                read(index, row, values.into_slice().unwrap_or_default()).err()
+            },
+        );
+        fault.map_or(Ok(values), Err)
+    }
+
+    fn body(&self) -> &[Row<'a>] {
+        &self.rows.rows[self.layout.body.clone()]
+    }
+
+    #[inline]
+    fn read(&self, row: &Row<'_>, column: usize, cell: &str) -> Result<f64> {
+        match *cell.as_bytes() {
+            // No branch on which bit it is: in a pattern that cannot be predicted.
+            [digit @ b'0'..=b'9'] => Ok(f64::from(digit - b'0')),
+            [b'-', b'1'] => Ok(-1.0),
+            _ => self.value(cell).map_err(|cause| {
                 Error::at(
-                    path,
+                    self.path,
                     row.line,
                     format!("{} in column {} {cause}", quote(cell), column + 1),
                 )
-            })
-        };
-
-        let first = body[0].cell(columns.start);
-        let bare = contents == Contents::Patterns
-            && columns.len() == 1
-            && first.len() > 1
-            && first.bytes().all(|byte| b"01?".contains(&byte));
-        let length = if bare { first.len() } else { columns.len() };
-        let mut diagonal = body.iter().zip(columns.clone());
-        let no_diagonal = contents == Contents::Distances
-            && body.len() == length
-            && length > 1
-            && diagonal.all(|(row, column)| read(row, column, row.cell(column)).is_err());
-        let mut values = Vec::new();
-        for (diagonal, row) in (columns.start..).zip(body) {
-            if bare {
-                let symbols = row.cell(columns.start).split_inclusive(|_| true);
-                if symbols.clone().count() != length {
-                    return Err(Error::at(
-                        path,
-                        row.line,
-                        format!("{} bits, but line {} has {length}", symbols.count(), body[0].line),
-                    ));
-                }
-                for (column, symbol) in symbols.enumerate() {
-                    values.push(read(row, column, symbol)?);
-                }
-            } else {
-                for column in columns.clone() {
-                    values.push(if no_diagonal && column == diagonal {
-                        0.0
-                    } else {
-                        read(row, column, row.cell(column))?
-                    });
-                }
-            }
+            }),
         }
-        Ok(Self {
-            values: Array2::from_shape_vec((body.len(), length), values).in_file(path)?,
-            headings,
-            labels: label_column
-                .map(|column| body.iter().map(|row| row.cell(column).to_owned()).collect()),
-            lines: body.iter().map(|row| row.line).collect(),
-        })
     }
-}
 
-fn value(
-    cell: &str,
-    contents: Contents,
-    sure_of_commas: impl Fn() -> bool,
-) -> std::result::Result<f64, &'static str> {
-    match cell {
-        "0" => return Ok(0.0),
-        "1" => return Ok(1.0),
-        "-1" => return Ok(-1.0),
-        "?" if contents == Contents::Patterns => return Ok(f64::NAN),
-        "" => return Err("is empty"),
-        _ => {}
-    }
-    match number(cell) {
-        Some(_) if is_ambiguous(cell) && !sure_of_commas() => Err(AMBIGUOUS),
-        Some(value) if value.is_finite() => Ok(value),
-        Some(_) => Err("is not a finite number"),
-        None if cell.eq_ignore_ascii_case("true") => Ok(1.0),
-        None if cell.eq_ignore_ascii_case("false") => Ok(0.0),
-        None => Err("is not a number"),
+    fn value(&self, cell: &str) -> std::result::Result<f64, &'static str> {
+        let shows_decimal_comma =
+            |cell: &str| cell.contains(',') && !is_ambiguous(cell) && is_value(cell);
+        let sure_of_commas = || {
+            self.rows.delimiter == Some(b';')
+                || self.body().iter().flat_map(Row::cells).any(shows_decimal_comma)
+        };
+        match number(cell) {
+            Some(_) if is_ambiguous(cell) && !self.sure_of_commas.get_or_init(sure_of_commas) => {
+                Err(AMBIGUOUS)
+            }
+            Some(value) if value.is_finite() => Ok(value),
+            Some(_) => Err("is not a finite number"),
+            None if cell.is_empty() => Err("is empty"),
+            None if cell == "?" && self.contents == Contents::Patterns => Ok(f64::NAN),
+            None if cell.eq_ignore_ascii_case("true") => Ok(1.0),
+            None if cell.eq_ignore_ascii_case("false") => Ok(0.0),
+            None => Err("is not a number"),
+        }
     }
 }

@@ -1,11 +1,11 @@
 //! Cutting text into rows of cells.
 
 use std::borrow::Cow;
-use std::io::{Cursor, SeekFrom};
 
-use csv::StringRecord;
+use rayon::prelude::*;
 
-use crate::text::{number, raw_lines};
+use crate::numbers::number;
+use crate::text::raw_lines;
 
 /// What spreadsheets and statistics packages write for a missing number.
 const MISSING: [&str; 8] = ["na", "n/a", "#n/a", "null", "none", "#div/0!", "#value!", "#ref!"];
@@ -16,25 +16,99 @@ const SAMPLE: usize = 20;
 /// The most lines that one quoted cell may span.
 const TALLEST_CELL: usize = 8;
 
-pub(super) struct Row {
+/// Stands between the cells of a row once its quotes are gone.
+const UNIT_SEPARATOR: u8 = 0x1f;
+
+/// A line that is cut into cells whenever they are read, so that a large table takes no room but its text.
+pub(super) struct Row<'a> {
     pub(super) line: usize,
-    pub(super) cells: StringRecord,
     pub(super) quoted: bool,
+    /// The cells up to the last that is not empty.
+    pub(super) width: usize,
+    /// The empty cells after those.
+    pub(super) padding: usize,
+    text: Cow<'a, str>,
+    /// What ends a cell; none means any number of spaces.
+    mark: Option<u8>,
 }
 
-impl Row {
-    /// Empty cells at the end of a row are not kept.
-    pub(super) fn cell(&self, column: usize) -> &str {
-        self.cells.get(column).unwrap_or("")
+impl<'a> Row<'a> {
+    fn new(line: usize, mut text: Cow<'a, str>, mut mark: Option<u8>) -> Self {
+        let quoted = text.starts_with('"');
+        if text.contains('"') {
+            (text, mark) = (unquoted(&text, mark).into(), Some(UNIT_SEPARATOR));
+        }
+        let mut row = Self { line, quoted, width: 0, padding: 0, text, mark };
+        if let Some(mark) = mark {
+            row.padding =
+                row.text.rsplit(char::from(mark)).take_while(|cell| trim(cell).is_empty()).count();
+            row.width = 1 + row.text.bytes().filter(|&byte| byte == mark).count() - row.padding;
+        } else {
+            row.width = row.all_cells().count();
+        }
+        row
     }
 
-    pub(super) fn width(&self) -> usize {
-        self.cells.len()
+    #[inline]
+    fn all_cells(&self) -> impl Iterator<Item = &str> {
+        let (mut rest, mark) = (Some(&*self.text), self.mark.unwrap_or(b' '));
+        let cells = std::iter::from_fn(move || {
+            let text = rest?;
+            // For cells of a byte or two, this is several times quicker than `split`.
+            let end = text.bytes().position(|byte| byte == mark);
+            rest = end.map(|end| &text[end + 1..]);
+            Some(trim(&text[..end.unwrap_or(text.len())]))
+        });
+        cells.filter(|cell| self.mark.is_some() || !cell.is_empty())
+    }
+
+    #[inline]
+    pub(super) fn cells(&self) -> impl Iterator<Item = &str> {
+        self.all_cells().take(self.width)
+    }
+
+    /// A cell past the end is empty.
+    pub(super) fn cell(&self, column: usize) -> &str {
+        if 2 * column < self.width {
+            return self.all_cells().nth(column).unwrap_or("");
+        }
+        let backwards = self.text.rsplit(char::from(self.mark.unwrap_or(b' '))).map(trim);
+        let mut backwards = backwards.filter(|cell| self.mark.is_some() || !cell.is_empty());
+        (self.width + self.padding)
+            .checked_sub(column + 1)
+            .and_then(|place| backwards.nth(place))
+            .unwrap_or("")
     }
 
     pub(super) fn words(&self) -> impl Iterator<Item = &str> {
-        self.cells.iter().filter(|cell| !is_value(cell))
+        self.cells().filter(|cell| !is_value(cell))
     }
+
+    fn drop_first(&mut self, cells: usize) {
+        let mark = char::from(self.mark.unwrap_or(b' '));
+        self.text = self.text.splitn(cells + 1, mark).last().unwrap_or("").to_owned().into();
+        self.width -= cells;
+    }
+}
+
+#[inline]
+fn trim(cell: &str) -> &str {
+    match cell.as_bytes() {
+        [] | [b'0'..=b'9'] | [b'-' | b'0'..=b'9', .., b'0'..=b'9'] => cell,
+        _ => cell
+            .trim_matches(|c: char| c.is_whitespace() || matches!(c, '[' | ']' | '"' | '\u{feff}')),
+    }
+}
+
+/// The cells of a line with quotes, joined by [`UNIT_SEPARATOR`].
+fn unquoted(line: &str, mark: Option<u8>) -> String {
+    let mut quoted = false;
+    let ends_cell = |c: char| {
+        quoted ^= c == '"';
+        !quoted && c == char::from(mark.unwrap_or(b' '))
+    };
+    let cells = line.split(ends_cell).map(trim).filter(|cell| mark.is_some() || !cell.is_empty());
+    cells.collect::<Vec<_>>().join("\u{1f}").replace("\"\"", "\"")
 }
 
 /// Whether a cell is meant as a number, even a missing or unknown one.
@@ -44,64 +118,41 @@ pub(super) fn is_value(cell: &str) -> bool {
         || ["true", "false"].iter().chain(&MISSING).any(|word| cell.eq_ignore_ascii_case(word))
 }
 
-pub(super) struct Rows {
-    /// Without comments, empty rows, or empty columns at either side.
-    pub(super) rows: Vec<Row>,
+pub(super) struct Rows<'a> {
+    /// Without comments, empty rows, or empty columns at the left.
+    pub(super) rows: Vec<Row<'a>>,
     /// The last comment above the rows, which may be their header, as NumPy writes it.
-    pub(super) comment: Option<Row>,
+    pub(super) comment: Option<Row<'a>>,
     pub(super) delimiter: Option<u8>,
 }
 
-impl Rows {
-    pub(super) fn of(text: &str) -> Self {
-        let all: Vec<_> = raw_lines(text).filter(|(_, line)| !line.trim().is_empty()).collect();
-        let comment = all.iter().take_while(|(_, line)| is_comment(line)).last();
-        let lines =
-            join_quoted(all.iter().copied().filter(|(_, line)| !is_comment(line)).collect());
+impl<'a> Rows<'a> {
+    pub(super) fn of(text: &'a str) -> Self {
+        let filled = raw_lines(text).filter(|(_, line)| !line.trim().is_empty());
+        let (comments, lines): (Vec<_>, Vec<_>) = filled.partition(|(_, line)| is_comment(line));
+        let lines = join_quoted(lines);
         let delimiter = delimiter(&lines[lines.len().saturating_sub(SAMPLE)..]);
+        let cut = |(line, text)| Row::new(line, text, delimiter);
+        let mut rows: Vec<Row<'a>> = lines.into_par_iter().with_min_len(16).map(cut).collect();
+        rows.retain(|row| row.width > 0);
 
-        let mut reader = csv::ReaderBuilder::new()
-            .has_headers(false)
-            .flexible(true)
-            .delimiter(delimiter.unwrap_or(b' '))
-            .from_reader(Cursor::new(&b""[..]));
-        let mut record = StringRecord::new();
-        let mut cut = |line, text| {
-            *reader.get_mut() = Cursor::new(str::as_bytes(text));
-            // Rewinding clears the parser, so that a stray quote cannot swallow the next line.
-            if reader
-                .seek_raw(SeekFrom::Start(0), csv::Position::new())
-                .and_then(|()| reader.read_record(&mut record))
-                .is_err()
-            {
-                record.clear();
-            }
-            let cells = record.iter().map(|cell| {
-                cell.trim_matches(|c: char| {
-                    c.is_whitespace() || matches!(c, '[' | ']' | '"' | '\u{feff}')
-                })
-            });
-            let mut cells: StringRecord =
-                cells.filter(|cell| delimiter.is_some() || !cell.is_empty()).collect();
-            cells.truncate(
-                cells.len() - cells.iter().rev().take_while(|cell| cell.is_empty()).count(),
-            );
-            Row { line, cells, quoted: text.starts_with('"') }
-        };
-        let comment =
-            comment.map(|&(line, text)| cut(line, text.trim_start_matches(['#', '%', ' '])));
-        let mut rows: Vec<Row> = lines
-            .iter()
-            .map(|(line, text)| cut(*line, text))
-            .filter(|row| row.width() > 0)
-            .collect();
-        let margin = rows
-            .iter()
-            .map(|row| row.cells.iter().take_while(|cell| cell.is_empty()).count())
-            .min()
-            .unwrap_or(0);
-        if margin > 0 {
-            rows.iter_mut().for_each(|row| row.cells = row.cells.iter().skip(margin).collect());
+        // In a labelled table, `#1 Depot,0,0` is a row like the others.
+        let width = rows.last().filter(|last| !is_value(last.cell(0))).map(|last| last.width);
+        let numbered =
+            comments.iter().filter(|(_, text)| matches!(text.as_bytes(), [b'#', b'0'..=b'9', ..]));
+        let numbered = numbered.map(|&(line, text)| cut((line, text.into())));
+        rows.extend(numbered.filter(|row| Some(row.width) == width && row.words().count() == 1));
+        rows.sort_by_key(|row| row.line);
+
+        let above =
+            comments.iter().rfind(|(line, _)| rows.first().is_some_and(|row| *line < row.line));
+        let comment = above.map(|&(line, text)| {
+            let text = text.trim_start_matches(['#', '%', ' ']);
+            Row::new(line, text.into(), delimiter.filter(|mark| text.as_bytes().contains(mark)))
+        });
+        let margins = rows.iter().map(|row| row.cells().take_while(|cell| cell.is_empty()).count());
+        if let Some(margin @ 1..) = margins.min() {
+            rows.iter_mut().for_each(|row| row.drop_first(margin));
         }
         Self { rows, comment, delimiter }
     }

@@ -11,7 +11,8 @@ use ndarray::Array2;
 
 pub use tours::{read_tour, write_tour};
 
-use crate::text::{read_text, stem};
+use crate::paths::stem;
+use crate::text::read_text;
 use crate::{MemoryLimit, Result, npy, read_matrix};
 
 /// An instance with what its file says about the cities.
@@ -29,6 +30,20 @@ pub struct Cities {
     pub map: Option<Array2<f64>>,
     /// Whether the file has a `FIXED_EDGES_SECTION`, which the solvers do not honour.
     pub has_fixed_edges: bool,
+}
+
+impl Cities {
+    /// Cities with no names and no map.
+    pub fn new(title: impl Into<String>, kind: impl Into<String>, instance: Instance) -> Self {
+        Self {
+            title: title.into(),
+            kind: kind.into(),
+            instance,
+            names: None,
+            map: None,
+            has_fixed_edges: false,
+        }
+    }
 }
 
 /// Reads a TSPLIB file, or a table or array of coordinates or distances.

@@ -3,23 +3,23 @@
 use std::path::Path;
 
 use hop_opt::tsp::{Instance, Metric};
-use ndarray::{Array2, Axis};
+use ndarray::{Array2, ArrayView2, Axis};
 
 use super::{Cities, flat_map};
 use crate::error::InFile;
+use crate::paths::stem;
 use crate::table::{Contents, Table};
-use crate::text::stem;
 use crate::{Error, Result};
 
 pub(super) fn parse(path: &Path, text: &str) -> Result<Cities> {
-    let Table { values, headings, labels, .. } = Table::parse(path, text, Contents::Distances)?;
-    let headings = headings.unwrap_or_default();
+    let table = Table::parse(path, text, Contents::Distances)?;
+    let (title, names, headings) = (stem(path), table.labels(), table.headings());
     let column = |names: &[&str]| {
-        headings.iter().position(|heading| {
-            heading.split(|c: char| !c.is_alphabetic()).any(|word| names.contains(&word))
-        })
+        let is_name = |word: &str| {
+            names.iter().any(|name| word == *name || (name.len() > 4 && word.ends_with(name)))
+        };
+        headings.iter().position(|heading| heading.split(|c: char| !c.is_alphabetic()).any(is_name))
     };
-    let (title, names) = (stem(path), labels);
     let names_its_columns = names.as_ref().is_some_and(|names| {
         names.iter().map(|name| name.to_lowercase()).eq(headings.iter().cloned())
     });
@@ -29,26 +29,22 @@ pub(super) fn parse(path: &Path, text: &str) -> Result<Cities> {
         column(&["x"]),
         column(&["y"]),
     ) {
-        _ if names_its_columns && values.is_square() => from_numbers(path, title, values, names),
-        (Some(latitude), Some(longitude), ..) => {
-            let degrees = values.select(Axis(1), &[latitude, longitude]);
+        (Some(latitude), Some(longitude), ..) if !names_its_columns => {
+            let degrees = table.values_below(&[latitude, longitude])?;
             let instance =
                 Instance::from_points(degrees.view(), Metric::GreatCircle).in_file(path)?;
-            let kind = "latitude and longitude, in great-circle kilometres".into();
+            let kind = "latitude and longitude, in great-circle kilometres";
             Ok(Cities {
-                title,
-                kind,
-                instance,
                 names,
                 map: Some(flat_map(&degrees)),
-                has_fixed_edges: false,
+                ..Cities::new(title, kind, instance)
             })
         }
-        (.., Some(x), Some(y)) => {
+        (.., Some(x), Some(y)) if !names_its_columns => {
             let axes: Vec<usize> = [x, y].into_iter().chain(column(&["z"])).collect();
-            from_points(path, title, values.select(Axis(1), &axes), names)
+            from_points(path, title, table.values_below(&axes)?, names)
         }
-        _ => from_numbers(path, title, values, names),
+        _ => from_numbers(path, title, table.values()?, names),
     }
 }
 
@@ -69,24 +65,14 @@ pub(super) fn from_numbers(
         values.column(0).iter().zip(from..).all(|(&value, row)| value == f64::from(row))
     };
     match values.ncols() {
-        _ if is_matrix(&values) => {
-            let instance = Instance::from_matrix(values).in_file(path)?;
-            Ok(Cities {
-                title,
-                kind: "distance matrix".into(),
-                instance,
-                names,
-                map: None,
-                has_fixed_edges: false,
-            })
-        }
+        _ if is_matrix(&values) => from_matrix(path, title, values, names),
         2 => from_points(path, title, values, names),
         3 if counts_rows(0) || counts_rows(1) => {
             from_points(path, title, values.select(Axis(1), &[1, 2]), names)
         }
         3 => Err(Error::new(
             path,
-            "three columns could be x,y,z or id,x,y; add one of those as a header",
+            "three columns could be x,y,z or id,x,y; add one of those as a header, or give distances as a square table",
         )),
         columns => Err(Error::new(
             path,
@@ -106,11 +92,26 @@ fn from_points(
 ) -> Result<Cities> {
     let instance = Instance::from_points(points.view(), Metric::Euclidean).in_file(path)?;
     Ok(Cities {
-        title,
-        kind: "coordinates".into(),
-        instance,
         names,
         map: Some(points.select(Axis(1), &[0, 1])),
-        has_fixed_edges: false,
+        ..Cities::new(title, "coordinates", instance)
     })
+}
+
+/// A table with one triangle left at zero holds each distance once.
+fn from_matrix(
+    path: &Path,
+    title: String,
+    mut matrix: Array2<f64>,
+    names: Option<Vec<String>>,
+) -> Result<Cities> {
+    let is_blank = |matrix: ArrayView2<'_, f64>| {
+        matrix.indexed_iter().all(|((from, to), &entry)| from <= to || entry == 0.0)
+    };
+    let triangular = is_blank(matrix.view()) != is_blank(matrix.t());
+    if triangular {
+        matrix = &matrix + &matrix.t();
+    }
+    let kind = if triangular { "one triangle of a distance matrix" } else { "distance matrix" };
+    Ok(Cities { names, ..Cities::new(title, kind, Instance::from_matrix(matrix).in_file(path)?) })
 }

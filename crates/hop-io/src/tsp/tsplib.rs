@@ -8,7 +8,9 @@ use ndarray::{Array2, Axis};
 
 use super::{Cities, flat_map};
 use crate::error::InFile;
-use crate::text::{finite, lines, quote, stem, words};
+use crate::numbers::finite_at;
+use crate::paths::stem;
+use crate::text::{lines, quote};
 use crate::{Error, MemoryLimit, Result};
 
 const INSTANCE_SECTIONS: [&str; 4] =
@@ -62,7 +64,7 @@ impl<'a> Document<'a> {
     /// The line of a key and the first word of its value, in capitals.
     fn word(&self, key: &str) -> Option<(usize, String)> {
         self.keys.get(key).map(|&(line, value)| {
-            (line, words(value).next().unwrap_or_default().to_ascii_uppercase())
+            (line, value.split_whitespace().next().unwrap_or_default().to_ascii_uppercase())
         })
     }
 
@@ -97,8 +99,8 @@ impl<'a> Document<'a> {
         let mut values = Vec::with_capacity(cities * axes);
         for &(line, text) in body {
             let before = values.len();
-            words(text).skip(1).try_for_each(|word| {
-                finite(self.path, line, word).map(|value| values.push(value))
+            text.split_whitespace().skip(1).try_for_each(|word| {
+                finite_at(self.path, line, word).map(|value| values.push(value))
             })?;
             if values.len() != before + axes {
                 return Err(Error::at(
@@ -131,7 +133,7 @@ impl<'a> Document<'a> {
         let entries = self
             .section("EDGE_WEIGHT_SECTION")?
             .iter()
-            .flat_map(|&(line, text)| words(text).map(move |word| (line, word)));
+            .flat_map(|&(line, text)| text.split_whitespace().map(move |word| (line, word)));
         let (expected, found) = (
             (0..cities).map(|row| columns(row, cities).len()).sum::<usize>(),
             entries.clone().count(),
@@ -153,7 +155,7 @@ impl<'a> Document<'a> {
         for ((row, column), (line, word)) in
             places.zip(entries).filter(|((row, column), _)| row != column)
         {
-            matrix[[row, column]] = finite(self.path, line, word)?;
+            matrix[[row, column]] = finite_at(self.path, line, word)?;
             if expected < cities * cities {
                 matrix[[column, row]] = matrix[[row, column]];
             }
@@ -221,12 +223,5 @@ pub(super) fn parse(path: &Path, text: &str, limit: MemoryLimit) -> Result<Citie
         .sections
         .get("FIXED_EDGES_SECTION")
         .is_some_and(|edges| edges.iter().any(|(_, edge)| *edge != "-1"));
-    Ok(Cities {
-        title,
-        kind: kind.1,
-        instance: instance.in_file(path)?,
-        names: None,
-        map,
-        has_fixed_edges,
-    })
+    Ok(Cities { map, has_fixed_edges, ..Cities::new(title, kind.1, instance.in_file(path)?) })
 }

@@ -1,7 +1,7 @@
 use std::path::Path;
 
 use hop_io::patterns::{Catalog, Options, read_cues, read_patterns, read_real_patterns};
-use hop_io::quadratic::{read_graph, read_qubo};
+use hop_io::quadratic::{GraphFormat, read_graph, read_qubo};
 use hop_io::tsp::{read_cities, read_tour};
 use hop_io::{MemoryLimit, Model, read_matrix};
 use proptest::prelude::*;
@@ -73,7 +73,8 @@ fn read_every_way(path: &Path) -> Vec<Option<hop_io::Error>> {
         read_matrix(path, LIMIT).err(),
         read_cities(path, LIMIT).err(),
         read_tour(path, 3, LIMIT).err(),
-        read_graph(path, LIMIT).err(),
+        read_graph(path, None, LIMIT).err(),
+        read_graph(path, Some(GraphFormat::Edges), LIMIT).err(),
         read_qubo(path, None, LIMIT).err(),
         Model::load(path, LIMIT).err(),
     ]

@@ -1,9 +1,9 @@
 use std::path::PathBuf;
 
-use hop_io::MemoryLimit;
 use hop_io::patterns::{
-    Catalog, Options, read_cues, read_patterns, read_real_patterns, words, write_states,
+    Catalog, Options, parse_cue, read_cues, read_patterns, read_real_patterns, words, write_states,
 };
+use hop_io::{ErrorKind, MemoryLimit};
 use image::{GrayImage, ImageBuffer, ImageEncoder, Luma, Rgba};
 
 use crate::{Files, assert_refused, npy};
@@ -25,6 +25,9 @@ fn every_way_of_saving_a_table_gives_the_same_patterns() {
         "101\n011\n",
         "```\nname,a,b,c\n\"two\nlines\",1,0,1\n\"#2\",0,1,1\nTotal,1,1,2\n```",
         "a 101\nb 011\n",
+        "Ann,1,0,1\nNan,0,1,1\n",
+        "name,a,b,c\n#1 first,1,0,1\n#old,1,1,1\nsecond,0,1,1\n",
+        "a,b,c\nbit,bit,bit\n1,0,1\n0,1,1\n",
         "My patterns, 2027\nname,a,b,c\n\"x, y\",1,0,1\nz,0,1,1\n",
         "Table 1\n1 0 1\n0 1 1\n",
         "1,0,1,first\n0,1,1,second\n",
@@ -49,7 +52,7 @@ fn every_way_of_saving_a_table_gives_the_same_patterns() {
 fn a_bad_table_is_refused_with_its_place() {
     let cases = [
         ("", "empty"),
-        ("1,0,1\n0,1\n", "line 2: 2 cells"),
+        ("1,0,1\n0,1\n", "line 2: it has 2 cells"),
         ("1,0,1\n0,NaN,1\n", "line 2: \"NaN\" in column 2"),
         ("NA,0,1\nNA,1,1\n", "line 1"),
         ("1,O,1\n0,1,1\n", "line 1: \"O\" in column 2"),
@@ -59,10 +62,15 @@ fn a_bad_table_is_refused_with_its_place() {
         ("1,0,-1\n", "0 beside -1"),
         ("1?1\n", "only a cue"),
         ("#N/A,1\n0,1\n", "line 1"),
-        ("two words 1 0\none 0 1\n", "line 2: 3 cells"),
+        ("two words 1 0\none 0 1\n", "line 2: it has 3 cells"),
         ("101\n01\n", "line 2: 2 bits"),
         ("1,234\t0\n", "thousands"),
         ("Newton\nCurie\n", "--words"),
+        ("name,a,b,c\nA,x,x,x\nB,1,0,1\nC,0,1,1", "line 2: \"x\""),
+        ("O11O\n1001\n1100", "line 1: \"O\""),
+        ("1,0,1\n0,1,\n", "line 2: \"\" in column 3 is empty"),
+        ("0,1,2\n10,20,30\n", "column numbers that pandas writes"),
+        ("MATLAB 5.0\0\0\u{1}", "not UTF-8 text"),
     ];
     for (table, cause) in cases {
         assert_refused(bits(Files::new().write("p.csv", table), Options::default()), cause);
@@ -225,4 +233,38 @@ fn a_counting_row_is_a_header_only_when_it_cannot_be_data() {
     let header: Vec<String> = (0..20).map(|column| column.to_string()).collect();
     let table = files.write("p.csv", header.join(",") + "\n" + &["0.5"; 20].join(","));
     assert_eq!(read_real_patterns(&[table], &Options::default()).unwrap().0.dim(), (1, 20));
+}
+
+#[test]
+fn the_header_that_pandas_gives_real_columns_is_no_pattern() {
+    let files = Files::new();
+    let rows = |text| {
+        read_real_patterns(&[files.write("p.csv", text)], &Options::default()).unwrap().0.nrows()
+    };
+    assert_eq!(
+        ["0,1,2\n0.1,0.7,1.0", "0,1,2\n3,4,5", "0.0,1.0,2.0\n0.1,0.7,1.0"].map(rows),
+        [1, 2, 2]
+    );
+}
+
+#[test]
+fn typed_cues_follow_the_rules_of_files() {
+    for (text, spins) in [
+        ("10?", [1, -1, 0]),
+        ("[1, -1, 0]", [1, -1, 0]),
+        ("+-?", [1, -1, 0]),
+        ("1 0 0", [1, -1, -1]),
+    ] {
+        assert_eq!(parse_cue(text).unwrap().spins().iter().collect::<Vec<_>>(), spins, "{text}");
+    }
+    assert_refused(parse_cue("x,1,0"), "\"x\" is not a number");
+}
+
+#[test]
+fn errors_have_kinds() {
+    let (files, small) = (Files::new(), Options { limit: MemoryLimit(1000), ..Options::default() });
+    let kind = |path, options| bits(path, options).unwrap_err().kind;
+    assert_eq!(kind(files.path("none.csv"), small), ErrorKind::Io(std::io::ErrorKind::NotFound));
+    assert_eq!(kind(files.write("many.csv", "1,0\n".repeat(9)), small), ErrorKind::TooLarge);
+    assert_eq!(kind(files.write("bad.csv", "1,2"), small), ErrorKind::Invalid);
 }

@@ -1,6 +1,6 @@
 use hop_core::{Coding, State};
 use hop_io::MemoryLimit;
-use hop_io::quadratic::{Format, read_graph, read_qubo, write_qubo};
+use hop_io::quadratic::{Format, GraphFormat, read_graph, read_qubo, write_qubo};
 use hop_io::tsp::{Cities, read_cities, read_tour, write_tour};
 use hop_opt::quadratic::Model;
 use hop_opt::tsp::Tour;
@@ -81,6 +81,11 @@ fn tables_of_cities_are_told_apart() {
         "1,0,0\n2,3,0\n3,0,4",
         "id,x,y,demand\n7,0,0,1\n8,3,0,1\n9,0,4,2",
         "x,y,z\n0,0,0\n3,0,0\n0,0,4",
+        "name,x,y,note,size\nA,0,0,start,1\nB,3,0,,2\nC,0,4,,",
+        "name,x,y\n#1 Depot,0,0\nB,3,0\nC,0,4",
+        "0,1\n10.5,10.0\n13.5,10.0\n10.5,14.0",
+        "0,1\n3,1\n0,5",
+        ",A,B,C\nA,0,3,4\nB,0,0,5\nC,0,0,0",
         "0,3,4\n3,0,5\n4,5,0",
         ",A,B,C\nA,-,3,4\nB,3,-,5\nC,4,5,-",
         ",A,B,C\nA,,3,4\nB,3,,5\nC,4,5,",
@@ -88,9 +93,14 @@ fn tables_of_cities_are_told_apart() {
     for table in triangles {
         assert_eq!(distances(table), [3., 4., 5.], "{table}");
     }
-    for header in
-        ["city,Longitude,Latitude", "# city,lon,lat", "#,lon,lat", "city,lon,lat\n-,deg,deg"]
-    {
+    for header in [
+        "city,Longitude,Latitude",
+        "# city,lon,lat",
+        "# city lon lat",
+        "site,decimalLongitude,decimalLatitude",
+        "#,lon,lat",
+        "city,lon,lat\n-,deg,deg",
+    ] {
         let quarter = distances(&format!(
             "{header}\n{}",
             if header.starts_with("#,") { "1,0,0\n2,50,90" } else { "Null Island,0,0\nPole,50,90" }
@@ -102,6 +112,10 @@ fn tables_of_cities_are_told_apart() {
         [3., 4., 5., 5., 4., 3.]
     );
     assert_eq!(cities("0,0\n3,0").unwrap().kind, "coordinates");
+    assert_eq!(
+        cities("land,town,x,y\nF,Nice,0,0\nF,Metz,1,1\nI,Rome,0,5").unwrap().names.unwrap(),
+        ["Nice", "Metz", "Rome"]
+    );
 }
 
 #[test]
@@ -120,6 +134,9 @@ fn a_bad_instance_is_refused_by_name() {
         ("x,y,z\nNaN,2,3\n4,5,6\n7,8,9", "line 2"),
         ("name,lat,lon\nWashington, DC,38.9,-77\nBoston,42,-71", "cells"),
         ("5,1,2\n7,3,4", "x,y,z or id,x,y"),
+        ("city,lat,lon\nBerlin,52.5N,13.4E\nRome,41,12\nOslo,59,10", "line 2: \"52.5N\""),
+        ("city,lat,lon\nBonn,,\nRome,41,12\nOslo,59,10", "line 2"),
+        ("0,1\n565,575\n25,185", "pandas"),
     ];
     cases.into_iter().for_each(|(text, cause)| assert_refused(cities(text), cause));
 }
@@ -134,7 +151,7 @@ fn tours_are_read_in_every_form_and_checked() {
     }
     assert_refused(read("1 2 2"), "city 2 is visited twice");
     assert_refused(read("1 2"), "the tour has 2 cities");
-    for name in ["o.tour", "o.csv"] {
+    for name in ["o.tour", "o.csv", "o.npy"] {
         write_tour(&files.path(name), &cities("a,0,0\n1,1,1\nc,2,2").unwrap(), &tour).unwrap();
         assert_eq!(read_tour(&files.path(name), 3, MemoryLimit::default()).unwrap(), tour);
     }
@@ -147,6 +164,7 @@ fn each_qubo_format_counts_entries_its_own_way() {
         ("p.txt", "c hello\np qubo 0 2 2 1\n0 0 -1\n1 1 1\n0 1 4"),
         ("p.coo", "0 0 -1\n1 1 1e0\n0 1 3\n1 0 1"),
         ("p.csv", "-1,3\n1,1"),
+        ("p.csv", "-1,7/2\n1/2,1"),
         ("p.coo", "0;0;-1,0\n1;1;1\n0;1;4,0"),
         ("p.csv", "-1;4,0\n0;1"),
     ];
@@ -159,9 +177,11 @@ fn each_qubo_format_counts_entries_its_own_way() {
         values(
             &read_graph(
                 &Files::new().write("g", "2 3\r\n1 2 1\r\n2 1 1,5\r\n1 1 9\r\n"),
+                None,
                 MemoryLimit::default()
             )
             .unwrap()
+            .0
         ),
         [0., 2.5, 2.5, 0.]
     );
@@ -192,4 +212,24 @@ fn written_models_keep_their_values_and_offset() {
             values(&ising)
         );
     }
+}
+
+#[test]
+fn graphs_are_read_in_the_format_that_is_named() {
+    let files = Files::new();
+    let read =
+        |name, text, format| read_graph(&files.write(name, text), format, MemoryLimit::default());
+    let path = Model::max_cut(3, [(0, 1, 1.0), (1, 2, 2.0)]).unwrap();
+    for (text, format) in [
+        ("0 1 {}\n1 2 {'weight': 2}", GraphFormat::Edges),
+        ("source,target,weight\n1,2,1\n2,3,2", GraphFormat::Edges),
+        ("0,1,0\n1,0,2\n0,2,0", GraphFormat::Matrix),
+        ("0,1,0\n0,0,2\n0,0,0", GraphFormat::Matrix),
+    ] {
+        assert_eq!(read("g", text, Some(format)).unwrap().0, path, "{text}");
+    }
+    assert_refused(read("g", "0 1\n1 2", None), "--format edges");
+    assert_refused(read("g", "0,1\n2,0", Some(GraphFormat::Matrix)), "symmetric or triangular");
+    assert_refused(read("g.sparse", "2 2\n1 1 5\n1 2 1", None), "hop qubo");
+    assert_refused(read("g", "3 3\r1 2 1\r\n\n2 9 1\n0 0 0", None), "line 4: index 9");
 }

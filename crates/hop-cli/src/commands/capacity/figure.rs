@@ -82,11 +82,18 @@ pub fn figure(rows: &[Row]) -> Figure {
         )
     });
     let size = rows.first().map_or(0, |row| row.neurons);
+    let fixed: String = [LOAD, NOISE, TEMPERATURE]
+        .into_iter()
+        .filter_map(|variable| match distinct(rows, variable)[..] {
+            [value] if value > 0.0 => Some(format!(", {} {}", variable.0, number(value))),
+            _ => None,
+        })
+        .collect();
     let overlaps =
         measured(|row| row.mean_overlap.zip(row.overlap_error)).into_iter().chain(theory);
     let figure = Figure::default()
         .below(Chart::new(
-            format!("Final overlap, {size} neurons"),
+            format!("Final overlap, {size} neurons{fixed}"),
             [across.0, "overlap"],
             overlaps,
         ))

@@ -3,6 +3,7 @@
 mod figure;
 mod rows;
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 use std::str::FromStr;
 
@@ -14,9 +15,9 @@ use hop_dynamics::analysis::capacity::Cell;
 use serde_json::json;
 
 use self::rows::Row;
-use super::store::{RuleName, Sharpness};
-use crate::args::{List, Plot, Sweeps, UPDATES, named};
-use crate::session::{Exit, Session, Usage, check_outputs, timed};
+use super::rules::{RuleName, Sharpness};
+use crate::args::{List, Plot, Sweeps, UPDATES, named, text_path};
+use crate::session::{Exit, Session, Usage, check_outputs, refuse_flags, timed};
 use crate::text::{number, percent, table_of};
 
 const MAX_CELLS: usize = 1_000_000;
@@ -27,14 +28,8 @@ const MAX_CELLS: usize = 1_000_000;
     after_help = "Example:\n  hop capacity --neurons 1000 --loads 0.02:0.2:0.02 --plot capacity.png"
 )]
 pub struct Args {
-    /// The rules to compare: hebb, storkey, projection, margin, dense
-    #[arg(
-        long,
-        value_name = "LIST",
-        value_delimiter = ',',
-        default_value = "hebb",
-        hide_possible_values = true
-    )]
+    /// The rules to compare: hebb, storkey, projection, margin, dense [default: hebb]
+    #[arg(long, value_name = "LIST", value_delimiter = ',', hide_possible_values = true)]
     rule: Vec<RuleName>,
     #[command(flatten)]
     sharpness: Sharpness,
@@ -47,15 +42,15 @@ pub struct Args {
     /// Patterns per neuron
     #[arg(long, value_name = "LIST", required_unless_present = "from")]
     loads: Option<List>,
-    /// The shares of bits flipped in the cues
-    #[arg(long, value_name = "LIST", default_value = "0")]
-    noise: List,
-    /// The temperatures
-    #[arg(long, value_name = "LIST", default_value = "0")]
-    temperature: List,
-    /// Cues for each row
-    #[arg(long, value_name = "N", default_value_t = 100, value_parser = clap::value_parser!(u32).range(1..=10_000_000))]
-    trials: u32,
+    /// The shares of bits flipped in the cues [default: 0]
+    #[arg(long, value_name = "LIST")]
+    noise: Option<List>,
+    /// The temperatures [default: 0]
+    #[arg(long, value_name = "LIST")]
+    temperature: Option<List>,
+    /// Cues for each row [default: 100]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=10_000_000))]
+    trials: Option<u32>,
     /// How neurons are updated
     #[arg(long, default_value = "async", value_parser = named::<Update>(UPDATES))]
     update: Update,
@@ -64,11 +59,11 @@ pub struct Args {
     /// Run only share K of N, counted from 1
     #[arg(long, value_name = "K/N", default_value = "1/1")]
     shard: Shard,
-    /// Merge the CSV files of all shards, and run nothing; the sweep's settings are theirs
+    /// Merge the CSV files of all shards, and run nothing
     #[arg(long, value_name = "CSV", num_args = 1.., conflicts_with = "shard")]
     from: Vec<PathBuf>,
     /// Write the rows
-    #[arg(short, long, value_name = "CSV")]
+    #[arg(short, long, value_name = "CSV", value_parser = text_path)]
     output: Option<PathBuf>,
     #[command(flatten)]
     plot: Plot,
@@ -98,7 +93,9 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit> {
     let (rows, seconds) = if args.from.is_empty() {
         timed(|| sweep(args, session))?
     } else {
-        (rows::merge(&args.from, session.memory_limit())?, 0.0)
+        let rows = rows::merge(&args.from, session.memory_limit())?;
+        check_same_sweep(args, &rows)?;
+        (rows, 0.0)
     };
     if let Some(path) = &args.output {
         rows::write(path, &rows)?;
@@ -134,16 +131,45 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit> {
     ))
 }
 
+/// A merge may repeat the sweep's flags, but not contradict them.
+fn check_same_sweep(args: &Args, rows: &[Row]) -> Result<()> {
+    let differs = |given: &Option<List>, value: fn(&Row) -> f64| {
+        let bits = |value: f64| value.to_bits();
+        given.as_ref().is_some_and(|List(given)| {
+            given.iter().copied().map(bits).collect::<HashSet<_>>()
+                != rows.iter().map(value).map(bits).collect()
+        })
+    };
+    let names =
+        args.rule.iter().filter_map(|&name| args.sharpness.rule(name)).map(|rule| rule.to_string());
+    let flags = [
+        (
+            "--rule",
+            !args.rule.is_empty()
+                && names.collect::<HashSet<_>>()
+                    != rows.iter().map(|row| row.rule.clone()).collect(),
+        ),
+        ("--neurons", args.neurons.is_some_and(|neurons| neurons != rows[0].neurons)),
+        ("--trials", args.trials.is_some_and(|trials| trials as usize != rows[0].trials)),
+        ("--loads", differs(&args.loads, |row| row.load)),
+        ("--noise", differs(&args.noise, |row| row.noise)),
+        ("--temperature", differs(&args.temperature, |row| row.temperature)),
+    ];
+    refuse_flags(&flags, "with --from, and the shards were run with another value")
+}
+
 fn cells(args: &Args, session: &Session) -> Result<Vec<Cell>> {
     args.sharpness.check(&args.rule)?;
-    let (neurons, loads) =
-        (args.neurons.unwrap_or(0), args.loads.as_ref().map_or(&[][..], |loads| &loads.0));
-    let count = [args.rule.len(), loads.len(), args.noise.0.len(), args.temperature.0.len()]
+    let neurons = args.neurons.unwrap_or(0);
+    let rules = if args.rule.is_empty() { &[RuleName::Hebb] } else { args.rule.as_slice() };
+    let [loads, noises, temperatures] = [&args.loads, &args.noise, &args.temperature]
+        .map(|list| list.as_ref().map_or(&[0.0][..], |list| &list.0));
+    let count = [rules.len(), loads.len(), noises.len(), temperatures.len()]
         .into_iter()
         .fold(1, usize::saturating_mul);
     hop_core::check::at_most("rows in a sweep", count, MAX_CELLS)?;
     let mut cells = Vec::new();
-    for &name in &args.rule {
+    for &name in rules {
         let rule = args
             .sharpness
             .rule(name)
@@ -151,15 +177,15 @@ fn cells(args: &Args, session: &Session) -> Result<Vec<Cell>> {
         let Some(rule) = rule else {
             bail!(Usage("--rule takes hebb, storkey, projection, margin and dense; with --bam, hebb and dense".into()))
         };
-        for &temperature in &args.temperature.0 {
-            let settings = args.sweeps.settings(args.update, temperature, session);
-            for &noise in &args.noise.0 {
+        for &temperature in temperatures {
+            let settings = args.sweeps.settings(args.update, temperature, session)?;
+            for &noise in noises {
                 cells.extend(loads.iter().map(|&load| Cell {
                     rule,
                     neurons,
                     load,
                     noise,
-                    trials: args.trials as usize,
+                    trials: args.trials.unwrap_or(100) as usize,
                     settings,
                 }));
             }

@@ -1,6 +1,6 @@
 //! Recall by the continuous circuit.
 
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -103,7 +103,8 @@ pub struct Continuous<'a> {
     ends: Vec<Settled>,
 }
 
-/// Cues of bits start halfway to their rails; any other cue holds the outputs themselves.
+/// Cues of bits start halfway to their rails; any other cue holds the outputs themselves, as
+/// does a list such as `0,0` that is typed for a network given by hand.
 fn starts(
     subject: Subject<'_>,
     source: Source<'_>,
@@ -122,7 +123,11 @@ fn starts(
     };
     let reals =
         if may_be_real { CueArgs::reals(source, catalog, neurons, session)? } else { Vec::new() };
-    if reals.iter().all(|(_, values)| values.iter().all(is_bit)) {
+    let typed_outputs = matches!(source, Source::Typed(text) if text.contains([',', ' ']))
+        && subject.memory.is_none()
+        && args.noise.is_none()
+        && args.mask.is_none();
+    if !typed_outputs && reals.iter().all(|(_, values)| values.iter().all(is_bit)) {
         return Ok(subject
             .cues(source, args, session)?
             .into_iter()
@@ -290,6 +295,7 @@ impl Run for Continuous<'_> {
                 is_step: true,
                 energy: now.energy(),
                 overlaps,
+                values: &|| now.outputs().to_vec(),
                 picture: &|| self.picture(now.outputs()),
             });
         };
@@ -300,6 +306,21 @@ impl Run for Continuous<'_> {
         "time"
     }
 
+    /// Coming to rest takes many time constants in which nothing can be seen to move.
+    fn eventful(&self, cues: usize) -> Result<Option<Range<f64>>> {
+        let mut until = 0.0_f64;
+        for (cue, end) in self.ends.iter().enumerate().take(cues) {
+            let is_away = |now: &Moment<'_>| {
+                now.outputs().iter().zip(&end.outputs).any(|(now, end)| (now - end).abs() > 0.005)
+            };
+            let moving = self.follow(cue, |now| is_away(now).then(|| now.time()))?;
+            until = until.max(
+                moving.into_iter().flatten().last().map_or(0.0, |time| end.time.min(1.5 * time)),
+            );
+        }
+        Ok((until > 0.0).then_some(0.0..until))
+    }
+
     fn decorate(&self, figure: Figure) -> Result<Figure> {
         let step = self.circuit.neurons().div_ceil(PLOTTED_NEURONS);
         let moments = self.follow(0, |now| {
@@ -307,17 +328,22 @@ impl Run for Continuous<'_> {
         })?;
         let line = |neuron: usize| {
             Series::new(
-                "",
+                if self.circuit.neurons() <= 10 {
+                    format!("neuron {}", neuron + 1)
+                } else {
+                    String::new()
+                },
                 Style::Line,
                 neuron,
                 moments.iter().map(|(time, outputs)| (*time, outputs[neuron])),
             )
         };
-        let figure = figure.below(Chart::new(
+        let chart = Chart::new(
             "Outputs for the first cue",
             ["time", "V"],
             (0..self.circuit.neurons().div_ceil(step)).map(line),
-        ));
+        );
+        let figure = figure.below(Chart { ranges: [self.eventful(1)?, None], ..chart });
         Ok(if self.circuit.neurons() == 2 { figure.beside(self.phase_portrait()?) } else { figure })
     }
 }

@@ -1,9 +1,11 @@
 //! From the command line to labelled cues, with their mask, noise and clamp.
 
+use std::io;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use hop_core::{Cue, Patterns, Random, State};
+use hop_io::ErrorKind;
 use hop_io::patterns::{self, Catalog, Form, words};
 use ndarray::Array1;
 use rayon::prelude::*;
@@ -50,16 +52,35 @@ impl CueArgs {
                 bail!("a network given by hand stores no patterns; give a file of cues, or --state")
             }
             (Source::Files(paths), _) => {
-                patterns::read_cues(paths, catalog, neurons, session.memory_limit())?
+                patterns::read_cues(paths, catalog, neurons, session.memory_limit()).map_err(
+                    |mut error| {
+                        if error.kind == ErrorKind::Io(io::ErrorKind::NotFound)
+                            && error.path.extension().is_none()
+                        {
+                            error.message += "; --help shows how to type out a state or a word";
+                        }
+                        error
+                    },
+                )?
             }
             (Source::Word(word), _) => {
                 ensure!(
                     catalog.form == Form::Words,
                     "the cue is a word, but these patterns were not stored with --words"
                 );
-                vec![(word.to_owned(), words::cue(word, neurons)?)]
+                vec![(word.to_owned(), words::cue(word, neurons, &catalog.labels)?)]
             }
-            (Source::Typed(text), _) => vec![(text.to_owned(), typed_bits(text)?)],
+            (Source::Typed(text), _) => {
+                let is_real =
+                    patterns::parse_values(text)?.iter().any(|&value| !is_bit(&(value as f32)));
+                ensure!(
+                    !is_real,
+                    "a typed cue holds 0, 1, -1 and ?; real outputs need --update ode"
+                );
+                let cue = patterns::parse_cue(text)?;
+                hop_core::check::size("neurons in the cue", neurons, cue.neurons())?;
+                vec![(text.to_owned(), cue)]
+            }
         };
         let mask = self.read_mask(catalog, neurons, session)?;
         let prepare = |(index, (label, mut cue)): (usize, (String, Cue))| {
@@ -81,7 +102,10 @@ impl CueArgs {
             Source::Files(paths) => {
                 Ok(patterns::read_real_cues(paths, catalog, neurons, session.memory_limit())?)
             }
-            Source::Typed(text) => Ok(vec![(text.to_owned(), typed_values(text)?)]),
+            Source::Typed(text) => Ok(vec![(
+                text.to_owned(),
+                patterns::parse_values(text)?.mapv(|value| value as f32),
+            )]),
             Source::Stored | Source::Word(_) => {
                 bail!("this model takes real values, and the cue is a word")
             }
@@ -107,37 +131,6 @@ pub fn noise_stream(session: &Session, cue: usize) -> Random {
     Random::new(session.seed()).task(u32::MAX as usize).task(cue)
 }
 
-fn typed_values(text: &str) -> Result<Array1<f32>> {
-    let bare = text.bytes().all(|byte| b"01?".contains(&byte));
-    let words: Vec<&str> = if bare {
-        text.split_inclusive(|_| true).collect()
-    } else {
-        text.split([',', ' ']).filter(|word| !word.is_empty()).collect()
-    };
-    let value = |word: &str| {
-        if word == "?" {
-            Some(f32::NAN)
-        } else {
-            word.parse().ok().filter(|value: &f32| value.is_finite())
-        }
-    };
-    words
-        .iter()
-        .map(|word| value(word).with_context(|| format!("--state: {word:?} is not a number")))
-        .collect()
-}
-
 pub fn is_bit(value: &f32) -> bool {
     value.is_nan() || [-1.0, 0.0, 1.0].contains(value)
-}
-
-fn typed_bits(text: &str) -> Result<Cue> {
-    let values = typed_values(text)?.to_vec();
-    ensure!(
-        values.iter().all(is_bit),
-        "--state takes 0, 1, -1 and ?; real outputs need --update ode"
-    );
-    let bipolar = values.contains(&-1.0);
-    let unknown = State::from_slice(&values, |value| value.is_nan() || (bipolar && value == 0.0));
-    Ok(Cue::from(State::from_slice(&values, |value| value == 1.0)).with_unknown(&unknown)?)
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::Result;
-use hop_core::{AnyNetwork, Cue, Memory, Patterns, Spins, State, with_network};
+use hop_core::{AnyNetwork, Coding, Cue, Memory, Patterns, Spins, State, with_network};
 use hop_dynamics::analysis::classify;
 use hop_dynamics::{Recall, Settings, recall_any, trace};
 use hop_io::patterns::{Catalog, Form, write_states};
@@ -57,6 +57,14 @@ pub fn overlaps(patterns: &Patterns, spins: &Spins) -> Vec<f64> {
         .unwrap_or_default()
         .into_iter()
         .map(|m| f64::from(m) / patterns.neurons() as f64)
+        .collect()
+}
+
+/// Spins as numbers, with NaN for an unknown one.
+pub fn levels(spins: &Spins, coding: Coding) -> Vec<f64> {
+    spins
+        .iter()
+        .map(|spin| if spin == 0 { f64::NAN } else { coding.value(spin > 0).into() })
         .collect()
 }
 
@@ -117,6 +125,7 @@ impl Run for Discrete<'_> {
                 is_step: time.fract() == 0.0,
                 energy,
                 overlaps: self.subject.overlaps(spins),
+                values: &|| levels(spins, self.subject.catalog.coding),
                 picture,
             });
         };

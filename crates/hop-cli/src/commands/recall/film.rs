@@ -1,6 +1,4 @@
-//! Runs over time: the plot and the trace.
-
-use std::path::Path;
+//! The plot of runs over time.
 
 use anyhow::Result;
 
@@ -25,18 +23,20 @@ pub struct Frame<'a> {
     pub energy: f64,
     /// With each stored pattern.
     pub overlaps: Vec<f64>,
+    /// The neurons as numbers.
+    pub values: &'a dyn Fn() -> Vec<f64>,
     pub picture: &'a dyn Fn() -> Picture,
 }
 
 #[derive(Default)]
 struct Film {
     energy: Vec<(f64, f64)>,
-    /// For the patterns nearest the cue, and the one nearest the end state.
+    /// For the pattern nearest the end state, and then those nearest the cue.
     overlaps: Vec<(usize, Vec<(f64, f64)>)>,
     stills: Vec<(f64, Picture)>,
 }
 
-fn by_size(overlaps: &[f64]) -> Vec<usize> {
+pub(super) fn by_size(overlaps: &[f64]) -> Vec<usize> {
     let mut order: Vec<usize> = (0..overlaps.len()).collect();
     order.sort_by(|&a, &b| {
         overlaps[b].abs().total_cmp(&overlaps[a].abs()).then(overlaps[b].total_cmp(&overlaps[a]))
@@ -53,10 +53,10 @@ fn record(results: &Results<impl Run>, cue: usize) -> Result<Film> {
         .position(|label| Some(label) == results.rows[cue].nearest.as_ref());
     results.run.replay(cue, &mut |frame| {
         if film.energy.is_empty() {
-            let mut shown: Vec<usize> =
-                by_size(&frame.overlaps).into_iter().take(PATTERNS).collect();
-            shown.extend(ending.filter(|ending| !shown.contains(ending)));
-            film.overlaps = shown.into_iter().map(|pattern| (pattern, Vec::new())).collect();
+            let others =
+                by_size(&frame.overlaps).into_iter().filter(|&other| Some(other) != ending);
+            let shown = ending.into_iter().chain(others).take(PATTERNS);
+            film.overlaps = shown.map(|pattern| (pattern, Vec::new())).collect();
         }
         film.energy.push((frame.time, frame.energy));
         film.overlaps
@@ -113,7 +113,9 @@ pub(super) fn figure(results: &Results<impl Run>) -> Result<Figure> {
         let own =
             films.iter().enumerate().filter_map(|(cue, film)| Some((cue, film.overlaps.first()?)));
         own.map(|(cue, (pattern, points))| {
-            Series::new(&labels[*pattern], Style::Line, cue, points.clone())
+            let (from, to) = (&results.rows[cue].cue, &labels[*pattern]);
+            let name = if from == to { to.clone() } else { format!("{from} → {to}") };
+            Series::new(name, Style::Line, cue, points.clone())
         })
         .collect()
     };
@@ -121,38 +123,19 @@ pub(super) fn figure(results: &Results<impl Run>) -> Result<Figure> {
         .iter()
         .enumerate()
         .map(|(cue, film)| Series::new("", Style::Line, cue, film.energy.clone()));
-    figure = figure.below(Chart::new("Energy", [clock, "energy"], energy));
+    let eventful = results.run.eventful(films.len())?;
+    let ranges = || [eventful.clone(), None];
+    figure = figure.first_of(CUES, results.rows.len(), "cues");
+    figure =
+        figure.below(Chart { ranges: ranges(), ..Chart::new("Energy", [clock, "energy"], energy) });
     let title = if films.len() == 1 {
         "Overlap with stored patterns"
     } else {
-        "Overlap with the pattern nearest each cue"
+        "Overlap with the pattern nearest each end state"
     };
     Ok(if overlaps.is_empty() {
         figure
     } else {
-        figure.beside(Chart::new(title, [clock, "overlap"], overlaps))
+        figure.beside(Chart { ranges: ranges(), ..Chart::new(title, [clock, "overlap"], overlaps) })
     })
-}
-
-pub(super) fn write_trace(results: &Results<impl Run>, path: &Path) -> Result<()> {
-    let mut rows = vec![
-        ["cue", results.run.clock(), "energy", "nearest", "overlap"].map(String::from).to_vec(),
-    ];
-    for (cue, row) in results.rows.iter().enumerate() {
-        results.run.replay(cue, &mut |frame| {
-            if frame.is_step {
-                let nearest = by_size(&frame.overlaps).first().map(|&pattern| {
-                    [results.run.labels()[pattern].clone(), frame.overlaps[pattern].to_string()]
-                });
-                rows.push(
-                    [
-                        &[row.cue.clone(), frame.time.to_string(), frame.energy.to_string()],
-                        nearest.unwrap_or_default().as_slice(),
-                    ]
-                    .concat(),
-                );
-            }
-        })?;
-    }
-    Ok(hop_io::write_csv(path, rows)?)
 }

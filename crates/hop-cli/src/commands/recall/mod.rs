@@ -6,6 +6,7 @@ mod discrete;
 mod film;
 mod real;
 mod results;
+mod trace;
 
 use std::path::PathBuf;
 
@@ -18,7 +19,7 @@ use hop_io::patterns::Catalog;
 
 pub use continuous::{CircuitArgs, Continuous};
 pub use cues::{CueArgs, Source};
-pub use discrete::{Discrete, Subject, overlaps};
+pub use discrete::{Discrete, Subject, levels, overlaps};
 pub use film::Frame;
 pub use real::real_picture;
 pub use results::{OutputArgs, Results, Row, Run, Values};
@@ -37,7 +38,7 @@ pub struct Args {
     /// The start of a stored word; ? stands for any byte
     #[arg(long, value_name = "TEXT", conflicts_with_all = ["cues", "state"])]
     word: Option<String>,
-    /// A cue typed out: bits such as 01?0, or with --update ode outputs such as 0.3,-0.1
+    /// A cue typed out: bits such as 01?0 or +-?-, or with --update ode outputs such as 0.3,-0.1
     #[arg(long, conflicts_with = "cues", allow_hyphen_values = true)]
     state: Option<String>,
     /// How neurons are updated [default: async]
@@ -92,7 +93,7 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit> {
         args.circuit.refuse()?;
     }
     let update = if args.update == Some(Dynamics::Sync) { Update::Sync } else { Update::Async };
-    let settings = args.sweeps.settings(update, args.temperature.unwrap_or(0.0), session);
+    let settings = args.sweeps.settings(update, args.temperature.unwrap_or(0.0), session)?;
 
     let (memory, given, catalog);
     let subject = match Model::load(&args.model, session.memory_limit())? {

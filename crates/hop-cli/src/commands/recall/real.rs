@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Context, Result, ensure};
 use hop_core::SoftmaxMemory;
 use hop_dynamics::Limits;
 use hop_dynamics::analysis::Classification;
@@ -27,6 +27,22 @@ pub struct Real<'a> {
 /// The values that are drawn black and white: 0 and 1, unless the patterns go beyond them.
 fn shades(memory: &SoftmaxMemory) -> (f32, f32) {
     (memory.range().0.min(0.0), memory.range().1.max(1.0))
+}
+
+/// Pixels from 0 to 255 beside stored ones from 0 to 1, or the reverse, would recall the brightest or darkest image.
+fn check_scale(memory: &SoftmaxMemory, cue: ArrayView1<'_, f32>) -> Result<()> {
+    let (black, white) = shades(memory);
+    let known: Array1<f32> = cue.iter().copied().filter(|value| !value.is_nan()).collect();
+    let is_bright = known.mean().is_some_and(|mean| mean > 2.0 * white - black);
+    let is_dim = white > 16.0
+        && known.iter().all(|&value| value <= 1.0)
+        && known.iter().any(|value| value.fract() > 0.0);
+    ensure!(
+        !(is_bright || is_dim),
+        "the cue is on another scale than the stored pixels, which run from {black} to {white}; \
+an image file is read from 0 to 1, and an array as it is"
+    );
+    Ok(())
 }
 
 pub fn real_picture(memory: &SoftmaxMemory, form: Form, values: ArrayView1<'_, f32>) -> Picture {
@@ -56,6 +72,9 @@ impl<'a> Real<'a> {
         let mask = args.read_mask(catalog, length, session)?;
         for (index, cue) in cues.iter_mut().enumerate() {
             hop_core::check::size("entries in the cue", length, cue.len())?;
+            if catalog.form.size().is_some() {
+                check_scale(memory, cue.view()).with_context(|| labels[index].clone())?;
+            }
             mask.iter().flat_map(|mask| mask.ones()).for_each(|entry| cue[entry] = f32::NAN);
             *cue = memory.with_noise(
                 std::mem::take(cue),
@@ -124,6 +143,7 @@ impl Run for Real<'_> {
                     is_step: true,
                     energy,
                     overlaps,
+                    values: &|| state.iter().map(|&value| value.into()).collect(),
                     picture: &|| real_picture(self.memory, self.form(), state),
                 });
             },

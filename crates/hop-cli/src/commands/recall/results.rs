@@ -1,6 +1,7 @@
 //! Reporting and saving the results of any kind of recall.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -11,7 +12,7 @@ use hop_io::patterns::{Catalog, Form, output_paths, words};
 use serde::Serialize;
 
 use super::film::{self, Frame};
-use crate::args::Plot;
+use crate::args::{Plot, text_path};
 use crate::picture::{Picture, draw_pairs};
 use crate::plot::Figure;
 use crate::session::{Exit, Report, Session, check_outputs};
@@ -25,7 +26,7 @@ pub struct OutputArgs {
     #[command(flatten)]
     pub plot: Plot,
     /// Write a CSV row for each step of each cue
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = text_path)]
     pub trace: Option<PathBuf>,
 }
 
@@ -58,6 +59,10 @@ pub trait Run {
     /// What a step is called.
     fn clock(&self) -> &'static str {
         "sweep"
+    }
+    /// The times worth plotting for the first few cues, if not all are.
+    fn eventful(&self, _cues: usize) -> Result<Option<Range<f64>>> {
+        Ok(None)
     }
     /// Adds the panels that are particular to this kind of run.
     fn decorate(&self, figure: Figure) -> Result<Figure> {
@@ -160,7 +165,7 @@ impl<R: Run> Results<R> {
             self.saved = true;
         }
         if let Some(path) = &args.trace {
-            film::write_trace(&self, path)?;
+            super::trace::write(&self, path)?;
         }
         if let Some(path) = &args.plot.path {
             self.figure()?.save(path)?;
@@ -175,6 +180,18 @@ impl<R: Run> Results<R> {
 
     pub fn figure(&self) -> Result<Figure> {
         self.run.decorate(film::figure(self)?)
+    }
+
+    /// For cues that are named after stored patterns, `stored` alone would hide those that ended on another.
+    fn returns(&self) -> String {
+        let labels: HashSet<&String> = self.run.labels().iter().collect();
+        if !self.rows.iter().all(|row| labels.contains(&row.cue)) {
+            return String::new();
+        }
+        let is_home = |row: &&Row| {
+            row.outcome == Some(Outcome::Stored) && row.nearest.as_ref() == Some(&row.cue)
+        };
+        format!("; {} ended on the cue's own pattern", self.rows.iter().filter(is_home).count())
     }
 
     fn cells(&self, (index, row): (usize, &Row)) -> Vec<String> {
@@ -240,11 +257,12 @@ impl<R: Run> Report for Results<R> {
         let tally: Vec<String> =
             tally.iter().map(|(name, count)| format!("{count} {name}")).collect();
         format!(
-            "{}{rows}{} in {}: {}\n",
+            "{}{rows}{} in {}: {}{}\n",
             draw_pairs(pairs),
             count(self.rows.len(), "cue"),
             duration(self.seconds),
-            tally.join(", ")
+            tally.join(", "),
+            self.returns()
         )
     }
 

@@ -6,6 +6,7 @@ use anyhow::Result;
 use hop_io::quadratic::{Format, write_qubo};
 use hop_opt::tsp::{Constants, Encoding, Instance};
 
+use crate::args::numbers_path;
 use crate::session::Session;
 
 /// What an export takes for each of the N⁴ pairs of neurons, in bytes.
@@ -18,7 +19,7 @@ pub struct Args {
     #[arg(long, value_name = "OUT")]
     export_network: Option<PathBuf>,
     /// Write the QUBO with its offset: as .coo, .sparse, .npy, .csv, or else for qbsolv
-    #[arg(long, value_name = "OUT")]
+    #[arg(long, value_name = "OUT", value_parser = numbers_path)]
     export_qubo: Option<PathBuf>,
 }
 

@@ -9,15 +9,16 @@ use anyhow::{Context, Result, bail, ensure};
 use clap::ValueEnum;
 use hop_dynamics::Update;
 use hop_io::tsp::{Cities, read_cities, read_tour, write_tour};
-use hop_opt::tsp::{Constants, Method, Penalties, Settings, Solution};
+use hop_opt::tsp::{Constants, MAX_ENCODED_CITIES, Method, Penalties, Settings, Solution};
 
 pub use self::report::Solved;
 use super::search::SearchArgs;
-use crate::args::{List, UPDATES, named};
+use crate::args::{List, UPDATES, named, numbers_path};
 use crate::session::{Exit, Session, Usage, check_outputs, refuse_flags, timed};
 
-/// What annealing takes for each city, in bytes.
+/// What annealing takes for each city, and a whole network for each neuron on each thread, in bytes.
 const CITY_BYTES: u64 = 500;
+const NEURON_BYTES: u64 = 150;
 
 /// Find a short round trip through some cities
 #[derive(clap::Args)]
@@ -29,7 +30,7 @@ pub struct Args {
     #[arg(long)]
     method: Option<MethodName>,
     /// Work for each run: annealed parts, or Euler steps for tank, or sweeps for discrete
-    #[arg(long, value_name = "N", conflicts_with = "time", value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(long, alias = "sweeps", value_name = "N", conflicts_with = "time", value_parser = clap::value_parser!(u64).range(1..))]
     rounds: Option<u64>,
     /// Independent runs, of which the best is kept
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
@@ -52,8 +53,8 @@ pub struct Args {
     /// Hopfield and Tank's own constants
     #[arg(long, value_parser = ["1985"], conflicts_with = "penalties")]
     preset: Option<String>,
-    /// Write the tour, as .csv or else in TSPLIB's format
-    #[arg(short, long, value_name = "TOUR")]
+    /// Write the tour, as .csv, as .npy, or else in TSPLIB's format
+    #[arg(short, long, value_name = "TOUR", value_parser = numbers_path)]
     output: Option<PathBuf>,
     #[command(flatten)]
     exports: export::Args,
@@ -139,10 +140,14 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit> {
     let mut solved = if let Some(path) = &args.score {
         scored(&cities, read(path)?)?
     } else {
-        session
-            .memory_limit()
-            .allow("this many cities", CITY_BYTES * cities.instance.cities() as u64)
-            .with_context(in_file)?;
+        let bytes = match (method, cities.instance.cities()) {
+            (Method::Anneal { .. }, count) => CITY_BYTES * count as u64,
+            (_, count) => {
+                NEURON_BYTES
+                    * (count.min(MAX_ENCODED_CITIES).pow(2) * rayon::current_num_threads()) as u64
+            }
+        };
+        session.memory_limit().allow("a tour of this many cities", bytes).with_context(in_file)?;
         let (budget, start) =
             (args.search.budget(args.rounds), args.start.as_deref().map(read).transpose()?);
         let settings = Settings {

@@ -11,7 +11,7 @@ use crate::commands::search::{history_chart, json_number, watched};
 use crate::picture::Picture;
 use crate::plot::{Chart, Figure, Gallery, Series, Style};
 use crate::session::{Report, Session};
-use crate::text::{count, duration, facts, number, percent};
+use crate::text::{count, duration, facts, number, percent, some_of};
 
 /// The most cities that the report lists, and that the plot names, marks and shows the outputs of.
 const LISTED: usize = 60;
@@ -78,6 +78,12 @@ impl<'a> Solved<'a> {
                     .map(still)
                     .collect(),
             ));
+            if self.solution.tour.is_none() {
+                figure = figure.remark(format!(
+                    "The end state is no tour. It breaks: {}",
+                    some_of(self.solution.broken.iter().take(3))
+                ));
+            }
         }
         Ok(figure)
     }
@@ -164,7 +170,7 @@ impl Report for Solved<'_> {
             let broken = format!(
                 "{}: {}",
                 count(solution.broken.len(), "constraint"),
-                crate::text::some_of(&solution.broken)
+                some_of(&solution.broken)
             );
             rows.extend([
                 ("tour", "none: the network ended in an invalid state".into()),

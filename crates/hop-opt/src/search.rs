@@ -116,7 +116,12 @@ impl<'a> Search<'a> {
     }
 
     pub(crate) fn is_over(&self) -> bool {
-        self.stop() == Stop::Interrupted || self.remaining() == Some(Duration::ZERO)
+        !self.has_time_for(Duration::ZERO)
+    }
+
+    /// Whether work of this length would end within the time, and is still wanted.
+    pub(crate) fn has_time_for(&self, work: Duration) -> bool {
+        self.stop() != Stop::Interrupted && self.remaining().is_none_or(|left| left > work)
     }
 
     pub(crate) fn stop(&self) -> Stop {

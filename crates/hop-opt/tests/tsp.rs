@@ -175,6 +175,23 @@ fn the_outputs_are_shown_settling_into_the_reported_tour() {
     assert!((ten_cities().length(&tour).unwrap() - solution.length.unwrap()).abs() < 1e-12);
 }
 
+#[test]
+fn very_many_cities_are_annealed_in_stretches_that_join_up() {
+    let (cities, random) = (160_000, &mut Random::new(0));
+    let points = Array2::from_shape_simple_fn((cities, 2), || random.unit());
+    let instance = Instance::from_points(points.view(), Metric::Euclidean).unwrap();
+    let seen = std::sync::Mutex::new(f64::NAN);
+    let settings = Settings { budget: Budget::Steps(100_000), ..Settings::default() };
+    let watch = |status: hop_opt::Status| {
+        *seen.lock().unwrap() = status.best.unwrap();
+        ControlFlow::Continue(())
+    };
+    let length = solve(&instance, &settings, &watch).unwrap().length.unwrap();
+    assert!((length - seen.into_inner().unwrap()).abs() < 1e-6);
+    // The curve alone is 1.37 times the estimate of Beardwood, Halton and Hammersley.
+    assert!(length < 1.3 * 0.7124 * (cities as f64).sqrt(), "{length}");
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { cases: 48, rng_seed: RngSeed::Fixed(1), ..Default::default() })]
 

@@ -9,6 +9,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use plotters::coord::Shift;
 use plotters::prelude::*;
+use rayon::prelude::*;
 use resvg::{tiny_skia, usvg};
 
 pub use chart::{Chart, Series, Style};
@@ -16,6 +17,10 @@ pub use gallery::Gallery;
 pub use raster::{Heat, Scale};
 
 const WIDTH: u32 = 1200;
+
+/// Strips of a PNG that are rendered side by side.
+const BANDS: u32 = 2;
+
 const FONT: &str = "DejaVu Sans, sans-serif";
 const INK: RGBColor = RGBColor(40, 44, 52);
 
@@ -113,11 +118,20 @@ fn png(svg: &str) -> Result<Vec<u8>> {
     let mut options = usvg::Options::default();
     options.fontdb_mut().load_font_data(dejavu::sans::regular().into());
     let tree = usvg::Tree::from_str(svg, &options)?;
-    let size = tree.size().to_int_size();
-    let mut pixmap =
-        tiny_skia::Pixmap::new(size.width(), size.height()).context("the plot has no area")?;
-    resvg::render(&tree, tiny_skia::Transform::identity(), &mut pixmap.as_mut());
-    raster::encode(pixmap.data(), size.width(), size.height(), image::ExtendedColorType::Rgba8)
+    let (width, height) = tree.size().to_int_size().dimensions();
+    let band = height.div_ceil(BANDS);
+    let mut pixels = vec![0; 4 * (width * height) as usize];
+    pixels.par_chunks_mut(4 * (width * band) as usize).enumerate().try_for_each(
+        |(index, pixels)| {
+            let rows = pixels.len() as u32 / (4 * width);
+            let mut canvas = tiny_skia::PixmapMut::from_bytes(pixels, width, rows)
+                .context("the plot has no area")?;
+            let upward = tiny_skia::Transform::from_translate(0.0, -(index as f32 * band as f32));
+            resvg::render(&tree, upward, &mut canvas);
+            anyhow::Ok(())
+        },
+    )?;
+    raster::encode(&pixels, width, height, image::ExtendedColorType::Rgba8)
 }
 
 fn font(size: u32) -> TextStyle<'static> {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use anyhow::Result;
 use base64::prelude::*;
-use image::codecs::png::PngEncoder;
+use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::{ExtendedColorType, ImageEncoder};
 use ndarray::{Array2, ArrayView2, Axis, Slice};
 use plotters::prelude::*;
@@ -120,6 +120,7 @@ pub(super) fn encode(
     colours: ExtendedColorType,
 ) -> Result<Vec<u8>> {
     let mut png = Vec::new();
-    PngEncoder::new(&mut png).write_image(bytes, width, height, colours)?;
+    PngEncoder::new_with_quality(&mut png, CompressionType::Fast, FilterType::Up)
+        .write_image(bytes, width, height, colours)?;
     Ok(png)
 }

@@ -1,10 +1,14 @@
 //! Symmetric weights of which few are non-zero.
 
 use ndarray::{Array1, ArrayView1};
+use rayon::prelude::*;
 use sprs::{CsMatI, TriMatI};
 
 use super::matrix::TIE_TOLERANCE;
 use crate::{MAX_NEURONS, Network, Pairwise, Result, Spins, check};
+
+/// The weights that are worth a task of their own.
+const PARALLEL_WEIGHTS: usize = 1 << 17;
 
 /// A bipolar network with symmetric sparse weights, a zero diagonal, and a bias for each neuron.
 ///
@@ -32,14 +36,16 @@ impl Sparse {
         let neurons = biases.len();
         check::that(neurons > 0, "a network needs at least one neuron")?;
         check::at_most("neurons", neurons, MAX_NEURONS)?;
-        let mut upper = TriMatI::<f64, u32>::new((neurons, neurons));
-        for (a, b, weight) in pairs {
-            check::that(
-                a != b && a.max(b) < neurons,
-                "a weight must join two different neurons of the network",
-            )?;
-            upper.add_triplet(a.min(b), a.max(b), weight);
-        }
+        let mut pairs: Vec<_> =
+            pairs.into_iter().map(|(a, b, weight)| (a.min(b), a.max(b), weight)).collect();
+        check::that(
+            pairs.iter().all(|&(a, b, _)| a < b && b < neurons),
+            "a weight must join two different neurons of the network",
+        )?;
+        // sprs sorts on one thread, and is quick on what is sorted already.
+        pairs.par_sort_by_key(|&(a, b, _)| (a, b));
+        let mut upper = TriMatI::<f64, u32>::with_capacity((neurons, neurons), pairs.len());
+        pairs.into_iter().for_each(|(a, b, weight)| upper.add_triplet(a, b, weight));
         let upper: CsMatI<f64, u32, usize> = upper.to_csr();
         Self::checked(&upper + &upper.transpose_view().to_csr(), biases.to_owned())
     }
@@ -166,8 +172,17 @@ impl Pairwise for Sparse {
     }
 
     fn apply(&self, outputs: &[f64], products: &mut [f64]) {
-        for (neuron, product) in products.iter_mut().enumerate() {
-            *product = self.sum_over_row(neuron, |neighbour, weight| weight * outputs[neighbour]);
+        let share = (PARALLEL_WEIGHTS * self.neurons()).div_ceil(self.weights.nnz().max(1));
+        let work = |(part, products): (usize, &mut [f64])| {
+            for (neuron, product) in (part * share..).zip(products) {
+                *product =
+                    self.sum_over_row(neuron, |neighbour, weight| weight * outputs[neighbour]);
+            }
+        };
+        if share < products.len() {
+            products.par_chunks_mut(share).enumerate().for_each(work)
+        } else {
+            work((0, products))
         }
     }
 

@@ -5,10 +5,15 @@
 //! a product over the bits, and has a closed form. The fit minimises its sum over all bits of all
 //! patterns, which is convex.
 
+use std::iter::repeat_n;
+use std::ops::Range;
+
 use lbfgs::Lbfgs;
 use ndarray::{Array1, Array2, ArrayView1, Axis, Zip};
 
-use crate::{Coding, Error, Matrix, Patterns, Projection, Result, linalg};
+use crate::{
+    Coding, Error, MAX_MATRIX_NEURONS, Matrix, Patterns, Projection, Result, check, linalg,
+};
 
 /// The bound is pessimistic, so a low figure here gives the widest basins at 10% and 20% noise.
 const TRAINING_NOISE: f64 = 0.04;
@@ -19,19 +24,19 @@ const HISTORY: usize = 8;
 const CONVERGED: f64 = 1e-6;
 
 pub(super) fn fit(patterns: &Patterns) -> Result<Matrix> {
-    crate::check::at_most(
-        "neurons in a weight matrix",
-        patterns.neurons(),
-        crate::MAX_MATRIX_NEURONS,
-    )?;
+    let neurons = patterns.neurons();
+    check::at_most("neurons in a weight matrix", neurons, MAX_MATRIX_NEURONS)?;
     let start = match Projection::new(patterns) {
-        Err(Error::FullRank(_)) => Array2::zeros((patterns.neurons(), patterns.neurons())),
+        Err(Error::FullRank(_)) => Array2::zeros((neurons, neurons)),
         projection => projection?.weights()?,
     };
     let objective = Objective { patterns: patterns.to_array(Coding::Bipolar) };
-    let parameters = minimise(&objective, pack(&start, &Array1::zeros(patterns.neurons())));
-    let (weights, thresholds) = unpack(parameters.view(), patterns.neurons());
-    Matrix::new(weights.t(), Coding::Bipolar)?.with_thresholds(thresholds.view())
+    let lower =
+        start.outer_iter().enumerate().flat_map(|(row, weights)| weights.into_iter().take(row));
+    let fitted = minimise(&objective, lower.copied().chain(repeat_n(0.0, neurons)).collect());
+    let (weights, thresholds) = fitted.view().split_at(Axis(0), fitted.len() - neurons);
+    Matrix::new(symmetric(neurons, |place| weights[place]).t(), Coding::Bipolar)?
+        .with_thresholds(thresholds)
 }
 
 /// L-BFGS with a backtracking line search.
@@ -70,33 +75,46 @@ struct Objective {
 
 impl Objective {
     fn evaluate(&self, parameters: ArrayView1<'_, f64>) -> (f64, Array1<f64>) {
-        let (weights, thresholds) = unpack(parameters, self.patterns.ncols());
-        let mut terms = Array2::from_elem(weights.dim(), Term::default());
-        Zip::from(&mut terms).and(&weights).par_for_each(|term, &weight| *term = Term::of(weight));
+        let neurons = self.patterns.ncols();
+        let (weights, thresholds) = parameters.split_at(Axis(0), parameters.len() - neurons);
+        let terms: Vec<Term> = Zip::from(weights)
+            .par_map_collect(|&weight| Term::of(weight))
+            .into_raw_vec_and_offset()
+            .0;
+        let mut evens = vec![0.0; neurons];
+        for row in 0..neurons {
+            for (column, term) in terms[below_diagonal(row)].iter().enumerate() {
+                evens[row] += term.even;
+                evens[column] += term.even;
+            }
+        }
 
         // Neurons × patterns: first the odd part of each exponent, then the bound times the bit.
-        let mut bounds = linalg::product(terms.mapv(|term| term.odd).view(), self.patterns.t());
-        let losses = Zip::indexed(bounds.rows_mut()).and(terms.rows()).par_map_collect(
-            |neuron, row, terms| {
-                let even: f64 = terms.iter().map(|term| term.even).sum();
-                let bound = |(value, &xi): (&mut f64, &f64)| {
-                    let bound = (even + xi * (*value + thresholds[neuron])).exp();
-                    *value = bound * xi;
-                    bound
-                };
-                row.into_iter().zip(self.patterns.column(neuron)).map(bound).sum::<f64>()
-            },
-        );
-        let mut by_row = linalg::product(bounds.view(), self.patterns.view());
-        Zip::indexed(&mut by_row).and(&terms).for_each(|(neuron, _), slope, term| {
-            *slope = *slope * term.odd_slope + losses[neuron] * term.even_slope
+        let odds = symmetric(neurons, |place| terms[place].odd);
+        let mut bounds = linalg::product(odds.view(), self.patterns.t());
+        let losses = Zip::indexed(bounds.rows_mut()).par_map_collect(|neuron, row| {
+            let bound = |(value, &xi): (&mut f64, &f64)| {
+                let bound = (evens[neuron] + xi * (*value + thresholds[neuron])).exp();
+                *value = bound * xi;
+                bound
+            };
+            row.into_iter().zip(self.patterns.column(neuron)).map(bound).sum::<f64>()
         });
-        (losses.sum(), pack(&(&by_row + &by_row.t()), &bounds.sum_axis(Axis(1))))
+        let by_row = linalg::product(bounds.view(), self.patterns.view());
+        let mut gradient = Vec::with_capacity(parameters.len());
+        for row in 0..neurons {
+            gradient.extend(terms[below_diagonal(row)].iter().enumerate().map(|(column, term)| {
+                (by_row[[row, column]] + by_row[[column, row]]) * term.odd_slope
+                    + (losses[row] + losses[column]) * term.even_slope
+            }));
+        }
+        gradient.extend(bounds.sum_axis(Axis(1)));
+        (losses.sum(), gradient.into())
     }
 }
 
 /// The log of the mean of `exp(-w ξ_i s_j)` is `even + ξ_i ξ_j odd`; the slopes are by `w`.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 struct Term {
     even: f64,
     odd: f64,
@@ -121,19 +139,22 @@ impl Term {
     }
 }
 
-/// The weights below the diagonal, then the thresholds.
-fn pack(weights: &Array2<f64>, thresholds: &Array1<f64>) -> Array1<f64> {
-    let lower = weights.outer_iter().enumerate().flat_map(|(i, row)| row.into_iter().take(i));
-    lower.chain(thresholds).copied().collect()
+/// Where a row's weights are among the parameters: those below the diagonal, and then the thresholds.
+fn below_diagonal(row: usize) -> Range<usize> {
+    let start = row * row.saturating_sub(1) / 2;
+    start..start + row
 }
 
-fn unpack(parameters: ArrayView1<'_, f64>, neurons: usize) -> (Array2<f64>, Array1<f64>) {
-    let (lower, thresholds) = parameters.split_at(Axis(0), parameters.len() - neurons);
-    let weights = Array2::from_shape_fn((neurons, neurons), |(i, j)| {
-        let (row, column) = (i.max(j), i.min(j));
-        if i == j { 0.0 } else { lower[row * (row - 1) / 2 + column] }
+/// The symmetric matrix with a zero diagonal that has an entry for each weight among the parameters.
+fn symmetric(neurons: usize, entry: impl Fn(usize) -> f64 + Sync) -> Array2<f64> {
+    let mut matrix = Array2::zeros((neurons, neurons));
+    Zip::indexed(matrix.rows_mut()).par_for_each(|row, entries| {
+        for (column, value) in entries.into_iter().enumerate().filter(|&(column, _)| column != row)
+        {
+            *value = entry(below_diagonal(row.max(column)).start + row.min(column));
+        }
     });
-    (weights, thresholds.to_owned())
+    matrix
 }
 
 #[cfg(test)]

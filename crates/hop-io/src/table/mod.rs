@@ -134,20 +134,19 @@ impl<'a> Table<'a> {
         &self.rows.rows[self.layout.body.clone()]
     }
 
-    #[inline]
+    #[inline(always)]
     fn read(&self, row: &Row<'_>, column: usize, cell: &str) -> Result<f64> {
         match *cell.as_bytes() {
             // No branch on which bit it is: in a pattern that cannot be predicted.
             [digit @ b'0'..=b'9'] => Ok(f64::from(digit - b'0')),
             [b'-', b'1'] => Ok(-1.0),
-            _ => self.value(cell).map_err(|cause| {
-                Error::at(
-                    self.path,
-                    row.line,
-                    format!("{} in column {} {cause}", quote(cell), column + 1),
-                )
-            }),
+            _ => self.value(cell).map_err(|cause| self.fault(row, column, cell, cause)),
         }
+    }
+
+    #[cold]
+    fn fault(&self, row: &Row<'_>, column: usize, cell: &str, cause: &str) -> Error {
+        Error::at(self.path, row.line, format!("{} in column {} {cause}", quote(cell), column + 1))
     }
 
     fn value(&self, cell: &str) -> std::result::Result<f64, &'static str> {

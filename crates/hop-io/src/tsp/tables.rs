@@ -48,10 +48,16 @@ pub(super) fn parse(path: &Path, text: &str) -> Result<Cities> {
     }
 }
 
-/// Two or three rows of as many numbers are coordinates, unless just the diagonal is zero.
+/// Two or three rows of as many numbers are coordinates, unless just the diagonal, or one triangle with it, is zero.
 fn is_matrix(values: &Array2<f64>) -> bool {
+    let is_triangle = || {
+        values.nrows() == 3
+            && values.diag().iter().all(|&entry| entry == 0.0)
+            && is_triangular(values)
+    };
     values.is_square()
         && (values.nrows() > 3
+            || is_triangle()
             || values.indexed_iter().all(|((from, to), &entry)| (from == to) == (entry == 0.0)))
 }
 
@@ -105,13 +111,17 @@ fn from_matrix(
     mut matrix: Array2<f64>,
     names: Option<Vec<String>>,
 ) -> Result<Cities> {
-    let is_blank = |matrix: ArrayView2<'_, f64>| {
-        matrix.indexed_iter().all(|((from, to), &entry)| from <= to || entry == 0.0)
-    };
-    let triangular = is_blank(matrix.view()) != is_blank(matrix.t());
+    let triangular = is_triangular(&matrix);
     if triangular {
         matrix = &matrix + &matrix.t();
     }
     let kind = if triangular { "one triangle of a distance matrix" } else { "distance matrix" };
     Ok(Cities { names, ..Cities::new(title, kind, Instance::from_matrix(matrix).in_file(path)?) })
+}
+
+fn is_triangular(matrix: &Array2<f64>) -> bool {
+    let is_blank = |matrix: ArrayView2<'_, f64>| {
+        matrix.indexed_iter().all(|((from, to), &entry)| from <= to || entry == 0.0)
+    };
+    is_blank(matrix.view()) != is_blank(matrix.t())
 }

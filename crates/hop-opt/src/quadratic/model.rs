@@ -162,20 +162,20 @@ impl Model {
     /// The objective at a state.
     pub fn value(&self, state: &State) -> Result<f64> {
         check::size("variables in the state", self.variables(), state.len())?;
-        let values = state.to_array(self.coding).mapv(f64::from);
+        // Bits, unlike numbers, stay in the cache however many there are.
+        let value = |variable: usize| f64::from(self.coding.value(state.get(variable)));
         let later = |a: usize| {
             let (others, couplings) = self.terms.row(a);
             let first = others.partition_point(|&b| (b as usize) < a);
             others[first..]
                 .iter()
                 .zip(&couplings[first..])
-                .map(|(&b, coupling)| coupling * values[b as usize])
+                .map(|(&b, coupling)| coupling * value(b as usize))
                 .sum::<f64>()
         };
-        let terms = values
-            .indexed_iter()
-            .filter(|(_, value)| **value != 0.0)
-            .map(|(a, value)| value * (self.linear()[a] + later(a)));
+        let terms = (0..state.len())
+            .filter(|&a| value(a) != 0.0)
+            .map(|a| value(a) * (self.linear()[a] + later(a)));
         Ok(self.offset + terms.sum::<f64>())
     }
 

@@ -189,29 +189,30 @@ impl Encoding {
                 all.clone().map(|stop| self.neuron(index, stop)),
                 all.clone().map(|city| self.neuron(city, index)),
             );
-            problem.require(
-                format!("city {} is visited at most once", index + 1),
-                Constraint::at_most_one(row),
-                2.0 * self.penalties.city,
-            )?;
-            problem.require(
-                format!("stop {} has at most one city", index + 1),
-                Constraint::at_most_one(column),
-                2.0 * self.penalties.stop,
-            )?;
+            let [city, stop] = line_names(index);
+            problem.require(city, Constraint::at_most_one(row), 2.0 * self.penalties.city)?;
+            problem.require(stop, Constraint::at_most_one(column), 2.0 * self.penalties.stop)?;
         }
         let count = Constraint::Equality {
             terms: (0..self.neurons()).map(|neuron| (neuron, 1.0)).collect(),
             total: self.wanted,
         };
-        problem.require(format!("{} neurons are on", self.wanted), count, self.penalties.count)?;
+        problem.require(count_name(self.wanted), count, self.penalties.count)?;
         Ok(problem)
     }
 
     /// The constraints that a state breaks, in words that count from 1. A tour breaks none.
     pub fn broken(&self, state: &State) -> Result<Vec<String>> {
-        let exact = Self { wanted: self.cities() as f64, ..self.clone() };
-        Ok(exact.constraints()?.broken(state)?.into_iter().map(String::from).collect())
+        check::size("neurons in the state", self.neurons(), state.len())?;
+        let (mut by_city, mut by_stop) = (vec![0; self.cities()], vec![0; self.cities()]);
+        for (city, stop) in state.ones().map(|neuron| self.locate(neuron)) {
+            by_city[city] += 1;
+            by_stop[stop] += 1;
+        }
+        let clashes = (0..self.cities())
+            .flat_map(|index| [by_city[index], by_stop[index]].into_iter().zip(line_names(index)));
+        let count = (state.count_ones() != self.cities()).then(|| count_name(self.cities() as f64));
+        Ok(clashes.filter(|(on, _)| *on > 1).map(|(_, name)| name).chain(count).collect())
     }
 
     /// The four terms for any state.
@@ -295,6 +296,18 @@ impl Encoding {
     fn before(&self, stop: usize) -> usize {
         stop.checked_sub(1).unwrap_or(self.cities() - 1)
     }
+}
+
+/// The constraints on a city and on the stop with the same number.
+fn line_names(index: usize) -> [String; 2] {
+    [
+        format!("city {} is visited at most once", index + 1),
+        format!("stop {} has at most one city", index + 1),
+    ]
+}
+
+fn count_name(wanted: f64) -> String {
+    format!("{wanted} neurons are on")
 }
 
 impl Network for Encoding {

@@ -7,12 +7,14 @@ mod anneal;
 mod discrete;
 mod encoding;
 mod instance;
+mod settling;
 mod solve;
 mod tank;
 mod tour;
 
 pub use encoding::{Encoding, MAX_ENCODED_CITIES, Penalties, Terms};
 pub use instance::{Instance, MAX_CITIES, Metric};
-pub use solve::{Method, Settings, Solution, settling, solve};
+pub use settling::settling;
+pub use solve::{Method, Settings, Solution, solve};
 pub use tank::Constants;
 pub use tour::Tour;

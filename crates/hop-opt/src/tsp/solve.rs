@@ -1,11 +1,13 @@
 //! Choosing a method, running it once or many times, and keeping the best tour.
 
 use std::ops::ControlFlow;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use hop_core::{Random, Result, State, check};
 use hop_dynamics::{Limits, Stop, Update};
-use ndarray::{Array1, Array2};
+use ndarray::Array1;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -15,9 +17,6 @@ use crate::{Budget, Improvement, Observer};
 
 /// Runs of a whole network between looks at the best tour.
 const RUNS_AT_ONCE: usize = 64;
-
-/// The most moments that [`settling`] returns.
-const MOMENTS: usize = 6;
 
 /// Is shown the outputs after each step, if it asks for them, and can stop the run.
 pub(super) type Watcher<'a> = &'a mut dyn FnMut(&dyn Fn() -> Array1<f64>) -> ControlFlow<()>;
@@ -150,19 +149,28 @@ fn run_whole_networks(
 ) -> Result<()> {
     let encoding = settings.method.encoding(instance)?;
     let runs = settings.runs.unwrap_or(if search.remaining().is_some() { usize::MAX } else { 1 });
-    for first in
-        (0..runs).step_by(RUNS_AT_ONCE).take_while(|&first| first == 0 || !search.is_over())
-    {
+    let latest_micros = AtomicU64::new(0);
+    let may_start = |run: usize| {
+        run == 0 || search.has_time_for(Duration::from_micros(latest_micros.load(Relaxed)))
+    };
+    for first in (0..runs).step_by(RUNS_AT_ONCE).take_while(|&first| may_start(first)) {
         let one = |run: usize| {
-            if run > 0 && search.is_over() {
+            let start = search.elapsed();
+            if !may_start(run) {
                 return Ok(None);
             }
+            let (mut last, mut cut_short) = (start, false);
             let state = settle(&encoding, settings, (run, search.remaining()), &mut |_| {
-                search.tick(first as f64 / runs as f64)
+                // Ending a run takes about as long as a step.
+                let step = search.elapsed() - last;
+                last += step;
+                cut_short = search.tick(first as f64 / runs as f64).is_break()
+                    || !search.has_time_for(2 * step);
+                if cut_short { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
             })?;
+            latest_micros.store((search.elapsed() - start).as_micros() as u64, Relaxed);
             // A run that was cut short is no failure of the network.
-            Ok(Some(state)
-                .filter(|state| run == 0 || !search.is_over() || encoding.tour(state).is_some()))
+            Ok(Some(state).filter(|state| run == 0 || !cut_short || encoding.tour(state).is_some()))
         };
         let ends: Vec<_> = (first..runs.min(first.saturating_add(RUNS_AT_ONCE)))
             .into_par_iter()
@@ -170,7 +178,7 @@ fn run_whole_networks(
             .collect::<Result<_>>()?;
         for (run, state) in (first..).zip(&ends).filter_map(|(run, end)| Some((run, end.as_ref()?)))
         {
-            if solution.runs == 0 {
+            if solution.runs == 0 && encoding.tour(state).is_none() {
                 solution.broken = encoding.broken(state)?;
             }
             solution.count(instance, run, encoding.tour(state), search)?;
@@ -179,7 +187,7 @@ fn run_whole_networks(
     Ok(())
 }
 
-fn settle(
+pub(super) fn settle(
     encoding: &Encoding,
     settings: &Settings,
     (run, time): (usize, Option<Duration>),
@@ -202,47 +210,4 @@ fn settle(
             Err(hop_core::Error::Invalid("annealing does not run the whole network".into()))
         }
     }
-}
-
-/// The outputs at a few steps of a run, each with its step number, a row for each city and a column for each stop.
-///
-/// It repeats the solution's best run. Annealing works on parts, so there it shows one part being
-/// annealed, with a row for each clamped piece.
-pub fn settling(
-    instance: &Instance,
-    settings: &Settings,
-    solution: &Solution,
-) -> Result<Vec<(usize, Array2<f64>)>> {
-    // Stopping at a doubled stride keeps a bounded, evenly spread sample of a run of unknown length.
-    let (mut kept, mut last, mut step, mut stride) = (Vec::new(), None, 0, 1);
-    let mut keep = |outputs: Array2<f64>| {
-        if kept.len() == 16 * MOMENTS {
-            stride *= 2;
-            kept.retain(|(step, _)| step % stride == 0);
-        }
-        if step % stride == 0 {
-            kept.push((step, outputs.clone()));
-        }
-        (last, step) = (Some((step, outputs)), step + 1);
-    };
-    match (settings.method, &solution.tour) {
-        (Method::Anneal { steps }, Some(tour)) => {
-            anneal::show_one_part(instance, tour, steps, settings.seed, &mut keep)?
-        }
-        _ => {
-            let shape = (instance.cities(), instance.cities());
-            settle(
-                &settings.method.encoding(instance)?,
-                settings,
-                (solution.best_run, None),
-                &mut |outputs| {
-                    outputs().into_shape_with_order(shape).into_iter().for_each(&mut keep);
-                    ControlFlow::Continue(())
-                },
-            )?;
-        }
-    }
-    kept.retain(|(kept_step, _)| kept_step + 1 < step);
-    let every = kept.len().div_ceil(MOMENTS - 1).max(1);
-    Ok(kept.into_iter().step_by(every).chain(last).collect())
 }

@@ -18,6 +18,10 @@ const MOST_PAIRS_IN_LANES: usize = 150_000;
 pub(super) trait Engine: Sync {
     /// Fresh replicas in random states.
     fn start(&self, random: &mut Random) -> Result<Box<dyn Replicas + '_>>;
+    /// The sweeps past which fresh starts pay better than length. A lone replica has none.
+    fn knee(&self) -> f64 {
+        f64::INFINITY
+    }
 }
 
 /// Copies of the network that run in step.
@@ -61,7 +65,7 @@ pub(super) fn is_dense(network: &Sparse) -> bool {
     2.0 * network.pair_count() as f64 > 0.15 * neurons * neurons
 }
 
-pub(super) fn suits_rows(network: &Sparse) -> bool {
+fn suits_rows(network: &Sparse) -> bool {
     is_dense(network) && network.pair_count() > MOST_PAIRS_IN_LANES
 }
 

@@ -54,6 +54,11 @@ impl<T: Lane> Engine for Lanes<T> {
         dispatch!(Level::new(), simd => scatter(simd, &mut batch, random));
         Ok(Box::new(batch))
     }
+
+    fn knee(&self) -> f64 {
+        let neurons = self.low_fields.len() as f64;
+        20.0 * neurons / (self.links.len() as f64 / neurons).max(4.0)
+    }
 }
 
 /// Spins and fields by neuron, then by replica.

@@ -139,8 +139,7 @@ impl<'a> Rounds<'a> {
                 });
             }
             spent += sweeps;
-            let out_of_time = self.search.is_over()
-                || self.search.remaining().is_some_and(|left| left < self.preparation / 2);
+            let out_of_time = !self.search.has_time_for(2 * self.preparation);
             if let Some(best) =
                 best.take_if(|best| best.energy <= self.goal || spent == budget || out_of_time)
             {
@@ -159,10 +158,9 @@ impl<'a> Rounds<'a> {
         }
         let mut random = Random::new(self.settings.seed).task(round.index).task(batch);
         let mut cooling = Cooling(self.engine.start(&mut random)?);
-        let time = self
-            .search
-            .remaining()
-            .map(|time| time.saturating_sub(self.closing_time().min(time / 4)));
+        let time = self.search.remaining().map(|time| {
+            time.saturating_sub(self.merging_time().min(time / 4).max(self.preparation))
+        });
         let (mut seen, mut checked, mut ticked): (Option<Candidate>, _, _) = (None, (0.0, 0), 0);
         let tick_every = 1 + 20_000 / (self.network.neurons() + self.network.pair_count()) as u64;
         let summary = hop_dynamics::run(
@@ -220,7 +218,7 @@ impl<'a> Rounds<'a> {
         }
         let mut merger = Merger::new(self.network, &best.state);
         (0..energies.len())
-            .take_while(|_| !self.search.is_over())
+            .take_while(|_| self.search.has_time_for(self.preparation))
             .for_each(|replica| merger.absorb(&replicas.state(replica)));
         self.descend(merger.finish())
     }
@@ -228,7 +226,7 @@ impl<'a> Rounds<'a> {
     /// Two results of long anneals are merged; of two short ones, the better is kept.
     fn combine(&self, a: Candidate, b: Candidate, sweeps: u64) -> Result<Candidate> {
         let (better, other) = if b.energy < a.energy { (b, a) } else { (a, b) };
-        if !self.is_worth_merging(sweeps) || self.search.is_over() {
+        if !self.is_worth_merging(sweeps) || !self.search.has_time_for(self.preparation) {
             return Ok(better);
         }
         let mut merger = Merger::new(self.network, &better.state);
@@ -239,13 +237,8 @@ impl<'a> Rounds<'a> {
     /// The next anneal in search of a target. Short ones come first, since they may be enough; past
     /// a knee they grow slowly, because by then fresh starts pay better than length.
     fn length_after(&self, spent: u64) -> u64 {
-        let neurons = self.network.neurons() as f64;
-        let degree = (2.0 * self.network.pair_count() as f64 / neurons).max(4.0);
-        let (geometric, knee) = (SHORTEST as f64 + spent as f64 / 2.0, 20.0 * neurons / degree);
-        // A lone replica on whole rows does best with ever longer anneals.
-        let slowed =
-            if engine::suits_rows(self.network) { geometric } else { (geometric * knee).sqrt() };
-        (geometric.min(slowed) as u64).max(SHORTEST)
+        let geometric = SHORTEST as f64 + spent as f64 / 2.0;
+        (geometric.min((geometric * self.engine.knee()).sqrt()) as u64).max(SHORTEST)
     }
 
     fn can_afford_preview(&self, sweeps: u64) -> bool {
@@ -261,12 +254,11 @@ impl<'a> Rounds<'a> {
     }
 
     /// About how long it takes to merge and check a batch.
-    fn closing_time(&self) -> Duration {
+    fn merging_time(&self) -> Duration {
         let passes = if self.is_worth_merging(u64::MAX) { 150 } else { 4 };
         Duration::from_nanos(
             passes * (5 * self.network.neurons() + 2 * self.network.pair_count()) as u64,
         )
-        .max(self.preparation / 2)
     }
 
     /// The lanes may be rounded, so the last word is the exact network's.

@@ -49,8 +49,9 @@ impl Scale {
             None => Width::Single,
         };
         let weights = |neuron: usize| aview1(network.row(neuron).1);
-        let squares: f64 =
-            (0..neurons).map(|neuron| (&weights(neuron) * unit.recip()).pow2().sum()).sum();
+        let squares: f64 = (0..neurons)
+            .map(|neuron| weights(neuron).fold(0.0, |sum, weight| sum + (weight / unit).powi(2)))
+            .sum();
         let coupled = (0..neurons).filter(|&neuron| !network.row(neuron).0.is_empty()).count();
         let spread = if squares > 0.0 { (squares / coupled as f64).sqrt() } else { 1.0 };
         let total: f64 = (0..neurons).map(|neuron| weights(neuron).sum()).sum();

@@ -27,6 +27,7 @@ impl LongEdges {
         let mut edges: Vec<_> = ring
             .order()
             .iter()
+            .filter(|&&city| !level.is_fixed(city, ring.next(city)))
             .map(|&city| (level.estimate(city, ring.next(city)), [city, ring.next(city)]))
             .collect();
         let total: f64 = edges.iter().map(|edge| edge.0).sum();
@@ -63,11 +64,13 @@ pub(super) fn choose(
     }
     let far_flung = random.unit() < long.share;
     let mut cuts = Vec::with_capacity(count);
-    cuts.push(if far_flung || random.unit() < LONG_START {
+    let is_free = |city: u32| !level.is_fixed(city, ring.next(city));
+    let first = if far_flung || random.unit() < LONG_START {
         long.pick(ring, random)
     } else {
         random.below(ring.len()) as u32
-    });
+    };
+    cuts.push(if is_free(first) { first } else { ring.next(first) });
     let long_share = if far_flung { 0.3 + 0.7 * random.unit() } else { 0.0 };
     // The loose end that the next cut is near, and whether the tour leaves it.
     let mut loose = (cuts[0], true);
@@ -89,7 +92,7 @@ pub(super) fn choose(
             let before = if level.is_symmetric() { random.bits() & 1 == 0 } else { loose.1 };
             (if before { ring.previous(neighbour) } else { neighbour }, before)
         };
-        if !cuts.contains(&cut) {
+        if !cuts.contains(&cut) && is_free(cut) {
             cuts.push(cut);
             loose = end(cut, leaving);
         }

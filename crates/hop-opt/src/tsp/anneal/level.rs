@@ -28,6 +28,8 @@ pub(super) struct Level<'a> {
     instance: &'a Instance,
     names: &'a [usize],
     index: Index,
+    /// The edge from the first city to the last, if it may not be cut.
+    fixed: Option<[u32; 2]>,
     /// Found on first use: the nearest to go to, then for asymmetric distances the nearest to come from.
     neighbours: Vec<OnceLock<[u32; NEIGHBOURS]>>,
 }
@@ -42,7 +44,17 @@ impl<'a> Level<'a> {
             None => Index::None,
         };
         let lists = names.len() * if instance.is_symmetric() { 1 } else { 2 };
-        Self { instance, names, index, neighbours: vec![OnceLock::new(); lists] }
+        Self { instance, names, index, fixed: None, neighbours: vec![OnceLock::new(); lists] }
+    }
+
+    /// Makes a stretch of a longer tour into a round trip, by an edge that stands for all the rest.
+    pub(super) fn with_ends_joined(self) -> Self {
+        Self { fixed: Some([0, self.len() as u32 - 1]), ..self }
+    }
+
+    #[inline]
+    pub(super) fn is_fixed(&self, a: u32, b: u32) -> bool {
+        self.fixed.is_some_and(|edge| edge == [a.min(b), a.max(b)])
     }
 
     pub(super) fn len(&self) -> usize {

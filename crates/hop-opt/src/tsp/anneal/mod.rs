@@ -3,36 +3,34 @@
 //! A round cuts a few edges of the tour, clamps the pieces between the cuts, and anneals the small
 //! network that orders and turns those pieces. Rounds are proposed in parallel from one tour and
 //! applied in a fixed order, so the thread count changes nothing. The tour is grown from coarse to
-//! fine: a sample of the cities is annealed, then more are slipped in and it is annealed again.
+//! fine: a sample of the cities is annealed, then more are slipped in and it is annealed again. With very
+//! many cities and little time, it starts as a space-filling curve, and is annealed a stretch at a time.
 
+mod curve;
 mod cuts;
 mod level;
 mod network;
 mod part;
 mod ring;
+mod rounds;
+
+use std::time::Duration;
 
 use hop_core::{Random, Result};
-use hop_dynamics::{Limits, Process, Progress, Stop};
+use hop_dynamics::Limits;
 use ndarray::Array2;
 use rayon::prelude::*;
 
 use self::cuts::LongEdges;
 use self::level::Level;
-use self::network::LANES;
-use self::part::{Change, Round};
+use self::part::Round;
 use self::ring::Ring;
+use self::rounds::Annealing;
 use super::{Instance, Settings, Tour};
 use crate::Budget;
 use crate::search::Search;
 
 pub(super) const STEPS: u32 = 16;
-
-/// Metropolis's rule cools between these temperatures, in edge lengths, on every level.
-const HOT: f64 = 2.5;
-const COLD: f64 = 0.05;
-
-/// With fewer rounds a city than this, a tour could not recover from the full heat, and gets less.
-const ROUNDS_TO_RECOVER: f64 = 60.0;
 
 /// The rounds that a city of a coarse level gets, beside one of the last level.
 const COARSE_EFFORT: f64 = 0.5;
@@ -44,6 +42,16 @@ const SMALLEST_LEVEL: usize = 40;
 /// Each pass is this many times longer than the one before, and the first has at least this many rounds.
 const PASS_RATIO: f64 = 20.0;
 const FEWEST_ROUNDS_A_CITY: f64 = 15.0;
+
+/// A tour longer than the first is annealed in stretches of up to the second, which fit in a cache.
+const LONGEST_WHOLE: usize = 150_000;
+const STRETCH: usize = 20_000;
+
+/// From this many rounds a city, even such a tour is better grown than drawn as a curve.
+const ROUNDS_TO_GROW: f64 = 30.0;
+
+/// About how long it takes to check and measure a finished tour, for each city.
+const CLOSING: Duration = Duration::from_nanos(60);
 
 /// A rough speed, used only to decide how many passes a time allows.
 const ROUNDS_A_SECOND: f64 = 3e5;
@@ -62,82 +70,162 @@ pub(super) fn run(
     (run, runs): (usize, usize),
     search: &Search<'_>,
 ) -> Result<Tour> {
-    let (cities, mut random) = (instance.cities(), Random::new(settings.seed).task(run));
-    let later_runs = search.remaining().map(|time| time.mul_f64(1.0 - 1.0 / (runs - run) as f64));
-    // Cities are renamed by their place in this order, so that each level is a prefix of it.
-    let names = settings.start.as_ref().map_or_else(
-        || {
-            let mut names: Vec<usize> = (0..cities).collect();
-            random.shuffle(&mut names);
-            names
-        },
-        |start| start.cities().to_vec(),
-    );
-    let coarser = |&size: &usize| {
-        (size > SMALLEST_LEVEL && settings.start.is_none()).then_some(size / GROWTH)
-    };
-    let sizes: Vec<usize> = std::iter::successors(Some(cities), coarser).collect();
-    let levels: Vec<Level<'_>> =
-        sizes.par_iter().rev().map(|&size| Level::new(instance, &names[..size])).collect();
-    let hosts: Vec<Vec<u32>> = levels.windows(2).map(|pair| pair[0].hosts_for(&pair[1])).collect();
-
-    let rounds = match (settings.budget, search.remaining()) {
+    let cities = instance.cities();
+    let time = search.remaining().map(|left| left.div_f64((runs - run) as f64));
+    let rounds = match (settings.budget, time) {
         (Budget::Steps(rounds), _) => rounds as f64,
-        (_, Some(time)) => time.as_secs_f64() * ROUNDS_A_SECOND / (runs - run) as f64,
+        (_, Some(time)) => time.as_secs_f64() * ROUNDS_A_SECOND,
         _ => default_rounds(cities) as f64,
     };
-    // A hot tour is a poor one, so much shorter passes come first, for an interrupted search to fall back on.
-    let shorter = |&share: &f64| {
-        Some(share / PASS_RATIO)
-            .filter(|share| share * rounds >= FEWEST_ROUNDS_A_CITY * cities.max(100) as f64)
+    let reserve = search
+        .remaining()
+        .zip(time)
+        .map(|(left, own)| left.saturating_sub(own) + CLOSING * cities as u32);
+    let mut plan = Plan {
+        instance,
+        search,
+        steps,
+        rounds,
+        reserve,
+        number: (run, runs),
+        done: 0.0,
+        random: Random::new(settings.seed).task(run),
     };
-    let passes: Vec<f64> = std::iter::successors(Some(1.0), shorter).collect();
-    let effort = |level: &Level<'_>| {
-        level.len() as f64 * if level.len() == cities { 1.0 } else { COARSE_EFFORT }
-    };
-    let total = passes.iter().sum::<f64>() * levels.iter().map(effort).sum::<f64>();
 
-    let (mut best, mut done): (Option<(f64, Vec<u32>)>, f64) = (None, 0.0);
-    for (pass, weight) in passes.iter().enumerate().rev() {
-        let (mut length, mut order): (f64, Vec<u32>) = (0.0, (0..levels[0].len() as u32).collect());
-        for (depth, level) in levels.iter().enumerate() {
-            if depth > 0 {
-                order = level.slip_in(&order, &hosts[depth - 1]);
-            }
-            let share = weight * effort(level) / total;
-            let hot =
-                (HOT * share * rounds / level.len() as f64 / ROUNDS_TO_RECOVER).clamp(COLD, HOT);
-            let mut annealing =
-                Annealing::new(level, order, steps, hot, random.task(pass).task(depth));
-            let limits = match search.remaining().zip(later_runs) {
-                Some((left, later)) => Limits {
-                    steps: None,
-                    time: Some(
-                        left.saturating_sub(later).mul_f64((share / (1.0 - done)).clamp(0.0, 1.0)),
-                    ),
-                },
-                None => Limits::steps(
-                    (share * rounds / (annealing.batches * LANES) as f64).ceil() as u64
-                ),
-            };
-            if level.len() > 2 && !search.is_over() {
-                hop_dynamics::run(&mut annealing, limits, |now, progress| {
-                    if level.len() == cities {
-                        search.offer(now.best_length);
-                    }
-                    search.tick((run as f64 + done + share * progress.fraction) / runs as f64)
-                });
-            }
-            (length, order, done) = (annealing.best_length, annealing.best, done + share);
+    let suits_curve = cities > LONGEST_WHOLE && rounds < ROUNDS_TO_GROW * cities as f64;
+    let start = settings.start.as_ref().map(|start| start.cities().to_vec());
+    Tour::new(match start.or_else(|| instance.places().filter(|_| suits_curve).map(curve::order)) {
+        Some(order) if cities > LONGEST_WHOLE => plan.in_stretches(order),
+        Some(order) => plan.in_levels(&order, &[cities]),
+        None => {
+            let mut shuffled: Vec<usize> = (0..cities).collect();
+            plan.random.shuffle(&mut shuffled);
+            let coarser = |&size: &usize| (size > SMALLEST_LEVEL).then_some(size / GROWTH);
+            plan.in_levels(&shuffled, &Vec::from_iter(std::iter::successors(Some(cities), coarser)))
         }
-        best = best.filter(|(shortest, _)| *shortest < length).or(Some((length, order)));
-        if search.is_over() {
-            break;
+    })
+}
+
+/// How one run spends its budget.
+struct Plan<'a> {
+    instance: &'a Instance,
+    search: &'a Search<'a>,
+    steps: u32,
+    rounds: f64,
+    /// Under a budget of time, what must be left of it after the annealing.
+    reserve: Option<Duration>,
+    /// This run's number, and how many there are.
+    number: (usize, usize),
+    /// The share of the budget that is spent.
+    done: f64,
+    random: Random,
+}
+
+impl Plan<'_> {
+    /// Anneals the first so many of `names` for each of the falling `sizes`, from the last to the first.
+    fn in_levels(&mut self, names: &[usize], sizes: &[usize]) -> Vec<usize> {
+        let levels: Vec<Level<'_>> =
+            sizes.par_iter().rev().map(|&size| Level::new(self.instance, &names[..size])).collect();
+        let hosts: Vec<Vec<u32>> =
+            levels.windows(2).map(|pair| pair[0].hosts_for(&pair[1])).collect();
+        // A hot tour is a poor one, so much shorter passes come first, for an interrupted search to fall back on.
+        let fewest = FEWEST_ROUNDS_A_CITY * names.len().max(100) as f64;
+        let shorter =
+            |&share: &f64| Some(share / PASS_RATIO).filter(|share| share * self.rounds >= fewest);
+        let passes: Vec<f64> = std::iter::successors(Some(1.0), shorter).collect();
+        let is_last = |level: &Level<'_>| level.len() == names.len();
+        let effort = |level: &Level<'_>| {
+            level.len() as f64 * if is_last(level) { 1.0 } else { COARSE_EFFORT }
+        };
+        let total = passes.iter().sum::<f64>() * levels.iter().map(effort).sum::<f64>();
+
+        let mut best: Option<(f64, Vec<u32>)> = None;
+        for (pass, weight) in passes.iter().enumerate().rev() {
+            let (mut length, mut order) = (0.0, Vec::from_iter(0..levels[0].len() as u32));
+            for (depth, level) in levels.iter().enumerate() {
+                if depth > 0 {
+                    order = level.slip_in(&order, &hosts[depth - 1]);
+                }
+                let (share, random) =
+                    (weight * effort(level) / total, self.random.task(pass).task(depth));
+                (length, order) =
+                    self.anneal(level, order, share, random, is_last(level).then_some(0.0));
+            }
+            best = best.filter(|(shortest, _)| *shortest < length).or(Some((length, order)));
+            if self.search.is_over() {
+                break;
+            }
         }
+        best.into_iter().flat_map(|(_, order)| order).map(|city| names[city as usize]).collect()
     }
-    Tour::new(
-        best.into_iter().flat_map(|(_, order)| order).map(|city| names[city as usize]).collect(),
-    )
+
+    /// Anneals one stretch of a tour after another, each with its ends held. Those that time runs out for stay as they are.
+    fn in_stretches(&mut self, mut tour: Vec<usize>) -> Vec<usize> {
+        let (instance, count) = (self.instance, tour.len().div_ceil(STRETCH));
+        let stretch =
+            |index: usize, cities: usize| index * cities / count..(index + 1) * cities / count;
+        let round_trip = |cities: &[usize]| -> f64 {
+            let legs = cities.iter().zip(cities.iter().cycle().skip(1));
+            legs.map(|(&from, &to)| instance.distance(from, to)).sum()
+        };
+        let mut length = round_trip(&tour);
+        for index in 0..count {
+            if self.time_left() == Some(Duration::ZERO) || self.search.is_over() {
+                break;
+            }
+            let range = stretch(index, tour.len());
+            let names = tour[range.clone()].to_vec();
+            let (level, rest) =
+                (Level::new(instance, &names).with_ends_joined(), length - round_trip(&names));
+            let (order, random) = (Vec::from_iter(0..names.len() as u32), self.random.task(index));
+            let (own, mut order) =
+                self.anneal(&level, order, 1.0 / count as f64, random, Some(rest));
+            let first = order.iter().position(|&city| city == 0).unwrap_or(0);
+            order.rotate_left(first);
+            if level.is_fixed(0, order[1]) {
+                order[1..].reverse();
+            }
+            tour[range]
+                .iter_mut()
+                .zip(order)
+                .for_each(|(place, city)| *place = names[city as usize]);
+            length = rest + own;
+        }
+        tour
+    }
+
+    /// Spends a share of the budget on a level. If its tour is part of a whole one, `rest` is the remaining length.
+    fn anneal(
+        &mut self,
+        level: &Level<'_>,
+        order: Vec<u32>,
+        share: f64,
+        random: Random,
+        rest: Option<f64>,
+    ) -> (f64, Vec<u32>) {
+        let mut annealing = Annealing::new(level, order, self.steps, share * self.rounds, random);
+        let time =
+            self.time_left().map(|left| left.mul_f64((share / (1.0 - self.done)).clamp(0.0, 1.0)));
+        let steps = time
+            .is_none()
+            .then(|| (share * self.rounds / annealing.rounds_a_step() as f64).ceil() as u64);
+        let (run, runs) = self.number;
+        if level.len() > 2 && !self.search.is_over() {
+            hop_dynamics::run(&mut annealing, Limits { steps, time }, |now, progress| {
+                rest.into_iter().for_each(|rest| self.search.offer(rest + now.best_length));
+                self.search.tick((run as f64 + self.done + share * progress.fraction) / runs as f64)
+            });
+        }
+        self.done += share;
+        (annealing.best_length, annealing.best)
+    }
+
+    fn time_left(&self) -> Option<Duration> {
+        self.search
+            .remaining()
+            .zip(self.reserve)
+            .map(|(left, reserve)| left.saturating_sub(reserve))
+    }
 }
 
 /// Shows the outputs while one part of a tour is annealed.
@@ -162,71 +250,4 @@ pub(super) fn show_one_part(
         round.propose(&mut Random::new(seed), Some(watch));
     }
     Ok(())
-}
-
-/// The rounds on one level. A step is one batch of proposals.
-struct Annealing<'a> {
-    level: &'a Level<'a>,
-    ring: Ring,
-    long_edges: LongEdges,
-    length: f64,
-    best: Vec<u32>,
-    best_length: f64,
-    steps: u32,
-    hot: f64,
-    batches: usize,
-    random: Random,
-}
-
-impl<'a> Annealing<'a> {
-    fn new(level: &'a Level<'a>, order: Vec<u32>, steps: u32, hot: f64, random: Random) -> Self {
-        let ring = Ring::new(order.clone());
-        let length = order.iter().map(|&city| level.distance(city, ring.next(city))).sum();
-        // Enough proposals to share out, and few enough that they seldom cut the same edge.
-        let batches = (level.len() / 128).clamp(8, 256);
-        Self {
-            level,
-            long_edges: LongEdges::of(level, &ring),
-            ring,
-            length,
-            best: order,
-            best_length: length,
-            steps,
-            hot,
-            batches,
-            random,
-        }
-    }
-}
-
-impl Process for Annealing<'_> {
-    fn step(&mut self, progress: Progress) -> Option<Stop> {
-        let mean_edge = self.best_length / self.level.len() as f64;
-        let heat = self.hot * (COLD / self.hot).powf(progress.fraction);
-        if progress.steps.is_multiple_of((self.level.len() / (self.batches * LANES)).max(4) as u64)
-        {
-            self.long_edges = LongEdges::of(self.level, &self.ring);
-        }
-        let round = Round {
-            level: self.level,
-            ring: &self.ring,
-            long_edges: &self.long_edges,
-            steps: self.steps,
-            mean_edge,
-            heat,
-        };
-        let stream = self.random.task(progress.steps as usize);
-        let propose = |batch| round.propose(&mut stream.task(batch), None);
-        let changes: Vec<Vec<Change>> = (0..self.batches).into_par_iter().map(propose).collect();
-        for change in changes.iter().flatten() {
-            if self.ring.apply(change, self.level.is_symmetric()) {
-                self.length += change.lengthening;
-            }
-        }
-        if self.length < self.best_length {
-            self.best_length = self.length;
-            self.best.copy_from_slice(self.ring.order());
-        }
-        None
-    }
 }

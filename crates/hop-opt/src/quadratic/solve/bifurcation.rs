@@ -8,7 +8,7 @@ use fearless_simd_macros::simd;
 use hop_core::{Network, Random, Result, State};
 use hop_dynamics::Stop;
 
-use super::engine::{Engine, Replicas};
+use super::engine::{Engine, Pace, Replicas};
 
 use super::lane::Lane;
 use super::rows::{Replica, Rows, flip_all};
@@ -37,6 +37,10 @@ impl<T: Lane> Engine for Bifurcation<'_, T> {
             momenta,
             step,
         }))
+    }
+
+    fn pace(&self) -> Pace {
+        self.0.pace(10)
     }
 }
 

@@ -11,17 +11,27 @@ use super::scale::{Scale, Width};
 use super::schedule::Schedule;
 use super::{Method, Settings};
 
-/// Past this size, a dense network does better with one long anneal than with a short one in each lane.
-const MOST_PAIRS_IN_LANES: usize = 150_000;
+/// Past the first size, a dense network does better with one replica on whole rows than with one
+/// in each lane; past the second, a spin glass does better still by bifurcation.
+const MOST_PAIRS_IN_LANES: usize = 60_000;
+const MOST_PAIRS_IN_AN_ANNEALED_GLASS: usize = 150_000;
+
+/// How an engine's runs are best spent, in sweeps.
+#[derive(Clone, Copy)]
+pub(super) struct Pace {
+    /// In search of a target, runs grow quickly up to this length, and then slowly.
+    pub(super) knee: f64,
+    /// Past this length, more runs do better than longer ones.
+    pub(super) longest: u64,
+    /// How many sweeps take as long as one of a full set of lanes.
+    pub(super) lightness: f64,
+}
 
 /// A solver that has been prepared for one network.
 pub(super) trait Engine: Sync {
     /// Fresh replicas in random states.
     fn start(&self, random: &mut Random) -> Result<Box<dyn Replicas + '_>>;
-    /// The sweeps past which fresh starts pay better than length. A lone replica has none.
-    fn knee(&self) -> f64 {
-        f64::INFINITY
-    }
+    fn pace(&self) -> Pace;
 }
 
 /// Copies of the network that run in step.
@@ -45,11 +55,13 @@ pub(super) fn choose<'a>(
     let scale = Scale::of(network);
     // Bifurcation leads on large dense spin glasses, and trails once the fields lean one way.
     let is_glass = scale.mean.abs() < 0.5 && network.biases().iter().all(|&bias| bias == 0.0);
-    let method = settings.method.unwrap_or(if is_glass && suits_rows(network) {
-        Method::Bifurcation
-    } else {
-        Method::Anneal
-    });
+    let method = settings.method.unwrap_or(
+        if is_glass && is_dense(network) && network.pair_count() > MOST_PAIRS_IN_AN_ANNEALED_GLASS {
+            Method::Bifurcation
+        } else {
+            Method::Anneal
+        },
+    );
     let engine = match scale.width {
         Width::Byte => build::<i8>(network, scale, method),
         Width::Short => build::<i16>(network, scale, method),
@@ -65,10 +77,6 @@ pub(super) fn is_dense(network: &Sparse) -> bool {
     2.0 * network.pair_count() as f64 > 0.15 * neurons * neurons
 }
 
-fn suits_rows(network: &Sparse) -> bool {
-    is_dense(network) && network.pair_count() > MOST_PAIRS_IN_LANES
-}
-
 fn build<'a, T: Lane>(
     network: &'a Sparse,
     scale: Scale,
@@ -76,10 +84,9 @@ fn build<'a, T: Lane>(
 ) -> Result<Box<dyn Engine + 'a>> {
     Ok(match method {
         Method::Bifurcation => Box::new(Bifurcation::new(Rows::<T>::new(network, scale))),
-        _ if suits_rows(network) => Box::new(RowsAnnealer::new(
-            Rows::<T>::new(network, scale),
-            Schedule::new(network, scale)?,
-        )),
+        _ if is_dense(network) && network.pair_count() > MOST_PAIRS_IN_LANES => Box::new(
+            RowsAnnealer::new(Rows::<T>::new(network, scale), Schedule::new(network, scale)?),
+        ),
         _ => Box::new(Lanes::<T>::new(network, scale, Schedule::new(network, scale)?)),
     })
 }
@@ -95,6 +102,10 @@ impl Engine for Descent<'_> {
             &settings,
             0,
         )?))
+    }
+
+    fn pace(&self) -> Pace {
+        Pace { knee: 0.0, longest: 0, lightness: 1.0 }
     }
 }
 

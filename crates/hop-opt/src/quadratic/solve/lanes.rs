@@ -5,7 +5,7 @@ use fearless_simd_macros::simd;
 use hop_core::{Random, Result, Sparse, State};
 use hop_dynamics::Stop;
 
-use super::engine::{Engine, Replicas};
+use super::engine::{Engine, Pace, Replicas};
 use super::lane::{Aligned, Lane};
 use super::scale::Scale;
 use super::schedule::{Offsets, POOL, Pool, Schedule, WINDOW};
@@ -55,9 +55,11 @@ impl<T: Lane> Engine for Lanes<T> {
         Ok(Box::new(batch))
     }
 
-    fn knee(&self) -> f64 {
-        let neurons = self.low_fields.len() as f64;
-        20.0 * neurons / (self.links.len() as f64 / neurons).max(4.0)
+    fn pace(&self) -> Pace {
+        let neurons = self.low_fields.len();
+        let degree = (self.links.len() as f64 / neurons as f64).max(4.0);
+        let longest = neurons as u64 * (neurons as u64 / 8).clamp(2, 100);
+        Pace { knee: 20.0 * neurons as f64 / degree, longest, lightness: 1.0 }
     }
 }
 
@@ -109,10 +111,7 @@ fn scatter<S: Simd, T: Lane>(simd: S, batch: &mut Batch<'_, T>, random: &mut Ran
 #[simd]
 fn sweep<S: Simd, T: Lane>(simd: S, batch: &mut Batch<'_, T>, fraction: Option<f64>) {
     let (lanes, fields, mut offsets) = (batch.lanes, &mut *batch.fields, Offsets(batch.offsets.0));
-    match fraction {
-        Some(fraction) => lanes.schedule.thresholds(fraction, &mut batch.pool),
-        None => batch.pool.fill(T::default()),
-    }
+    lanes.schedule.thresholds(fraction, &mut batch.pool);
     let load = |values: &[T]| T::Vector::<S>::from_slice(simd, &values[..T::COUNT]);
     let zero = T::Vector::<S>::splat(simd, T::default());
     for (neuron, (spins, range)) in

@@ -93,22 +93,19 @@ impl<'a> Rounds<'a> {
     pub(super) fn run(self) -> Result<(State, Method, bool)> {
         let neurons = self.network.neurons() as u64;
         let size = neurons + 2 * self.network.pair_count() as u64;
+        let pace = self.engine.pace();
         let (budget, batches) = match self.settings.budget {
             Budget::Time(_) => (
                 u64::MAX,
                 rayon::current_num_threads().min((MOST_NEURONS_AT_ONCE / neurons as usize).max(2)),
             ),
             Budget::Steps(sweeps) => (sweeps, BATCHES),
-            Budget::Auto => {
-                (((DEFAULT_WORK / size as f64) as u64).clamp(50, 50 * neurons), BATCHES)
-            }
+            Budget::Auto => (
+                ((pace.lightness * DEFAULT_WORK / size as f64) as u64).clamp(50, 50 * neurons),
+                BATCHES,
+            ),
         };
-        // Past this length, more anneals do better than longer ones.
-        let longest = if self.method == Method::Descent {
-            SHORTEST
-        } else {
-            (neurons * (neurons / 8).clamp(2, 100)).max(SHORTEST)
-        };
+        let longest = pace.longest.max(SHORTEST);
         let (mut best, mut spent): (Option<Candidate>, u64) = (None, 0);
         for index in 0.. {
             let wanted = match self.settings.target {
@@ -238,7 +235,7 @@ impl<'a> Rounds<'a> {
     /// a knee they grow slowly, because by then fresh starts pay better than length.
     fn length_after(&self, spent: u64) -> u64 {
         let geometric = SHORTEST as f64 + spent as f64 / 2.0;
-        (geometric.min((geometric * self.engine.knee()).sqrt()) as u64).max(SHORTEST)
+        (geometric.min((geometric * self.engine.pace().knee).sqrt()) as u64).max(SHORTEST)
     }
 
     fn can_afford_preview(&self, sweeps: u64) -> bool {

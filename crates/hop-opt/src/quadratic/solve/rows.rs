@@ -6,10 +6,13 @@ use hop_core::{Network, Random, Result, Sparse, State};
 use hop_dynamics::Stop;
 use rayon::prelude::*;
 
-use super::engine::{Engine, Replicas, is_dense};
+use super::engine::{Engine, Pace, Replicas, is_dense};
 use super::lane::{Aligned, Lane};
 use super::scale::Scale;
 use super::schedule::{Offsets, POOL, Pool, Schedule, WINDOW};
+
+/// Sweeps at zero temperature, which cost little here: few neurons still flip.
+const QUENCH_SWEEPS: usize = 6;
 
 /// A network whose rows are laid out in full if it is dense.
 pub(super) struct Rows<'a, T> {
@@ -42,6 +45,17 @@ impl<'a, T: Lane> Rows<'a, T> {
             full
         });
         Self { network, scale, full, width, low_fields: scale.low_fields(network) }
+    }
+
+    /// A lone replica often settles in the wrong valley however slowly it cools, so it restarts early.
+    pub(super) fn pace(&self, longest_for_each_neuron: u64) -> Pace {
+        let neurons = self.network.neurons();
+        let lightness = if self.full.is_some() { 24.0 } else { 1.0 };
+        Pace {
+            knee: neurons as f64 / 10.0,
+            longest: longest_for_each_neuron * neurons as u64,
+            lightness,
+        }
     }
 
     pub(super) fn replica(&self, state: &State) -> Replica<'_, T> {
@@ -127,6 +141,10 @@ impl<T: Lane> Engine for RowsAnnealer<'_, T> {
             offsets: Offsets(random.bits()),
         }))
     }
+
+    fn pace(&self) -> Pace {
+        self.rows.pace(2)
+    }
 }
 
 struct Annealing<'a, T> {
@@ -138,8 +156,12 @@ struct Annealing<'a, T> {
 
 impl<T: Lane> Replicas for Annealing<'_, T> {
     fn sweep(&mut self, fraction: f64) -> Option<Stop> {
-        dispatch!(Level::new(), simd => sweep(simd, self, fraction));
+        dispatch!(Level::new(), simd => sweep(simd, self, Some(fraction)));
         None
+    }
+
+    fn quench(&mut self) {
+        (0..QUENCH_SWEEPS).for_each(|_| dispatch!(Level::new(), simd => sweep(simd, self, None)));
     }
 
     fn energies(&self) -> Vec<f64> {
@@ -156,7 +178,7 @@ impl<T: Lane> Replicas for Annealing<'_, T> {
 fn sweep<S: Simd, T: Lane>(
     simd: S,
     Annealing { replica, schedule, pool, offsets }: &mut Annealing<'_, T>,
-    fraction: f64,
+    fraction: Option<f64>,
 ) {
     schedule.thresholds(fraction, pool);
     let load = |values: &[T]| T::Vector::<S>::from_slice(simd, &values[..T::COUNT]);

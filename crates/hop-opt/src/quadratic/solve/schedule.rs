@@ -53,9 +53,10 @@ impl Schedule {
         // Biases freeze some neurons, and the rest then order at a lower temperature.
         let bias = network.biases().iter().map(|bias| (bias / scale.unit).powi(2)).sum::<f64>()
             / neurons as f64;
-        let spread = scale.spread * (1.0 + bias / scale.spread.powi(2)).recip().max(0.5);
+        let free = (1.0 + bias / scale.spread.powi(2)).recip().max(0.5);
+        let spread = scale.spread * free;
         let hot = HOT * spread.min(2.0 * margin(0.9));
-        let cold = (COLD * spread).min(margin(0.1) / 4.0).min(hot / 2.0);
+        let cold = (COLD * spread * free.sqrt()).min(margin(0.1) / 8.0).min(hot / 2.0);
 
         let mut variates: Vec<f32> = (0..POOL + WINDOW)
             .map(|rank| -((rank as f32 + 0.5) / (POOL + WINDOW) as f32).ln())
@@ -73,10 +74,10 @@ impl Schedule {
         }
     }
 
-    /// Fills the pool with the thresholds at this point of the schedule.
+    /// Fills the pool with the thresholds at this point of the schedule, or at zero temperature.
     #[inline(always)]
-    pub(super) fn thresholds<T: Lane>(&self, fraction: f64, pool: &mut Pool<T>) {
-        let temperature = self.temperature(fraction);
+    pub(super) fn thresholds<T: Lane>(&self, fraction: Option<f64>, pool: &mut Pool<T>) {
+        let temperature = fraction.map_or(0.0, |fraction| self.temperature(fraction));
         pool.iter_mut()
             .zip(&self.variates)
             .for_each(|(threshold, &variate)| *threshold = T::threshold(temperature, variate));

@@ -25,6 +25,11 @@ enum Task {
         #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
         arguments: Vec<String>,
     },
+    #[command(hide = true)]
+    Call {
+        name: String,
+        size: usize,
+    },
 }
 
 fn main() -> anyhow::Result<()> {
@@ -33,6 +38,7 @@ fn main() -> anyhow::Result<()> {
     shell.change_dir(tools::root());
     match task {
         Task::Measure { program, arguments } => tools::measure(&program, &arguments),
+        Task::Call { name, size } => bench::call(&name, size),
         Task::Conformance { folder } => conformance::run(&folder),
         Task::Ci => ci::run(&shell),
         Task::Bench(args) => bench::run(&args, &shell),

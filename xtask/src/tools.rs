@@ -1,5 +1,6 @@
 //! The programs that tasks run: hop itself, and Python in its own environment.
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Instant;
@@ -45,9 +46,11 @@ pub fn python(shell: &Shell, name: &str) -> Result<PathBuf> {
 /// The release build of the `hop` command.
 pub struct Hop(PathBuf);
 
-/// A finished `hop --json` process.
+/// A finished process that printed JSON, or nothing.
+#[derive(serde::Deserialize)]
 pub struct Finished {
     pub json: Value,
+    pub code: i32,
     pub seconds: f64,
     pub megabytes: f64,
 }
@@ -60,30 +63,52 @@ impl Hop {
 
     /// Runs `hop` in a folder, on words split at spaces and then `paths`. Exit code 3 is a result too.
     pub fn run(&self, folder: &Path, words: &str, paths: &[&Path]) -> Result<Finished> {
-        // A child inherits its parent's peak memory, so a fresh, small xtask starts it.
-        let mut command = Command::new(std::env::current_exe()?);
-        command
-            .current_dir(folder)
-            .arg("measure")
-            .arg(&self.0)
-            .arg("--json")
-            .args(words.split(' '))
-            .args(paths);
-        let output = command.stderr(Stdio::inherit()).output()?;
-        ensure!(output.status.success(), "hop {words} {paths:?} failed");
-        let (json, seconds, megabytes) = serde_json::from_slice(&output.stdout)?;
-        Ok(Finished { json, seconds, megabytes })
+        let words = ["--json"].into_iter().chain(words.split(' ')).map(OsStr::new);
+        let run = measured(folder, &self.0, words.clone().chain(paths.iter().map(AsRef::as_ref)))?;
+        ensure!(matches!(run.code, 0 | 3), "hop {:?} {paths:?} failed", words.collect::<Vec<_>>());
+        Ok(run)
+    }
+
+    /// Runs `hop` under a Unix shell's caps on data and on processor time. Any exit code is a result.
+    pub fn run_capped(
+        &self,
+        folder: &Path,
+        words: &str,
+        gigabytes: u64,
+        seconds: u32,
+    ) -> Result<Finished> {
+        let script = format!(
+            "ulimit -d {}; ulimit -t {seconds}; exec \"$0\" --json {words}",
+            gigabytes * 1_000_000_000 / 1024
+        );
+        measured(folder, "sh", ["-c".as_ref(), script.as_ref(), self.0.as_os_str()])
     }
 }
 
-/// Runs a program, and prints its JSON output, its seconds and its peak megabytes as one array.
+/// A child inherits its parent's peak memory, so a fresh, small xtask starts the program.
+pub fn measured(
+    folder: &Path,
+    program: impl AsRef<OsStr>,
+    arguments: impl IntoIterator<Item = impl AsRef<OsStr>>,
+) -> Result<Finished> {
+    let mut command = Command::new(std::env::current_exe()?);
+    command.current_dir(folder).arg("measure").arg(program).args(arguments);
+    Ok(serde_json::from_slice(&command.stderr(Stdio::inherit()).output()?.stdout)?)
+}
+
+/// Runs a program, and prints its JSON output, exit code, seconds and peak megabytes as one array.
 pub fn measure(program: &Path, arguments: &[String]) -> Result<()> {
     let start = Instant::now();
     let mut child = Command::new(program).args(arguments).stdout(Stdio::piped()).spawn()?;
     let output =
         std::io::read_to_string(child.stdout.take().context("the program has no stdout")?)?;
     let usage = child.wait4()?;
-    ensure!(matches!(usage.status.code(), Some(0 | 3)), "it ended with {}", usage.status);
-    println!("[{output}, {}, {}]", start.elapsed().as_secs_f64(), usage.rusage.maxrss as f64 / 1e6);
+    let (json, code) =
+        (if output.is_empty() { "null" } else { &output }, usage.status.code().unwrap_or(-1));
+    println!(
+        "[{json}, {code}, {}, {}]",
+        start.elapsed().as_secs_f64(),
+        usage.rusage.maxrss as f64 / 1e6
+    );
     Ok(())
 }

@@ -2,12 +2,13 @@
 
 use ndarray::linalg::general_mat_mul;
 use ndarray::parallel::prelude::*;
-use ndarray::{Array1, Array2, ArrayView2, Axis, NdFloat, Slice};
+use ndarray::{Array1, Array2, ArrayView2, ArrayViewMut2, Axis, NdFloat, Slice};
 
 use crate::{Error, Result};
 
 /// Rows in each task of a product. It is fixed so that results do not depend on the thread count.
 const BLOCK: usize = 128;
+const TILE: usize = 32;
 
 pub(crate) fn product<T: NdFloat>(left: ArrayView2<'_, T>, right: ArrayView2<'_, T>) -> Array2<T> {
     let mut out = Array2::zeros((left.nrows(), right.ncols()));
@@ -18,9 +19,33 @@ pub(crate) fn product<T: NdFloat>(left: ArrayView2<'_, T>, right: ArrayView2<'_,
     out
 }
 
+/// The transpose in row order, copied by tiles so that both sides stay in the cache.
+pub(crate) fn transposed(matrix: ArrayView2<'_, f64>) -> Array2<f64> {
+    let mut out = Array2::zeros(matrix.t().dim());
+    let copy = |(mut rows, columns): (ArrayViewMut2<'_, f64>, ArrayView2<'_, f64>)| {
+        let tiles =
+            rows.axis_chunks_iter_mut(Axis(1), TILE).zip(columns.axis_chunks_iter(Axis(0), TILE));
+        tiles.for_each(|(mut tile, source)| tile.assign(&source.t()));
+    };
+    let bands = out.axis_chunks_iter_mut(Axis(0), TILE).into_par_iter();
+    bands.zip(matrix.axis_chunks_iter(Axis(1), TILE)).for_each(copy);
+    out
+}
+
+/// Compares by tiles, for the same reason.
+pub(crate) fn is_symmetric(matrix: ArrayView2<'_, f64>) -> bool {
+    let mut bands =
+        matrix.axis_chunks_iter(Axis(0), TILE).zip(matrix.axis_chunks_iter(Axis(1), TILE));
+    bands.all(|(rows, columns)| {
+        let mut tiles =
+            rows.axis_chunks_iter(Axis(1), TILE).zip(columns.axis_chunks_iter(Axis(0), TILE));
+        tiles.all(|(tile, mirror)| tile == mirror.t())
+    })
+}
+
 /// `A Aᵀ`, of which one half is computed and the other copied.
 pub(crate) fn times_own_transpose<T: NdFloat>(a: ArrayView2<'_, T>) -> Array2<T> {
-    fn fill<T: NdFloat>(a: ArrayView2<'_, T>, mut out: ndarray::ArrayViewMut2<'_, T>) {
+    fn fill<T: NdFloat>(a: ArrayView2<'_, T>, mut out: ArrayViewMut2<'_, T>) {
         if a.nrows() <= BLOCK {
             return general_mat_mul(T::one(), &a, &a.t(), T::zero(), &mut out);
         }

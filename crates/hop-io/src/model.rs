@@ -5,6 +5,7 @@ use std::io::Read;
 use std::path::Path;
 
 use hop_core::{AnyNetwork, Coding, Matrix, Memory, Rule, SoftmaxMemory};
+use ndarray::{Array2, Axis};
 use serde::{Deserialize, Serialize};
 
 use crate::container::{self, Tensors};
@@ -165,7 +166,7 @@ impl Model {
 }
 
 fn put_matrix(tensors: &mut Tensors, matrix: &Matrix) {
-    tensors.put("weights", matrix.weights());
+    tensors.put("weights", matrix.to_array().view());
     tensors.put("thresholds", matrix.thresholds());
     tensors.put("input", matrix.input());
 }
@@ -185,14 +186,16 @@ pub fn write_network(path: &Path, network: Matrix) -> Result<()> {
         "npz" => crate::npy::write_archive(
             path,
             &[
-                ("weights", network.weights().into_dyn()),
+                ("weights", network.to_array().view().into_dyn()),
                 ("thresholds", thresholds.view().into_dyn()),
             ],
         ),
         _ => {
-            let mut table = network.weights().to_owned();
-            table.push_column(thresholds.view()).in_file(path)?;
-            crate::write_matrix(path, table.as_standard_layout().view())
+            let neurons = thresholds.len();
+            let mut table = Array2::zeros((neurons, neurons + 1));
+            table.slice_axis_mut(Axis(1), (..neurons).into()).assign(&network.to_array());
+            table.column_mut(neurons).assign(&thresholds);
+            crate::write_matrix(path, table.view())
         }
     }
 }

@@ -7,9 +7,7 @@ use hop_core::{Patterns, Random};
 use serde_json::json;
 
 use super::memory::save;
-use super::{Bench, number};
-
-const SIZES: [&str; 3] = ["tiny", "usual", "large"];
+use super::{Bench, SIZES, number};
 
 /// Each line, with what stands for `@` at each size.
 const COMMANDS: [(&str, [&str; 3]); 24] = [
@@ -93,7 +91,7 @@ fn write_inputs(bench: &Bench<'_>) -> Result<()> {
     }
     for (cities, nodes) in [(10, 10), (200, 1000), (2000, 10_000)] {
         write(format!("cities-{cities}.csv"), super::tsp::random_cities(cities)?)?;
-        write(format!("graph-{nodes}.txt"), super::qubo::random_graph(nodes)?)?;
+        write(format!("graph-{nodes}.txt"), super::qubo::random_graph(nodes, 3 * nodes)?)?;
     }
     Ok(())
 }

@@ -1,6 +1,8 @@
 //! Benchmarks beside the peers, with both sides' answers checked.
 
 mod commands;
+mod library;
+mod limits;
 mod memory;
 mod qubo;
 mod tsp;
@@ -13,7 +15,10 @@ use clap::ValueEnum;
 use serde_json::Value;
 use xshell::{Shell, cmd};
 
+pub use self::library::call;
 use crate::tools::{self, Hop};
+
+const SIZES: [&str; 3] = ["tiny", "usual", "large"];
 
 /// Time hop beside its peers; print a table, and write it as JSON under target/bench
 #[derive(clap::Args)]
@@ -34,6 +39,8 @@ enum Suite {
     Tsp,
     Qubo,
     Commands,
+    Library,
+    Limits,
 }
 
 /// What a suite works with, and the rows that it has measured.
@@ -60,6 +67,8 @@ pub fn run(args: &Args, shell: &Shell) -> Result<()> {
             Suite::Tsp => tsp::run(&mut bench)?,
             Suite::Qubo => qubo::run(&mut bench)?,
             Suite::Commands => commands::run(&mut bench)?,
+            Suite::Library => library::run(&mut bench)?,
+            Suite::Limits => limits::run(&mut bench)?,
         }
         let path = bench.folder.join(format!("{suite:?}.json").to_lowercase());
         shell.write_file(&path, serde_json::to_string_pretty(&bench.rows)?)?;
@@ -123,7 +132,11 @@ impl Bench<'_> {
 }
 
 /// The result of some work and its shortest time in five runs, the same rule as the peers'.
-fn best_of_five<T>(mut work: impl FnMut() -> Result<T>) -> Result<(T, f64)> {
+fn best_of_five<T>(work: impl FnMut() -> Result<T>) -> Result<(T, f64)> {
+    shortest_time(5, work)
+}
+
+fn shortest_time<T>(runs: usize, mut work: impl FnMut() -> Result<T>) -> Result<(T, f64)> {
     let mut best = f64::MAX;
     let mut run = || {
         let start = Instant::now();
@@ -131,7 +144,7 @@ fn best_of_five<T>(mut work: impl FnMut() -> Result<T>) -> Result<(T, f64)> {
         best = best.min(start.elapsed().as_secs_f64());
         result
     };
-    (0..4).try_for_each(|_| run().map(drop))?;
+    (1..runs).try_for_each(|_| run().map(drop))?;
     let result = run()?;
     Ok((result, best))
 }

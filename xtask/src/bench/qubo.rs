@@ -159,17 +159,19 @@ fn complete_graph(
     Ok(())
 }
 
-/// A random graph with three edges a node, as a Gset file.
-pub(super) fn random_graph(nodes: usize) -> Result<String> {
-    let (mut text, random) = (format!("{nodes} {}\n", 3 * nodes), &mut Random::new(1));
-    (0..3 * nodes).try_for_each(|_| {
+/// A random graph as a Gset file.
+pub(super) fn random_graph(nodes: usize, edges: usize) -> Result<String> {
+    let (mut text, random) = (format!("{nodes} {edges}\n"), &mut Random::new(1));
+    (0..edges).try_for_each(|_| {
         writeln!(text, "{} {} 1", 1 + random.below(nodes), 1 + random.below(nodes))
     })?;
     Ok(text)
 }
 
 fn million_nodes(bench: &mut Bench<'_>) -> Result<()> {
-    bench.shell.write_file(bench.folder.join("million.txt"), random_graph(1_000_000)?)?;
+    bench
+        .shell
+        .write_file(bench.folder.join("million.txt"), random_graph(1_000_000, 3_000_000)?)?;
     let run = bench.hop.run(&bench.folder, "maxcut million.txt --time 10s", &[])?;
     bench.record(json!({
         "graph": "1M nodes, 3M edges", "cut": run.json["cut"], "solve s": run.json["seconds"], "process s": run.seconds, "peak MB": run.megabytes, "target": "10 s, 1000 MB",

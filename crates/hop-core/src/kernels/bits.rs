@@ -7,10 +7,19 @@ use fearless_simd_macros::simd;
 
 /// The dot product of each packed row with the known spins.
 pub(crate) fn overlaps(level: Level, rows: &[u64], high: &[u64], known: &[u64], out: &mut [i32]) {
+    /// A `WORDS` other than 0 is the length of a row, so that a short one needs no loop.
     #[simd]
-    fn run<S: Simd>(_: S, rows: &[u64], high: &[u64], known: &[u64], out: &mut [i32]) {
+    fn run<S: Simd, const WORDS: usize>(
+        _: S,
+        rows: &[u64],
+        high: &[u64],
+        known: &[u64],
+        out: &mut [i32],
+    ) {
+        let length = if WORDS == 0 { high.len() } else { WORDS };
+        let (high, known) = (&high[..length], &known[..length]);
         let total: u32 = known.iter().map(|word| word.count_ones()).sum();
-        for (row, overlap) in rows.chunks_exact(high.len()).zip(out) {
+        for (row, overlap) in rows.chunks_exact(length).zip(out) {
             let words = row.iter().zip(high).zip(known);
             let differing: u64 = words
                 .map(|((row, high), known)| u64::from(((row ^ high) & known).count_ones()))
@@ -18,7 +27,15 @@ pub(crate) fn overlaps(level: Level, rows: &[u64], high: &[u64], known: &[u64], 
             *overlap = total as i32 - 2 * differing as i32;
         }
     }
-    dispatch!(level, simd => run(simd, rows, high, known, out));
+    macro_rules! unrolled_for {
+($($words:literal)*) => {
+    match high.len() {
+        $($words => dispatch!(level, simd => run::<_, $words>(simd, rows, high, known, out)),)*
+        _ => dispatch!(level, simd => run::<_, 0>(simd, rows, high, known, out)),
+    }
+};
+}
+    unrolled_for!(1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16)
 }
 
 /// Adds `weight` times each spin to its field.

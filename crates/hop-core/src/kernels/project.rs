@@ -10,12 +10,22 @@ const GROUP: usize = 4;
 
 pub(crate) fn project(strips: &[Strip], count: usize, vector: &[f64], out: &mut [f64]) {
     let depth = count.div_ceil(8);
-    let grouped = depth - depth % GROUP;
+    // The last strip may have few patterns, and so few bins. Alone, each sum would wait for the one before.
+    let last = (depth / GROUP).saturating_sub(1) * GROUP;
     out.fill(0.0);
-    (0..grouped)
+    (0..last)
         .step_by(GROUP)
         .for_each(|first| add_group::<GROUP>(strips, count, first, vector, out));
-    (grouped..depth).for_each(|first| add_group::<1>(strips, count, first, vector, out));
+    let add_last = [
+        add_group::<1>,
+        add_group::<2>,
+        add_group::<3>,
+        add_group::<4>,
+        add_group::<5>,
+        add_group::<6>,
+        add_group::<7>,
+    ];
+    add_last[depth - last - 1](strips, count, last, vector, out);
 }
 
 fn add_group<const N: usize>(

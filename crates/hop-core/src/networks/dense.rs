@@ -194,9 +194,18 @@ impl Dense {
 
     /// A cache of the patterns whose overlap is at least `from`.
     fn track(&self, overlaps: &[i32], spins: &Spins, from: i32) -> DenseCache {
-        let near = overlaps.iter().enumerate().filter(|&(_, &overlap)| overlap >= from);
-        let near: Vec<_> =
-            near.map(|(pattern, &overlap)| Near { pattern, overlap, terms: [0.0; 5] }).collect();
+        let mut near = Vec::new();
+        for (first, some) in (0..).step_by(32).zip(overlaps.chunks(32)) {
+            // Few patterns are near, and a test with no early exit takes a vector at a time.
+            if some.iter().fold(false, |any, &overlap| any | (overlap >= from)) {
+                let some = (first..).zip(some).filter(|&(_, &overlap)| overlap >= from);
+                near.extend(some.map(|(pattern, &overlap)| Near {
+                    pattern,
+                    overlap,
+                    terms: [0.0; 5],
+                }));
+            }
+        }
         let best = near.iter().map(|near| near.overlap).max().unwrap_or(0);
         let far = if near.len() < overlaps.len() { from - 1 } else { i32::MIN };
         let mut cache = DenseCache { near, far, top: 0, known: spins.known().count_ones() as i32 };

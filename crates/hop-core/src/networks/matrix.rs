@@ -46,7 +46,7 @@ impl Matrix {
             (row.fold(0.0, |sum, w| sum + w.abs()), row.iter().all(is_whole))
         };
         Self {
-            outgoing: weights.t().as_standard_layout().into_owned(),
+            outgoing: linalg::transposed(weights),
             thresholds: Array1::zeros(neurons),
             input: Array1::zeros(neurons),
             coding,
@@ -86,6 +86,11 @@ impl Matrix {
         self.outgoing.t()
     }
 
+    /// A copy of the weights with each row in one piece.
+    pub fn to_array(&self) -> Array2<f64> {
+        linalg::transposed(self.outgoing.view())
+    }
+
     /// The thresholds θ.
     pub fn thresholds(&self) -> ArrayView1<'_, f64> {
         self.thresholds.view()
@@ -103,7 +108,7 @@ impl Matrix {
 
     /// Which convergence theorems apply.
     pub fn guarantee(&self) -> Guarantee {
-        let symmetric = self.outgoing == self.outgoing.t();
+        let symmetric = linalg::is_symmetric(self.outgoing.view());
         let diagonal = self.outgoing.diag();
         let descends = symmetric && diagonal.iter().all(|&w| w >= 0.0);
         // In a semidefinite matrix a zero on the diagonal has only zeros beside it.

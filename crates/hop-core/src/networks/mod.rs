@@ -80,7 +80,7 @@ impl AnyNetwork {
     pub fn weights(&self) -> Result<Array2<f64>> {
         match self {
             Self::Hebb(hebb) => hebb.weights(),
-            Self::Matrix(matrix) => Ok(matrix.weights().to_owned()),
+            Self::Matrix(matrix) => Ok(matrix.to_array()),
             Self::Projection(projection) => projection.weights(),
             Self::Dense(_) => Err(no_pairwise_weights()),
         }

@@ -5,6 +5,7 @@
 //! a product over the bits, and has a closed form. The fit minimises its sum over all bits of all
 //! patterns, which is convex.
 
+use std::cmp::Ordering;
 use std::iter::repeat_n;
 use std::ops::Range;
 
@@ -35,15 +36,27 @@ pub(super) fn fit(patterns: &Patterns) -> Result<Matrix> {
         start.outer_iter().enumerate().flat_map(|(row, weights)| weights.into_iter().take(row));
     let fitted = minimise(&objective, lower.copied().chain(repeat_n(0.0, neurons)).collect());
     let (weights, thresholds) = fitted.view().split_at(Axis(0), fitted.len() - neurons);
-    Matrix::new(symmetric(neurons, |place| weights[place]).t(), Coding::Bipolar)?
+    Matrix::new(symmetric(neurons, |place| weights[place]).view(), Coding::Bipolar)?
         .with_thresholds(thresholds)
 }
 
 /// L-BFGS with a backtracking line search.
 fn minimise(objective: &Objective, mut point: Array1<f64>) -> Array1<f64> {
-    let mut curvature = Lbfgs::new(point.len(), HISTORY);
     let (mut loss, mut gradient) = objective.evaluate(point.view());
+    // At a low load the start points the right way, and is only too short.
+    while loss >= CONVERGED {
+        let doubled = &point * 2.0;
+        let (new_loss, new_gradient) = objective.evaluate(doubled.view());
+        if new_loss.partial_cmp(&loss).is_none_or(Ordering::is_ge) {
+            break;
+        }
+        (point, loss, gradient) = (doubled, new_loss, new_gradient);
+    }
+    let mut curvature = Lbfgs::new(point.len(), HISTORY);
     for iteration in 0..ITERATIONS {
+        if loss < CONVERGED {
+            break;
+        }
         let mut ascent = gradient.to_vec();
         curvature.update_hessian(&ascent, &point.to_vec());
         curvature.apply_hessian(&mut ascent);
@@ -62,7 +75,7 @@ fn minimise(objective: &Objective, mut point: Array1<f64>) -> Array1<f64> {
         let Some(step) = step else { break };
         let gain = loss - step.1;
         (point, loss, gradient) = step;
-        if gain < CONVERGED * loss || loss < CONVERGED {
+        if gain < CONVERGED * loss {
             break;
         }
     }

@@ -30,5 +30,5 @@ pub(super) fn fit(patterns: &Patterns) -> Result<Matrix> {
             "Storkey's weights diverge on this many patterns; use the dense rule",
         )?;
     }
-    Matrix::new(weights.t(), Coding::Bipolar)
+    Matrix::new(weights.view(), Coding::Bipolar)
 }

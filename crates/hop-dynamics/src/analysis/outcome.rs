@@ -56,9 +56,9 @@ pub struct Classification {
 /// ```
 pub fn classify(patterns: &Patterns, state: &State) -> Result<Classification> {
     let overlaps = patterns.dots(&state.clone().into())?;
-    let nearest = (0..overlaps.len())
-        .min_by_key(|&index| (-overlaps[index].abs(), overlaps[index] < 0))
-        .unwrap_or(0);
+    let largest = overlaps.iter().map(|overlap| overlap.abs()).max().unwrap_or(0);
+    let place_of = |wanted: i32| overlaps.iter().position(|&overlap| overlap == wanted);
+    let nearest = place_of(largest).or_else(|| place_of(-largest)).unwrap_or(0);
     let overlap = f64::from(overlaps[nearest]) / state.len() as f64;
     let outcome = match overlap {
         1.0 => Outcome::Stored,

@@ -58,8 +58,9 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit> {
     args.sharpness.check(&[args.rule])?;
     check_outputs([&args.x, &args.y], [&args.output].into_iter().chain(&args.plot.path))?;
     Model::check_replaceable(&args.output)?;
-    let (x, x_catalog) = read_side(args, Side::X, session)?;
-    let (mut y, mut y_catalog) = read_side(args, Side::Y, session)?;
+    let (x, y) =
+        rayon::join(|| read_side(args, Side::X, session), || read_side(args, Side::Y, session));
+    let ((x, x_catalog), (mut y, mut y_catalog)) = (x?, y?);
     ensure!(
         x.count() == y.count(),
         "X has {} patterns ({}) but Y has {} ({}); each X needs one Y",

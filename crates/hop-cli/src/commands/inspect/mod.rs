@@ -64,7 +64,7 @@ fn weight_count(model: &Model) -> usize {
 fn weights(model: &Model) -> Result<Array2<f64>> {
     Ok(match model {
         Model::Memory(memory, _) => memory.network().weights()?,
-        Model::Network(matrix) => matrix.weights().to_owned(),
+        Model::Network(matrix) => matrix.to_array(),
         Model::Bam(bam, _) => bam.weights()?,
         Model::Softmax(..) => bail!("softmax memory has no pairwise weights"),
     })

@@ -1,4 +1,12 @@
-//! The `hop` command.
+//! The `hop` command: flags, reports and plots over the library crates.
+//!
+//! ```sh
+//! hop demo
+//! hop store samples/digits -o digits.hop
+//! hop recall digits.hop --noise 0.1 --plot recall.png
+//! ```
+//!
+//! Each command is a module of `commands`, with its flags, its work and its report.
 
 mod args;
 mod commands;

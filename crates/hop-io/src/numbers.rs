@@ -7,6 +7,9 @@ use crate::{Error, Result};
 
 pub(crate) const AMBIGUOUS: &str = "could have a decimal comma or a thousands separator; write it with a point or with no separator";
 
+pub(crate) const AMBIGUOUS_POINT: &str =
+    "could have a thousands point, since the file has decimal commas; write it without one";
+
 /// Reads a number with a point or a decimal comma, or a fraction such as `-2/3`. It may be NaN or infinite.
 pub(crate) fn number(word: &str) -> Option<f64> {
     word.parse().ok().or_else(|| {
@@ -22,13 +25,20 @@ pub(crate) fn number(word: &str) -> Option<f64> {
 
 /// Whether a comma could as well be separating thousands, as in `1,234`.
 pub(crate) fn is_ambiguous(word: &str) -> bool {
-    let [before @ .., b',', b'0'..=b'9', b'0'..=b'9', b'0'..=b'9'] = word.as_bytes() else {
+    groups_thousands(word, b',')
+}
+
+/// Whether the word could be thousands with this mark between them.
+pub(crate) fn groups_thousands(word: &str, mark: u8) -> bool {
+    let [before @ .., found, b'0'..=b'9', b'0'..=b'9', b'0'..=b'9'] = word.as_bytes() else {
         return false;
     };
-    let whole = word[..before.len()].trim_start_matches(['-', '+', '−']);
-    (1..=3).contains(&whole.len())
-        && !whole.starts_with('0')
-        && whole.bytes().all(|byte| byte.is_ascii_digit())
+    *found == mark && {
+        let whole = word[..before.len()].trim_start_matches(['-', '+', '−']);
+        (1..=3).contains(&whole.len())
+            && !whole.starts_with('0')
+            && whole.bytes().all(|byte| byte.is_ascii_digit())
+    }
 }
 
 /// Reads a finite number from a word, or says what is wrong with the word.

@@ -156,9 +156,8 @@ impl Chart {
     }
 
     fn draw_series(axes: &mut Axes<'_, '_>, series: &Series) -> Result<()> {
-        let right = axes.x_range().end;
         let (colour, points) = (series.colour(), || {
-            series.points.iter().copied().filter(|(x, y)| (x + y).is_finite() && *x <= right)
+            series.points.iter().copied().filter(|(x, y)| (x + y).is_finite())
         });
         match series.style {
             Style::Line | Style::Marked => {
@@ -322,10 +321,19 @@ impl Panel for Chart {
         self.arrows
             .iter()
             .try_for_each(|(from, to)| Self::draw_arrow(area, pixel(from), pixel(to)))?;
-        for (point, note) in &self.notes {
-            area.draw_text(&label(note, 24), &font(15), (pixel(point).0 + 7, pixel(point).1 + 2))?;
-        }
+        let notes: Vec<_> =
+            self.notes.iter().map(|(point, note)| (pixel(point), label(note, 24))).collect();
         self.series.iter().try_for_each(|series| Self::draw_series(&mut axes, series))?;
+        for ((x, y), note) in notes {
+            // A pale patch keeps lines from running through the text.
+            let (width, corner) =
+                (area.estimate_text_size(&note, &font(15))?.0 as i32, (x + 6, y + 2));
+            area.draw(&Rectangle::new(
+                [corner, (corner.0 + width + 2, corner.1 + 12)],
+                WHITE.mix(0.75).filled(),
+            ))?;
+            area.draw_text(&note, &font(15), (corner.0 + 1, corner.1))?;
+        }
         self.draw_keys(area, images, axes.plotting_area().get_pixel_range())
     }
 }

@@ -3,12 +3,14 @@
 use std::path::Path;
 
 use hop_opt::quadratic::Model;
+use ndarray::ArrayView1;
 use serde::{Deserialize, Serialize};
 
 use super::Format;
 use super::list::{Entry, List, cells};
 use crate::error::InFile;
 use crate::numbers::whole;
+use crate::table::{Contents, Table};
 use crate::text::read_text;
 use crate::{Error, ErrorKind, MemoryLimit, Result, npy};
 
@@ -66,11 +68,37 @@ fn assumed_gset(list: &List<'_>) -> Result<(usize, Vec<Entry>)> {
 
 fn edge_list(list: &List<'_>) -> Result<(usize, Vec<Entry>)> {
     let has_header =
-        list.body().next().is_some_and(|(_, line)| cells(line).all(|cell| whole(cell).is_none()));
-    let (nodes, mut edges) = list.uncounted(has_header.into(), Some(1.0))?;
+        list.body().next().is_some_and(|(_, line)| cells(line).next().and_then(whole).is_none());
+    let (nodes, mut edges) =
+        if has_header { list.sized(edge_table(list)?)? } else { list.uncounted(Some(1.0))? };
     let first = usize::from(edges.iter().all(|&(a, b, _)| a.min(b) > 0));
     edges.iter_mut().for_each(|(a, b, _)| (*a, *b) = (*a - first, *b - first));
     Ok((nodes - first, edges))
+}
+
+/// Edges under a header, which may name their columns among others.
+fn edge_table(list: &List<'_>) -> Result<Vec<Entry>> {
+    let table = Table::parse(list.path, list.text, Contents::Numbers)?;
+    let values = match (table.column(&["source", "from"]), table.column(&["target", "to"])) {
+        (Some(source), Some(target))
+            if table.headings().len() == 2 || table.column(&["weight"]).is_some() =>
+        {
+            table.values_below(&Vec::from_iter(
+                [source, target].into_iter().chain(table.column(&["weight"])),
+            ))?
+        }
+        _ => table.values()?,
+    };
+    let node = |value: f64| (value >= 0.0 && value.fract() == 0.0).then_some(value as usize);
+    let edge = |(row, line): (ArrayView1<'_, f64>, usize)| {
+        let edge = || Some((node(row[0])?, node(row[1])?, row.get(2).copied().unwrap_or(1.0)));
+        let message = "expected the numbers of two nodes and a weight; a header can name them source, target and weight";
+        matches!(row.len(), 2 | 3)
+            .then(edge)
+            .flatten()
+            .ok_or_else(|| Error::at(list.path, line, message))
+    };
+    values.outer_iter().zip(table.lines()).map(edge).collect()
 }
 
 fn adjacency(list: &List<'_>) -> Result<(usize, Vec<Entry>)> {

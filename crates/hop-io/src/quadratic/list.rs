@@ -7,7 +7,7 @@ use hop_core::{MAX_NEURONS, check};
 use rayon::prelude::*;
 
 use crate::error::InFile;
-use crate::numbers::{finite, whole};
+use crate::numbers::{AMBIGUOUS_POINT, finite, groups_thousands, whole};
 use crate::text::{lines, quote, raw_lines};
 use crate::{Error, MemoryLimit, Result};
 
@@ -21,6 +21,10 @@ pub(super) struct List<'a> {
     pub(super) path: &'a Path,
     pub(super) text: &'a str,
     pub(super) limit: MemoryLimit,
+}
+
+fn offset_in(text: &str, part: &str) -> usize {
+    part.as_ptr().addr() - text.as_ptr().addr()
 }
 
 fn is_comment(line: &str) -> bool {
@@ -58,7 +62,7 @@ impl<'a> List<'a> {
         })
     }
 
-    /// The entries after `skipped` header lines, renumbered from 0. If the first has no value, `default` stands in.
+    /// The entries after `skipped` header lines, renumbered from 0. If none has a value, `default` stands in.
     pub(super) fn entries(
         &self,
         skipped: usize,
@@ -66,7 +70,9 @@ impl<'a> List<'a> {
         default: Option<f64>,
     ) -> Result<Vec<Entry>> {
         let Some((_, first)) = self.body().nth(skipped) else { return Ok(Vec::new()) };
-        let default = default.filter(|_| cells(first).count() == 2 || first.contains('{'));
+        let unweighted = default.is_some() && cells(first).count() == 2 && !first.contains('{');
+        let entries = &self.text[offset_in(self.text, first)..];
+        let has_decimal_commas = first.contains(';') && entries.contains(',');
         let entry = |line: &str| {
             let malformed = || format!("expected two indices and a value, found {}", quote(line));
             let mut cells = cells(line);
@@ -80,25 +86,33 @@ impl<'a> List<'a> {
             };
             let (a, b) = (index()?, index()?);
             match (cells.next(), cells.next()) {
+                (Some(_), None) if unweighted => {
+                    Err("this entry has a value, but the first has none".into())
+                }
+                (Some(value), None) if has_decimal_commas && groups_thousands(value, b'.') => {
+                    Err(format!("{} {AMBIGUOUS_POINT}", quote(value)))
+                }
                 (Some(value), None) => Ok((a, b, finite(value)?)),
-                (None, _) => default.map(|value| (a, b, value)).ok_or_else(malformed),
+                (None, _) => default
+                    .filter(|_| unweighted || line.contains("{}"))
+                    .map(|value| (a, b, value))
+                    .ok_or_else(malformed),
                 _ => Err(malformed()),
             }
         };
-        let start = |line: &str| line.as_ptr().addr() - self.text.as_ptr().addr();
-        let lines = || {
-            self.text[start(first)..]
-                .par_split(['\n', '\r'])
-                .map(str::trim)
-                .filter(|line| has_data(line))
-        };
+
+        let lines = || entries.par_split(['\n', '\r']).map(str::trim).filter(|line| has_data(line));
         if let Some(entries) = lines().map(|line| entry(line).ok()).collect() {
             return Ok(entries);
         }
         let (line, cause) = lines()
             .find_map_first(|line| Some((line, entry(line).err()?)))
             .unwrap_or((first, String::new()));
-        Err(Error::at(self.path, raw_lines(&self.text[..start(line) + line.len()]).count(), cause))
+        Err(Error::at(
+            self.path,
+            raw_lines(&self.text[..offset_in(self.text, line) + line.len()]).count(),
+            cause,
+        ))
     }
 
     pub(super) fn check_size(&self, variables: usize, entries: usize) -> Result<()> {
@@ -134,13 +148,15 @@ impl<'a> List<'a> {
     }
 
     /// Entries with no header to say how many variables there are.
-    pub(super) fn uncounted(
-        &self,
-        skipped: usize,
-        default: Option<f64>,
-    ) -> Result<(usize, Vec<Entry>)> {
-        let entries = self.entries(skipped, 0..MAX_NEURONS, default)?;
-        let variables = entries.iter().map(|&(a, b, _)| a.max(b) + 1).max().unwrap_or(0);
+    pub(super) fn uncounted(&self, default: Option<f64>) -> Result<(usize, Vec<Entry>)> {
+        self.sized(self.entries(0, 0..MAX_NEURONS, default)?)
+    }
+
+    /// Entries with the number of variables that they need.
+    pub(super) fn sized(&self, entries: Vec<Entry>) -> Result<(usize, Vec<Entry>)> {
+        check::that(!entries.is_empty(), "the file has no entries").in_file(self.path)?;
+        let variables =
+            entries.iter().map(|&(a, b, _)| a.max(b).saturating_add(1)).max().unwrap_or(0);
         self.check_size(variables, entries.len())?;
         Ok((variables, entries))
     }

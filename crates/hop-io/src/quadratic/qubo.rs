@@ -75,7 +75,7 @@ fn qbsolv(list: &List<'_>) -> Result<Model> {
 }
 
 fn coo(list: &List<'_>) -> Result<Model> {
-    let (variables, entries) = list.uncounted(0, None)?;
+    let (variables, entries) = list.uncounted(None)?;
     Model::new(variables, coding(list)?, entries).in_file(list.path)
 }
 

@@ -12,7 +12,7 @@ use rayon::prelude::*;
 
 use self::layout::Layout;
 use self::rows::{Row, Rows, is_value};
-use crate::numbers::{AMBIGUOUS, is_ambiguous, number};
+use crate::numbers::{AMBIGUOUS, AMBIGUOUS_POINT, groups_thousands, is_ambiguous, number};
 use crate::text::quote;
 use crate::{Error, Result};
 
@@ -36,19 +36,29 @@ pub(crate) struct Table<'a> {
     contents: Contents,
     rows: Rows<'a>,
     layout: Layout,
-    sure_of_commas: OnceLock<bool>,
+    has_decimal_commas: OnceLock<bool>,
 }
 
 impl<'a> Table<'a> {
     pub(crate) fn parse(path: &'a Path, text: &'a str, contents: Contents) -> Result<Self> {
         let rows = Rows::of(text);
         let layout = Layout::of(path, &rows, contents)?;
-        Ok(Self { path, contents, rows, layout, sure_of_commas: OnceLock::new() })
+        Ok(Self { path, contents, rows, layout, has_decimal_commas: OnceLock::new() })
     }
 
     /// The heading of each column of values, in lower case; none if there is no header.
     pub(crate) fn headings(&self) -> &[String] {
         &self.layout.headings
+    }
+
+    /// The first column whose heading has one of these words. A long one may end a word, as in `decimalLatitude`.
+    pub(crate) fn column(&self, names: &[&str]) -> Option<usize> {
+        let is_name = |word: &str| {
+            names.iter().any(|name| word == *name || (name.len() > 6 && word.ends_with(name)))
+        };
+        self.headings()
+            .iter()
+            .position(|heading| heading.split(|c: char| !c.is_alphabetic()).any(is_name))
     }
 
     pub(crate) fn labels(&self) -> Option<Vec<String>> {
@@ -152,14 +162,20 @@ impl<'a> Table<'a> {
     fn value(&self, cell: &str) -> std::result::Result<f64, &'static str> {
         let shows_decimal_comma =
             |cell: &str| cell.contains(',') && !is_ambiguous(cell) && is_value(cell);
-        let sure_of_commas = || {
-            self.rows.delimiter == Some(b';')
-                || self.body().iter().flat_map(Row::cells).any(shows_decimal_comma)
+        let has_decimal_commas = || {
+            *self
+                .has_decimal_commas
+                .get_or_init(|| self.body().iter().flat_map(Row::cells).any(shows_decimal_comma))
         };
         match number(cell) {
-            Some(_) if is_ambiguous(cell) && !self.sure_of_commas.get_or_init(sure_of_commas) => {
+            Some(_)
+                if is_ambiguous(cell)
+                    && self.rows.delimiter != Some(b';')
+                    && !has_decimal_commas() =>
+            {
                 Err(AMBIGUOUS)
             }
+            Some(_) if groups_thousands(cell, b'.') && has_decimal_commas() => Err(AMBIGUOUS_POINT),
             Some(value) if value.is_finite() => Ok(value),
             Some(_) => Err("is not a finite number"),
             None if cell.is_empty() => Err("is empty"),

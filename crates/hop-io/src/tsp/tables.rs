@@ -1,5 +1,6 @@
 //! Cities from a table: coordinates, latitudes and longitudes, or a distance matrix.
 
+use std::collections::HashMap;
 use std::path::Path;
 
 use hop_opt::tsp::{Instance, Metric};
@@ -13,16 +14,10 @@ use crate::{Error, Result};
 
 pub(super) fn parse(path: &Path, text: &str) -> Result<Cities> {
     let table = Table::parse(path, text, Contents::Distances)?;
-    let (title, names, headings) = (stem(path), table.labels(), table.headings());
-    let column = |names: &[&str]| {
-        let is_name = |word: &str| {
-            names.iter().any(|name| word == *name || (name.len() > 4 && word.ends_with(name)))
-        };
-        headings.iter().position(|heading| heading.split(|c: char| !c.is_alphabetic()).any(is_name))
-    };
-    let names_its_columns = names.as_ref().is_some_and(|names| {
-        names.iter().map(|name| name.to_lowercase()).eq(headings.iter().cloned())
-    });
+    let (title, names) = (stem(path), table.labels());
+    let column = |names: &[&str]| table.column(names);
+    let order = names.as_ref().and_then(|names| columns_of_rows(names, table.headings()));
+    let names_its_columns = order.is_some();
     match (
         column(&["lat", "latitude"]),
         column(&["lon", "lng", "long", "longitude"]),
@@ -44,8 +39,20 @@ pub(super) fn parse(path: &Path, text: &str) -> Result<Cities> {
             let axes: Vec<usize> = [x, y].into_iter().chain(column(&["z"])).collect();
             from_points(path, title, table.values_below(&axes)?, names)
         }
-        _ => from_numbers(path, title, table.values()?, names),
+        _ => {
+            let values = table.values()?;
+            let in_order =
+                order.map(|order| values.select(Axis(1), &order).as_standard_layout().into_owned());
+            from_numbers(path, title, in_order.unwrap_or(values), names)
+        }
     }
+}
+
+/// For each row of a matrix, the column with its name, if each has its own.
+fn columns_of_rows(names: &[String], headings: &[String]) -> Option<Vec<usize>> {
+    let mut columns: HashMap<&String, usize> = headings.iter().zip(0..).collect();
+    let order = names.iter().map(|name| columns.remove(&name.to_lowercase())).collect();
+    if names.len() == headings.len() { order } else { None }
 }
 
 /// Two or three rows of as many numbers are coordinates, unless just the diagonal, or one triangle with it, is zero.

@@ -86,6 +86,7 @@ fn tables_of_cities_are_told_apart() {
         "0,1\n10.5,10.0\n13.5,10.0\n10.5,14.0",
         "0,1\n3,1\n0,5",
         ",A,B,C\nA,0,3,4\nB,0,0,5\nC,0,0,0",
+        ",C,A,B\nA,4,0,3\nB,5,3,0\nC,0,4,5",
         "0,3,4\n3,0,5\n4,5,0",
         ",A,B,C\nA,-,3,4\nB,3,-,5\nC,4,5,-",
         ",A,B,C\nA,,3,4\nB,3,,5\nC,4,5,",
@@ -136,6 +137,7 @@ fn a_bad_instance_is_refused_by_name() {
         ("5,1,2\n7,3,4", "x,y,z or id,x,y"),
         ("city,lat,lon\nBerlin,52.5N,13.4E\nRome,41,12\nOslo,59,10", "line 2: \"52.5N\""),
         ("city,lat,lon\nBonn,,\nRome,41,12\nOslo,59,10", "line 2"),
+        ("x;y\n1,5;1.200\n2;3", "thousands point"),
         ("0,1\n565,575\n25,185", "pandas"),
     ];
     cases.into_iter().for_each(|(text, cause)| assert_refused(cities(text), cause));
@@ -223,11 +225,14 @@ fn graphs_are_read_in_the_format_that_is_named() {
     for (text, format) in [
         ("0 1 {}\n1 2 {'weight': 2}", GraphFormat::Edges),
         ("source,target,weight\n1,2,1\n2,3,2", GraphFormat::Edges),
+        ("My graph\nweight,target,source,note\n1,2,1,a\n2,3,2,b", GraphFormat::Edges),
         ("0,1,0\n1,0,2\n0,2,0", GraphFormat::Matrix),
         ("0,1,0\n0,0,2\n0,0,0", GraphFormat::Matrix),
     ] {
         assert_eq!(read("g", text, Some(format)).unwrap().0, path, "{text}");
     }
+    assert_refused(read("g", "3 2\n1 2\n2 3 5", None), "line 3: this entry has a value");
+    assert_refused(read("g", "1;2;1,5\n2;3;1.200", Some(GraphFormat::Edges)), "thousands point");
     assert_refused(read("g", "0 1\n1 2", None), "--format edges");
     assert_refused(read("g", "0,1\n2,0", Some(GraphFormat::Matrix)), "symmetric or triangular");
     assert_refused(read("g.sparse", "2 2\n1 1 5\n1 2 1", None), "hop qubo");

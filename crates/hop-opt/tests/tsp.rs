@@ -192,6 +192,18 @@ fn very_many_cities_are_annealed_in_stretches_that_join_up() {
     assert!(length < 1.3 * 0.7124 * (cities as f64).sqrt(), "{length}");
 }
 
+#[test]
+fn very_many_cities_on_a_circle_are_still_walked_in_order() {
+    let angle = |city: usize| (city * 7919 % 160_000) as f64 / 160_000.0 * std::f64::consts::TAU;
+    let points = Array2::from_shape_fn((160_000, 2), |(city, axis)| {
+        [angle(city).cos(), angle(city).sin()][axis]
+    });
+    let instance = Instance::from_points(points.view(), Metric::Euclidean).unwrap();
+    let settings = Settings { budget: Budget::Steps(960_000), ..Settings::default() };
+    let length = solve(&instance, &settings, &unobserved).unwrap().length.unwrap();
+    assert!(length < 1.1 * std::f64::consts::TAU, "{length}");
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { cases: 48, rng_seed: RngSeed::Fixed(1), ..Default::default() })]
 

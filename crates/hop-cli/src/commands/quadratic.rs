@@ -22,7 +22,7 @@ const SHOWN: usize = 64;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  hop maxcut G1 --time 1s -o sides.txt")]
 pub struct MaxCutArgs {
-    /// A graph in the Gset format: "nodes edges", then "i j weight" numbered from 1
+    /// A graph; in the Gset format, "nodes edges", then "i j weight" numbered from 1
     file: PathBuf,
     /// The file's format; edges is a list with no counts [default: gset, or matrix for .npy]
     #[arg(long, value_parser = named::<GraphFormat>(&["gset", "edges", "matrix"]))]

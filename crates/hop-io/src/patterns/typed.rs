@@ -8,28 +8,29 @@ use ndarray::Array1;
 use super::Options;
 use super::bits::{Role, Sorted, cues_of_rows};
 use super::sources::{Item, Place};
-use crate::table::{Contents, Table};
-use crate::{Error, Result};
+use crate::Result;
+use crate::error::InFile;
+use crate::numbers::finite;
 
 /// Stands for the file in an error.
 const SOURCE: &str = "the typed cue";
 
-/// Reads values as a row of a table holds them, or signs such as `+-+`. An unknown one (`?`) is NaN.
+/// Reads a list of numbers, or bare bits such as `010` or `-+-`. An unknown one (`?`) is NaN.
 pub fn parse_values(text: &str) -> Result<Array1<f64>> {
-    let is_signs = text.bytes().all(|byte| b"+-?".contains(&byte));
-    let text = if is_signs {
-        text.replace('-', "-1 ").replace('+', "1 ").replace('?', "? ")
-    } else {
-        text.into()
+    let mut words: Vec<&str> =
+        text.split([',', ';', ' ', '[', ']']).filter(|word| !word.is_empty()).collect();
+    if let [bare] = words[..]
+        && ["01?", "+-?"].iter().any(|symbols| bare.chars().all(|symbol| symbols.contains(symbol)))
+    {
+        words = bare.split_inclusive(|_| true).collect();
+    }
+    let value = |word: &&str| match *word {
+        "?" => Ok(f64::NAN),
+        "+" => Ok(1.0),
+        "-" => Ok(-1.0),
+        number => finite(number),
     };
-    let path = Path::new(SOURCE);
-    let values = Table::parse(path, &text, Contents::Patterns).and_then(|table| {
-        match table.labels().into_iter().flatten().next() {
-            Some(word) => Err(Error::new(path, format!("{word:?} is not a number"))),
-            None => table.values(),
-        }
-    });
-    Ok(values.map_err(|error| Error { line: None, ..error })?.into_iter().collect())
+    words.iter().map(value).collect::<std::result::Result<_, _>>().in_file(Path::new(SOURCE))
 }
 
 /// Reads bits such as `01?0`, `1,-1,0` or `+-?`, by the rules for a cue in a file.

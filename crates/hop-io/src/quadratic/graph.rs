@@ -11,8 +11,10 @@ use super::list::{Entry, List, cells};
 use crate::error::InFile;
 use crate::numbers::whole;
 use crate::table::{Contents, Table};
-use crate::text::read_text;
+use crate::text::{lines, read_text};
 use crate::{Error, ErrorKind, MemoryLimit, Result, npy};
+
+const WEIGHT_HEADINGS: [&str; 6] = ["weight", "w", "length", "cost", "distance", "value"];
 
 /// A file format for graphs. An edge with no weight has 1.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -67,8 +69,9 @@ fn assumed_gset(list: &List<'_>) -> Result<(usize, Vec<Entry>)> {
 }
 
 fn edge_list(list: &List<'_>) -> Result<(usize, Vec<Entry>)> {
-    let has_header =
-        list.body().next().is_some_and(|(_, line)| cells(line).next().and_then(whole).is_none());
+    let has_header = lines(list.text)
+        .find(|(_, line)| !line.starts_with(['#', '%']) && !line.starts_with("c "))
+        .is_some_and(|(_, line)| cells(line).next().and_then(whole).is_none());
     let (nodes, mut edges) =
         if has_header { list.sized(edge_table(list)?)? } else { list.uncounted(Some(1.0))? };
     let first = usize::from(edges.iter().all(|&(a, b, _)| a.min(b) > 0));
@@ -78,21 +81,26 @@ fn edge_list(list: &List<'_>) -> Result<(usize, Vec<Entry>)> {
 
 /// Edges under a header, which may name their columns among others.
 fn edge_table(list: &List<'_>) -> Result<Vec<Entry>> {
-    let table = Table::parse(list.path, list.text, Contents::Numbers)?;
-    let values = match (table.column(&["source", "from"]), table.column(&["target", "to"])) {
-        (Some(source), Some(target))
-            if table.headings().len() == 2 || table.column(&["weight"]).is_some() =>
-        {
-            table.values_below(&Vec::from_iter(
-                [source, target].into_iter().chain(table.column(&["weight"])),
-            ))?
+    let table = Table::parse(list.path, list.text, Contents::Edges)?;
+    let (columns, weight) = (table.headings().len(), table.column(&WEIGHT_HEADINGS));
+    let values = match (
+        table.column(&["source", "from"]).zip(table.column(&["target", "to"])),
+        weight,
+    ) {
+        (Some((source, target)), Some(weight)) => table.values_below(&[source, target, weight])?,
+        (_, None) if columns < 3 => table.values()?,
+        (None, Some(2)) if columns == 3 => table.values()?,
+        _ => {
+            return Err(Error::new(
+                list.path,
+                "the columns are in doubt; head them source, target and weight, or keep only the nodes",
+            ));
         }
-        _ => table.values()?,
     };
     let node = |value: f64| (value >= 0.0 && value.fract() == 0.0).then_some(value as usize);
     let edge = |(row, line): (ArrayView1<'_, f64>, usize)| {
         let edge = || Some((node(row[0])?, node(row[1])?, row.get(2).copied().unwrap_or(1.0)));
-        let message = "expected the numbers of two nodes and a weight; a header can name them source, target and weight";
+        let message = "expected the numbers of two nodes and a weight";
         matches!(row.len(), 2 | 3)
             .then(edge)
             .flatten()

@@ -72,7 +72,8 @@ impl<'a> List<'a> {
         let Some((_, first)) = self.body().nth(skipped) else { return Ok(Vec::new()) };
         let unweighted = default.is_some() && cells(first).count() == 2 && !first.contains('{');
         let entries = &self.text[offset_in(self.text, first)..];
-        let has_decimal_commas = first.contains(';') && entries.contains(',');
+        let has_decimal_commas =
+            first.contains(';') && self.body().any(|(_, line)| line.contains(','));
         let entry = |line: &str| {
             let malformed = || format!("expected two indices and a value, found {}", quote(line));
             let mut cells = cells(line);

@@ -1,9 +1,10 @@
 //! Telling the titles and the header of a table from its first row of numbers.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use super::Contents;
-use super::rows::{Row, is_value};
+use super::rows::{Row, Rows, is_value};
 use crate::numbers::number;
 use crate::text::quote;
 use crate::{Error, Result};
@@ -12,8 +13,8 @@ use crate::{Error, Result};
 pub(super) const LABEL_HEADINGS: [&str; 11] =
     ["#", "label", "name", "id", "index", "class", "pattern", "city", "node", "no", "unnamed: 0"];
 
-/// What a row of units has below the heading of the labels.
-const UNIT_CORNERS: [&str; 5] = ["unit", "units", "text", "string", "str"];
+/// What a second row of headings has below the heading of the labels.
+const SECOND_CORNERS: [&str; 7] = ["unit", "units", "text", "string", "str", "from", "to"];
 
 /// A row that counts this far is a header, whatever is below it.
 const UNMISTAKABLE_COUNT: usize = 16;
@@ -23,7 +24,7 @@ const SMALL: f64 = 10.0;
 
 pub(super) fn first_row_of_numbers(
     path: &Path,
-    rows: &[Row<'_>],
+    Rows { rows, comment, .. }: &Rows<'_>,
     contents: Contents,
 ) -> Result<usize> {
     let last = rows.last().ok_or_else(|| Error::new(path, "the file is empty"))?;
@@ -47,7 +48,13 @@ pub(super) fn first_row_of_numbers(
         let message = format!("{word} is not a number, and no row of numbers follows{advice}");
         return Err(Error::at(path, last.line, message));
     };
-    let counted = numbers_the_columns(&rows[start..], contents).ok_or_else(|| {
+    let is_header =
+        |row: &Row<'_>| row.width > 1 && (row.width..=row.width + 1).contains(&last.width);
+    let is_headed = rows[..start]
+        .iter()
+        .chain(comment.as_ref().filter(|comment| comment.width == last.width))
+        .any(is_header);
+    let counted = numbers_the_columns(&rows[start..], contents, is_headed).ok_or_else(|| {
         let cause = "this row could be data, or the column numbers that pandas writes; delete it, or write its 0 as 0.0";
         Error::at(path, rows[start].line, cause)
     })?;
@@ -76,22 +83,24 @@ fn is_heading(row: &Row<'_>, last: &Row<'_>) -> bool {
                 && (words > usual || !starts_with_word(last))))
 }
 
-/// Below a complete header, only units may come before the data; a row such as `Bonn,,` must not pass for them.
+/// Below a complete header, only units or another header may come before the data;
+/// a row such as `Bonn,,` must not pass for them.
 fn is_faulty_data(above: &Row<'_>, row: &Row<'_>, last: &Row<'_>) -> bool {
     let complete =
         above.width >= last.width.max(2) && above.cells().skip(1).all(|cell| !is_value(cell));
     let corner = row.cell(0).to_lowercase();
     let has_label = !is_value(last.cell(0))
         && corner.starts_with(char::is_alphabetic)
-        && !LABEL_HEADINGS.iter().chain(&UNIT_CORNERS).any(|name| *name == corner);
+        && !LABEL_HEADINGS.iter().chain(&SECOND_CORNERS).any(|name| *name == corner);
     let has_digits = row
         .cells()
         .any(|cell| cell.trim_start_matches('-').starts_with(|c: char| c.is_ascii_digit()));
-    complete && (has_label || has_digits)
+    let names: HashSet<&str> = row.cells().filter(|cell| !cell.is_empty()).collect();
+    complete && ((has_label && names.len() < last.width) || has_digits)
 }
 
 /// Whether the first row is a header of `0, 1, 2, …` or `1, 2, 3, …`, as pandas writes; none if it is in doubt.
-fn numbers_the_columns(rows: &[Row<'_>], contents: Contents) -> Option<bool> {
+fn numbers_the_columns(rows: &[Row<'_>], contents: Contents, is_headed: bool) -> Option<bool> {
     let [first, rest @ ..] = rows else { return Some(false) };
     let blank_corner = first.cell(0).is_empty();
     let corner = blank_corner || LABEL_HEADINGS.contains(&first.cell(0).to_lowercase().as_str());
@@ -108,6 +117,8 @@ fn numbers_the_columns(rows: &[Row<'_>], contents: Contents) -> Option<bool> {
             let is_bit = |cell| number(cell).is_none_or(|value| [-1.0, 0.0, 1.0].contains(&value));
             count >= UNMISTAKABLE_COUNT || (count > 2 && (corner || cells().all(is_bit)))
         }
+        _ if is_headed && !corner => false,
+        Contents::Edges => false,
         Contents::Numbers => rest.len() > 1 && rest.len() == count,
         // Two or three columns may be coordinates, which have no zero diagonal.
         Contents::Distances => {
@@ -125,6 +136,8 @@ fn numbers_the_columns(rows: &[Row<'_>], contents: Contents) -> Option<bool> {
         return Some(true);
     }
     if corner
+        || is_headed
+        || contents == Contents::Edges
         || count < 2
         || !counts_from(0)
         || (contents != Contents::Patterns && rows.len() == count)
@@ -135,7 +148,7 @@ fn numbers_the_columns(rows: &[Row<'_>], contents: Contents) -> Option<bool> {
     let is_real = |cell: &str| cell.contains(['.', ',', 'e']) && is_value(cell);
     let is_large = |cell: &str| number(cell).is_some_and(|value| value.abs() > SMALL);
     let all_real = cells().all(is_real);
-    if all_real && (count > 2 || (contents == Contents::Distances && rest.len() > 2)) {
+    if all_real && (count > 3 || cells().any(|cell| cell.ends_with(".0"))) {
         return Some(true);
     }
     (!(all_real || cells().any(is_large) || (count > 2 && cells().any(is_real)))).then_some(false)

@@ -10,6 +10,9 @@ use super::rows::{Row, Rows, is_value};
 use crate::numbers::number;
 use crate::{Error, Result};
 
+pub(crate) const LATITUDE: [&str; 2] = ["lat", "latitude"];
+pub(crate) const LONGITUDE: [&str; 4] = ["lon", "lng", "long", "longitude"];
+
 pub(super) struct Layout {
     /// The rows of numbers.
     pub(super) body: Range<usize>,
@@ -21,25 +24,36 @@ pub(super) struct Layout {
 }
 
 impl Layout {
-    pub(super) fn of(
-        path: &Path,
-        Rows { rows, comment, .. }: &Rows<'_>,
-        contents: Contents,
-    ) -> Result<Self> {
-        let (above, body) = rows.split_at(first_row_of_numbers(path, rows, contents)?);
-        let width = common_width(path, body)?;
+    pub(super) fn of(path: &Path, all: &Rows<'_>, contents: Contents) -> Result<Self> {
+        let Rows { rows, comment, .. } = all;
+        let (above, body) = rows.split_at(first_row_of_numbers(path, all, contents)?);
+        // A blank diagonal may take the last cell of the last row with it.
+        let blank_diagonal = contents == Contents::Distances
+            && body.len() > 1
+            && body[0].cells().take(2).any(str::is_empty);
+        let short_last = blank_diagonal && body[body.len() - 1].width + 1 == body[0].width;
+        let width = common_width(path, &body[..body.len() - usize::from(short_last)])?;
         let header: Vec<Vec<String>> =
             above.iter().filter_map(|row| headings(row, &body[0], width)).collect();
         let remark = comment
             .as_ref()
             .and_then(|row| headings(row, &body[0], width))
             .filter(|_| header.is_empty());
+        if let Some(row) =
+            above.iter().rfind(|row| header.is_empty() && last_of_degrees(row).is_some())
+        {
+            let message = format!(
+                "the header has {} cells, but line {} has {width}",
+                row.width, body[0].line
+            );
+            return Err(Error::at(path, row.line, message));
+        }
         let is_label = |column: usize| {
             let named =
                 |headings: &Vec<String>| LABEL_HEADINGS.contains(&headings[column].as_str());
             let unnamed = |headings: &Vec<String>| headings[column].is_empty();
             holds_words(body, column)
-                || header.iter().any(named)
+                || (contents != Contents::Edges && header.iter().any(named))
                 || (!header.is_empty() && header.iter().all(unnamed))
                 || remark.as_ref().is_some_and(unnamed)
         };
@@ -112,10 +126,29 @@ fn holds_words(body: &[Row<'_>], column: usize) -> bool {
 fn headings(row: &Row<'_>, below: &Row<'_>, width: usize) -> Option<Vec<String>> {
     let missing =
         usize::from(row.width + 1 == width && row.width > 1 && row.quoted && row.padding == 0);
-    let cells = std::iter::repeat_n("", missing).chain(row.cells()).take(width);
-    (width..=below.width + below.padding)
-        .contains(&(row.width + missing))
+    let cells = std::iter::repeat_n("", missing)
+        .chain(row.cells())
+        .chain(std::iter::repeat(""))
+        .take(width);
+    // Columns of notes may lack their heading or their cells, and degrees must not be taken for a plane.
+    let has_degrees =
+        row.width + row.padding >= width && last_of_degrees(row).is_some_and(|last| last < width);
+    (has_degrees || (width..=below.width + below.padding).contains(&(row.width + missing)))
         .then(|| cells.map(str::to_lowercase).collect())
+}
+
+/// The later of the columns of latitude and longitude, if a row names both.
+fn last_of_degrees(row: &Row<'_>) -> Option<usize> {
+    let place = |names| row.cells().position(|cell| mentions(&cell.to_lowercase(), names));
+    Some(place(&LATITUDE[..])?.max(place(&LONGITUDE[..])?))
+}
+
+/// Whether a heading has one of these words. A long one may end a word, as in `decimallatitude`.
+pub(super) fn mentions(heading: &str, names: &[&str]) -> bool {
+    let is_name = |word: &str| {
+        names.iter().any(|name| word == *name || (name.len() > 6 && word.ends_with(name)))
+    };
+    heading.split(|c: char| !c.is_alphabetic()).any(is_name)
 }
 
 /// Whether the last row is labelled as the total, and is.

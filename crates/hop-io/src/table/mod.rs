@@ -10,7 +10,9 @@ use std::sync::OnceLock;
 use ndarray::{Array2, Axis};
 use rayon::prelude::*;
 
-use self::layout::Layout;
+#[cfg(feature = "opt")]
+pub(crate) use self::layout::{LATITUDE, LONGITUDE};
+use self::layout::{Layout, mentions};
 use self::rows::{Row, Rows, is_value};
 use crate::numbers::{AMBIGUOUS, AMBIGUOUS_POINT, groups_thousands, is_ambiguous, number};
 use crate::text::quote;
@@ -28,6 +30,8 @@ pub(crate) enum Contents {
     Numbers,
     /// Numbers, except that the whole diagonal of a square table may be blanks or dashes.
     Distances,
+    /// Numbers, of which the first may be those of nodes under a heading such as `node`.
+    Edges,
 }
 
 /// A table whose header, labels and numbers have been told apart.
@@ -51,14 +55,9 @@ impl<'a> Table<'a> {
         &self.layout.headings
     }
 
-    /// The first column whose heading has one of these words. A long one may end a word, as in `decimalLatitude`.
+    /// The first column whose heading has one of these words.
     pub(crate) fn column(&self, names: &[&str]) -> Option<usize> {
-        let is_name = |word: &str| {
-            names.iter().any(|name| word == *name || (name.len() > 6 && word.ends_with(name)))
-        };
-        self.headings()
-            .iter()
-            .position(|heading| heading.split(|c: char| !c.is_alphabetic()).any(is_name))
+        self.headings().iter().position(|heading| mentions(heading, names))
     }
 
     pub(crate) fn labels(&self) -> Option<Vec<String>> {

@@ -102,10 +102,13 @@ fn trim(cell: &str) -> &str {
 
 /// The cells of a line with quotes, joined by [`UNIT_SEPARATOR`].
 fn unquoted(line: &str, mark: Option<u8>) -> String {
-    let mut quoted = false;
+    // Only at the start of a cell does a quote open it; elsewhere it means inches or seconds.
+    let (mut quoted, mut may_open) = (false, true);
     let ends_cell = |c: char| {
-        quoted ^= c == '"';
-        !quoted && c == char::from(mark.unwrap_or(b' '))
+        let ends = !quoted && c == char::from(mark.unwrap_or(b' '));
+        let toggles = c == '"' && (quoted || may_open);
+        (quoted, may_open) = (quoted ^ toggles, ends || toggles || (may_open && c.is_whitespace()));
+        ends
     };
     let cells = line.split(ends_cell).map(trim).filter(|cell| mark.is_some() || !cell.is_empty());
     cells.collect::<Vec<_>>().join("\u{1f}").replace("\"\"", "\"")

@@ -9,7 +9,7 @@ use ndarray::{Array2, ArrayView2, Axis};
 use super::{Cities, flat_map};
 use crate::error::InFile;
 use crate::paths::stem;
-use crate::table::{Contents, Table};
+use crate::table::{Contents, LATITUDE, LONGITUDE, Table};
 use crate::{Error, Result};
 
 pub(super) fn parse(path: &Path, text: &str) -> Result<Cities> {
@@ -18,12 +18,7 @@ pub(super) fn parse(path: &Path, text: &str) -> Result<Cities> {
     let column = |names: &[&str]| table.column(names);
     let order = names.as_ref().and_then(|names| columns_of_rows(names, table.headings()));
     let names_its_columns = order.is_some();
-    match (
-        column(&["lat", "latitude"]),
-        column(&["lon", "lng", "long", "longitude"]),
-        column(&["x"]),
-        column(&["y"]),
-    ) {
+    match (column(&LATITUDE), column(&LONGITUDE), column(&["x"]), column(&["y"])) {
         (Some(latitude), Some(longitude), ..) if !names_its_columns => {
             let degrees = table.values_below(&[latitude, longitude])?;
             let instance =

@@ -253,6 +253,8 @@ fn typed_cues_follow_the_rules_of_files() {
         ("10?", [1, -1, 0]),
         ("[1, -1, 0]", [1, -1, 0]),
         ("+-?", [1, -1, 0]),
+        ("+ - +", [1, -1, 1]),
+        ("1,0 1", [1, -1, 1]),
         ("1 0 0", [1, -1, -1]),
     ] {
         assert_eq!(parse_cue(text).unwrap().spins().iter().collect::<Vec<_>>(), spins, "{text}");

@@ -85,6 +85,12 @@ fn tables_of_cities_are_told_apart() {
         "name,x,y\n#1 Depot,0,0\nB,3,0\nC,0,4",
         "0,1\n10.5,10.0\n13.5,10.0\n10.5,14.0",
         "0,1\n3,1\n0,5",
+        "x,y\n0,1\n3.0,1.0\n0.0,5.0",
+        "# x y\n0 1\n3.0 1.0\n0.0 5.0",
+        "Cities of Germany\ntown x y\nA 0 0\nB 3 0\nC 0 4",
+        "to,A,B,C\nfrom,,,\nA,0,3,4\nB,3,0,5\nC,4,5,0",
+        "name,x,y\n5\" pipe,0,0\n\"B, \"\"b\"\", c\",3,0\nC,0,4",
+        ",A,B,C\nA,,3,4\nB,3,,5\nC,4,5",
         ",A,B,C\nA,0,3,4\nB,0,0,5\nC,0,0,0",
         ",C,A,B\nA,4,0,3\nB,5,3,0\nC,0,4,5",
         "0,3,4\n3,0,5\n4,5,0",
@@ -98,6 +104,7 @@ fn tables_of_cities_are_told_apart() {
         "city,Longitude,Latitude",
         "# city,lon,lat",
         "# city lon lat",
+        "city,lon,lat,note",
         "site,decimalLongitude,decimalLatitude",
         "#,lon,lat",
         "city,lon,lat\n-,deg,deg",
@@ -113,6 +120,9 @@ fn tables_of_cities_are_told_apart() {
         [3., 4., 5., 5., 4., 3.]
     );
     assert_eq!(cities("0,0\n3,0").unwrap().kind, "coordinates");
+    assert!(
+        cities("name,lat,lon,\nA,1,2,a\nB,3,4,b\nC,5,6,").unwrap().kind.starts_with("latitude")
+    );
     assert_eq!(
         cities("land,town,x,y\nF,Nice,0,0\nF,Metz,1,1\nI,Rome,0,5").unwrap().names.unwrap(),
         ["Nice", "Metz", "Rome"]
@@ -137,6 +147,8 @@ fn a_bad_instance_is_refused_by_name() {
         ("5,1,2\n7,3,4", "x,y,z or id,x,y"),
         ("city,lat,lon\nBerlin,52.5N,13.4E\nRome,41,12\nOslo,59,10", "line 2: \"52.5N\""),
         ("city,lat,lon\nBonn,,\nRome,41,12\nOslo,59,10", "line 2"),
+        ("0,1\n0.866,0.5\n0.866,-0.5\n0.5,-0.866", "pandas"),
+        ("name,lat,lon\nA,1,2,a\nB,3,4,b", "the header has 3 cells"),
         ("x;y\n1,5;1.200\n2;3", "thousands point"),
         ("0,1\n565,575\n25,185", "pandas"),
     ];
@@ -226,6 +238,8 @@ fn graphs_are_read_in_the_format_that_is_named() {
         ("0 1 {}\n1 2 {'weight': 2}", GraphFormat::Edges),
         ("source,target,weight\n1,2,1\n2,3,2", GraphFormat::Edges),
         ("My graph\nweight,target,source,note\n1,2,1,a\n2,3,2,b", GraphFormat::Edges),
+        ("cost,from,to\n1,0,1\n2,1,2", GraphFormat::Edges),
+        ("node,neighbour,weight\n0,1,1\n1,2,2", GraphFormat::Edges),
         ("0,1,0\n1,0,2\n0,2,0", GraphFormat::Matrix),
         ("0,1,0\n0,0,2\n0,0,0", GraphFormat::Matrix),
     ] {
@@ -233,6 +247,9 @@ fn graphs_are_read_in_the_format_that_is_named() {
     }
     assert_refused(read("g", "3 2\n1 2\n2 3 5", None), "line 3: this entry has a value");
     assert_refused(read("g", "1;2;1,5\n2;3;1.200", Some(GraphFormat::Edges)), "thousands point");
+    let triangle = read("g", "source,target\n0,1\n1,2\n2,0", Some(GraphFormat::Edges));
+    assert_eq!(triangle.unwrap().0.coupling_count(), 3);
+    assert_refused(read("g", "edge,source,target\n1,1,3", Some(GraphFormat::Edges)), "in doubt");
     assert_refused(read("g", "0 1\n1 2", None), "--format edges");
     assert_refused(read("g", "0,1\n2,0", Some(GraphFormat::Matrix)), "symmetric or triangular");
     assert_refused(read("g.sparse", "2 2\n1 1 5\n1 2 1", None), "hop qubo");

@@ -1,4 +1,4 @@
-//! A first tour for very many cities: a Hilbert curve, stretched to fit their box.
+//! An order in which near cities are near: a Hilbert curve, stretched to fit their box.
 
 /// The fewest cities that are worth a task of their own.
 const PARALLEL_CITIES: usize = 4096;

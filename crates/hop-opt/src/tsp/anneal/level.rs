@@ -27,24 +27,17 @@ enum Index {
 pub(super) struct Level<'a> {
     instance: &'a Instance,
     names: &'a [usize],
-    index: Index,
+    /// Built on first use.
+    index: OnceLock<Index>,
     /// The edge from the first city to the last, if it may not be cut.
     fixed: Option<[u32; 2]>,
     /// Found on first use: the nearest to go to, then for asymmetric distances the nearest to come from.
-    neighbours: Vec<OnceLock<[u32; NEIGHBOURS]>>,
+    neighbours: OnceLock<Vec<OnceLock<[u32; NEIGHBOURS]>>>,
 }
 
 impl<'a> Level<'a> {
     pub(super) fn new(instance: &'a Instance, names: &'a [usize]) -> Self {
-        let index = match instance.places() {
-            Some(places) if places.iter().all(|place| place[2] == 0.0) => {
-                Index::Plane(tree(places, names))
-            }
-            Some(places) => Index::Space(tree(places, names)),
-            None => Index::None,
-        };
-        let lists = names.len() * if instance.is_symmetric() { 1 } else { 2 };
-        Self { instance, names, index, fixed: None, neighbours: vec![OnceLock::new(); lists] }
+        Self { instance, names, index: OnceLock::new(), fixed: None, neighbours: OnceLock::new() }
     }
 
     /// Makes a stretch of a longer tour into a round trip, by an edge that stands for all the rest.
@@ -59,6 +52,10 @@ impl<'a> Level<'a> {
 
     pub(super) fn len(&self) -> usize {
         self.names.len()
+    }
+
+    pub(super) fn name(&self, city: u32) -> usize {
+        self.names[city as usize]
     }
 
     pub(super) fn is_symmetric(&self) -> bool {
@@ -100,7 +97,10 @@ impl<'a> Level<'a> {
     /// The cities nearest to go to from `city`, or to come from; the list repeats if there are too few.
     pub(super) fn neighbours(&self, city: u32, outward: bool) -> &[u32; NEIGHBOURS] {
         let outward = outward || self.is_symmetric();
-        self.neighbours[city as usize + if outward { 0 } else { self.len() }].get_or_init(|| {
+        let lists = self.neighbours.get_or_init(|| {
+            vec![OnceLock::new(); self.len() * if self.is_symmetric() { 1 } else { 2 }]
+        });
+        lists[city as usize + if outward { 0 } else { self.len() }].get_or_init(|| {
             let mut nearest = self.nearest(self.names[city as usize], NEIGHBOURS + 1, outward);
             nearest.retain(|&other| other != city);
             std::array::from_fn(|rank| nearest[rank % nearest.len()])
@@ -131,7 +131,14 @@ impl<'a> Level<'a> {
 
     fn nearest(&self, name: usize, count: usize, outward: bool) -> Vec<u32> {
         let [x, y, z] = self.instance.places().map_or([0.0; 3], |places| places[name]);
-        match &self.index {
+        let index = self.index.get_or_init(|| match self.instance.places() {
+            Some(places) if self.names.iter().all(|&name| places[name][2] == 0.0) => {
+                Index::Plane(tree(places, self.names))
+            }
+            Some(places) => Index::Space(tree(places, self.names)),
+            None => Index::None,
+        });
+        match index {
             Index::Plane(tree) => search(tree, [x, y], count),
             Index::Space(tree) => search(tree, [x, y, z], count),
             Index::None => {

@@ -3,8 +3,8 @@
 //! A round cuts a few edges of the tour, clamps the pieces between the cuts, and anneals the small
 //! network that orders and turns those pieces. Rounds are proposed in parallel from one tour and
 //! applied in a fixed order, so the thread count changes nothing. The tour is grown from coarse to
-//! fine: a sample of the cities is annealed, then more are slipped in and it is annealed again. With very
-//! many cities and little time, it starts as a space-filling curve, and is annealed a stretch at a time.
+//! fine: a sample of the cities is annealed, then more are slipped in and it is annealed again. Very
+//! many cities are annealed a stretch of the tour at a time.
 
 mod curve;
 mod cuts;
@@ -43,12 +43,13 @@ const SMALLEST_LEVEL: usize = 40;
 const PASS_RATIO: f64 = 20.0;
 const FEWEST_ROUNDS_A_CITY: f64 = 15.0;
 
-/// A tour longer than the first is annealed in stretches of up to the second, which fit in a cache.
-const LONGEST_WHOLE: usize = 150_000;
+/// A level larger than the first is annealed in stretches of up to the second, which fit in a cache.
+const LARGEST_WHOLE: usize = 150_000;
 const STRETCH: usize = 20_000;
 
-/// From this many rounds a city, even such a tour is better grown than drawn as a curve.
-const ROUNDS_TO_GROW: f64 = 30.0;
+/// For so many cities, the rounds that each needs for the tour to be grown at all, and to be annealed whole.
+const ROUNDS_TO_GROW: f64 = 6.0;
+const ROUNDS_FOR_THE_WHOLE: f64 = 30.0;
 
 /// About how long it takes to check and measure a finished tour, for each city.
 const CLOSING: Duration = Duration::from_nanos(60);
@@ -92,18 +93,23 @@ pub(super) fn run(
         random: Random::new(settings.seed).task(run),
     };
 
-    let suits_curve = cities > LONGEST_WHOLE && rounds < ROUNDS_TO_GROW * cities as f64;
-    let start = settings.start.as_ref().map(|start| start.cities().to_vec());
-    Tour::new(match start.or_else(|| instance.places().filter(|_| suits_curve).map(curve::order)) {
-        Some(order) if cities > LONGEST_WHOLE => plan.in_stretches(order),
-        Some(order) => plan.in_levels(&order, &[cities]),
-        None => {
-            let mut shuffled: Vec<usize> = (0..cities).collect();
-            plan.random.shuffle(&mut shuffled);
-            let coarser = |&size: &usize| (size > SMALLEST_LEVEL).then_some(size / GROWTH);
-            plan.in_levels(&shuffled, &Vec::from_iter(std::iter::successors(Some(cities), coarser)))
-        }
-    })
+    if let Some(start) = &settings.start {
+        return Tour::new(plan.in_levels(start.cities(), &[cities]));
+    }
+    let curve = instance.places().filter(|_| cities > LARGEST_WHOLE).map(curve::order);
+    if let Some(curve) = curve.as_ref().filter(|_| rounds < ROUNDS_TO_GROW * cities as f64) {
+        return Tour::new(plan.in_levels(curve, &[cities]));
+    }
+    let coarser = |&size: &usize| (size > SMALLEST_LEVEL).then_some(size / GROWTH);
+    let sizes = Vec::from_iter(std::iter::successors(Some(cities), coarser));
+    let mut names = Vec::from_iter(0..cities);
+    plan.random.shuffle(&mut names);
+    if let Some(curve) = curve {
+        // With the cities that a level adds in the order of the curve, near ones are near in memory.
+        sizes.windows(2).for_each(|pair| names[pair[1]..pair[0]].par_sort_unstable());
+        names.iter_mut().for_each(|name| *name = curve[*name]);
+    }
+    Tour::new(plan.in_levels(&names, &sizes))
 }
 
 /// How one run spends its budget.
@@ -125,7 +131,7 @@ impl Plan<'_> {
     /// Anneals the first so many of `names` for each of the falling `sizes`, from the last to the first.
     fn in_levels(&mut self, names: &[usize], sizes: &[usize]) -> Vec<usize> {
         let levels: Vec<Level<'_>> =
-            sizes.par_iter().rev().map(|&size| Level::new(self.instance, &names[..size])).collect();
+            sizes.iter().rev().map(|&size| Level::new(self.instance, &names[..size])).collect();
         let hosts: Vec<Vec<u32>> =
             levels.windows(2).map(|pair| pair[0].hosts_for(&pair[1])).collect();
         // A hot tour is a poor one, so much shorter passes come first, for an interrupted search to fall back on.
@@ -148,8 +154,14 @@ impl Plan<'_> {
                 }
                 let (share, random) =
                     (weight * effort(level) / total, self.random.task(pass).task(depth));
-                (length, order) =
-                    self.anneal(level, order, share, random, is_last(level).then_some(0.0));
+                let rest = is_last(level).then_some(0.0);
+                (length, order) = if level.len() > LARGEST_WHOLE
+                    && self.rounds < ROUNDS_FOR_THE_WHOLE * names.len() as f64
+                {
+                    self.in_stretches(level, order, share, random, rest)
+                } else {
+                    self.anneal(level, order, share, random, rest)
+                };
             }
             best = best.filter(|(shortest, _)| *shortest < length).or(Some((length, order)));
             if self.search.is_over() {
@@ -159,39 +171,58 @@ impl Plan<'_> {
         best.into_iter().flat_map(|(_, order)| order).map(|city| names[city as usize]).collect()
     }
 
-    /// Anneals one stretch of a tour after another, each with its ends held. Those that time runs out for stay as they are.
-    fn in_stretches(&mut self, mut tour: Vec<usize>) -> Vec<usize> {
-        let (instance, count) = (self.instance, tour.len().div_ceil(STRETCH));
-        let stretch =
-            |index: usize, cities: usize| index * cities / count..(index + 1) * cities / count;
-        let round_trip = |cities: &[usize]| -> f64 {
-            let legs = cities.iter().zip(cities.iter().cycle().skip(1));
-            legs.map(|(&from, &to)| instance.distance(from, to)).sum()
+    /// [`Plan::anneal`] on one stretch after another, each with its ends held. Those that time runs out for stay as they are.
+    fn in_stretches(
+        &mut self,
+        level: &Level<'_>,
+        mut tour: Vec<u32>,
+        share: f64,
+        random: Random,
+        rest: Option<f64>,
+    ) -> (f64, Vec<u32>) {
+        let (count, done) = (tour.len().div_ceil(STRETCH), self.done + share);
+        let round_trip = |cities: &[u32]| -> f64 {
+            cities
+                .iter()
+                .zip(cities.iter().cycle().skip(1))
+                .map(|(&from, &to)| level.distance(from, to))
+                .sum()
         };
-        let mut length = round_trip(&tour);
+        let (mut length, deadline) = (
+            round_trip(&tour),
+            self.time_left().zip(self.time_for(share)).map(|(left, own)| left.saturating_sub(own)),
+        );
         for index in 0..count {
-            if self.time_left() == Some(Duration::ZERO) || self.search.is_over() {
+            if self.search.is_over()
+                || self.time_left().zip(deadline).is_some_and(|(left, later)| left <= later)
+            {
                 break;
             }
-            let range = stretch(index, tour.len());
-            let names = tour[range.clone()].to_vec();
-            let (level, rest) =
-                (Level::new(instance, &names).with_ends_joined(), length - round_trip(&names));
-            let (order, random) = (Vec::from_iter(0..names.len() as u32), self.random.task(index));
-            let (own, mut order) =
-                self.anneal(&level, order, 1.0 / count as f64, random, Some(rest));
+            let stretch = &mut tour[index * level.len() / count..(index + 1) * level.len() / count];
+            let names: Vec<usize> = stretch.iter().map(|&city| level.name(city)).collect();
+            let (part, outside) = (
+                Level::new(self.instance, &names).with_ends_joined(),
+                length - round_trip(stretch),
+            );
+            let order = Vec::from_iter(0..names.len() as u32);
+            let (inside, mut order) = self.anneal(
+                &part,
+                order,
+                share / count as f64,
+                random.task(index),
+                rest.map(|rest| rest + outside),
+            );
             let first = order.iter().position(|&city| city == 0).unwrap_or(0);
             order.rotate_left(first);
-            if level.is_fixed(0, order[1]) {
+            if part.is_fixed(0, order[1]) {
                 order[1..].reverse();
             }
-            tour[range]
-                .iter_mut()
-                .zip(order)
-                .for_each(|(place, city)| *place = names[city as usize]);
-            length = rest + own;
+            order.iter_mut().for_each(|city| *city = stretch[*city as usize]);
+            stretch.copy_from_slice(&order);
+            length = outside + inside;
         }
-        tour
+        self.done = done;
+        (length, tour)
     }
 
     /// Spends a share of the budget on a level. If its tour is part of a whole one, `rest` is the remaining length.
@@ -204,8 +235,7 @@ impl Plan<'_> {
         rest: Option<f64>,
     ) -> (f64, Vec<u32>) {
         let mut annealing = Annealing::new(level, order, self.steps, share * self.rounds, random);
-        let time =
-            self.time_left().map(|left| left.mul_f64((share / (1.0 - self.done)).clamp(0.0, 1.0)));
+        let time = self.time_for(share);
         let steps = time
             .is_none()
             .then(|| (share * self.rounds / annealing.rounds_a_step() as f64).ceil() as u64);
@@ -218,6 +248,10 @@ impl Plan<'_> {
         }
         self.done += share;
         (annealing.best_length, annealing.best)
+    }
+
+    fn time_for(&self, share: f64) -> Option<Duration> {
+        self.time_left().map(|left| left.mul_f64((share / (1.0 - self.done).max(share)).min(1.0)))
     }
 
     fn time_left(&self) -> Option<Duration> {

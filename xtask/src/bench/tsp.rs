@@ -48,7 +48,12 @@ pub(super) fn run(bench: &mut Bench<'_>) -> Result<()> {
             .chain(named("berlin52"))
             .try_for_each(|known| whole_networks(bench, &folder, known))?;
     }
-    if bench.wants("uniform") { uniform(bench) } else { Ok(()) }
+    if bench.wants("uniform") {
+        uniform(bench, 100_000, " --time 120s", "8%, 500 MB")?;
+        uniform(bench, 1_000_000, " --time 10s", "-")?;
+        uniform(bench, 1_000_000, "", "-")?;
+    }
+    Ok(())
 }
 
 fn gap(
@@ -133,11 +138,10 @@ pub(super) fn random_cities(cities: usize) -> Result<String> {
     Ok(text)
 }
 
-fn uniform(bench: &mut Bench<'_>) -> Result<()> {
-    let cities = 100_000;
+fn uniform(bench: &mut Bench<'_>, cities: usize, flags: &str, target: &str) -> Result<()> {
     bench.shell.write_file(bench.folder.join("uniform.csv"), random_cities(cities)?)?;
-    let run = bench.hop.run(&bench.folder, "tsp uniform.csv --time 120s", &[])?;
+    let run = bench.hop.run(&bench.folder, &format!("tsp uniform.csv{flags}"), &[])?;
     let above = 100.0 * (number(&run.json, "length") / (0.7124 * (cities as f64).sqrt()) - 1.0);
-    bench.record(json!({ "uniform cities": cities, "above 0.7124 √n, %": above, "seconds": run.json["seconds"], "peak MB": run.megabytes, "target": "8%, 500 MB" }));
+    bench.record(json!({ "uniform cities": cities, "above 0.7124 √n, %": above, "seconds": run.json["seconds"], "peak MB": run.megabytes, "target": target }));
     Ok(())
 }

@@ -14,7 +14,8 @@ pub(super) const LABEL_HEADINGS: [&str; 11] =
     ["#", "label", "name", "id", "index", "class", "pattern", "city", "node", "no", "unnamed: 0"];
 
 /// What a second row of headings has below the heading of the labels.
-const SECOND_CORNERS: [&str; 7] = ["unit", "units", "text", "string", "str", "from", "to"];
+const SECOND_CORNERS: [&str; 8] =
+    ["unit", "units", "text", "string", "str", "from", "to", "origin"];
 
 /// A row that counts this far is a header, whatever is below it.
 const UNMISTAKABLE_COUNT: usize = 16;
@@ -63,6 +64,11 @@ pub(super) fn first_row_of_numbers(
 
 /// Whether a row above the numbers is a title or a header, as opposed to numbers with a typo or a long label.
 fn is_heading(row: &Row<'_>, last: &Row<'_>) -> bool {
+    // Numbers with another separator than the rest are one long word, but no title.
+    let parts = || row.cell(0).split([' ', '\t', ',', ';']).filter(|part| !part.is_empty());
+    if row.width == 1 && last.width > 1 && parts().count() == last.width && parts().all(is_value) {
+        return false;
+    }
     let mistyped_bits = |bits: &str| {
         bits.len() > 1
             && bits.len() == last.cell(last.width - 1).len()

@@ -55,9 +55,11 @@ impl<'a> Table<'a> {
         &self.layout.headings
     }
 
-    /// The first column whose heading has one of these words.
+    /// The column with the shortest heading that has one of these words: `x` rather than `x_min`.
     pub(crate) fn column(&self, names: &[&str]) -> Option<usize> {
-        self.headings().iter().position(|heading| mentions(heading, names))
+        let mentioning =
+            (0..self.headings().len()).filter(|&column| mentions(&self.headings()[column], names));
+        mentioning.min_by_key(|&column| self.headings()[column].len())
     }
 
     pub(crate) fn labels(&self) -> Option<Vec<String>> {

@@ -35,6 +35,9 @@ pub(super) struct Row<'a> {
 impl<'a> Row<'a> {
     fn new(line: usize, mut text: Cow<'a, str>, mut mark: Option<u8>) -> Self {
         let quoted = text.starts_with('"');
+        if mark.is_none() && text.contains('\t') {
+            text = text.replace('\t', " ").into();
+        }
         if text.contains('"') {
             (text, mark) = (unquoted(&text, mark).into(), Some(UNIT_SEPARATOR));
         }

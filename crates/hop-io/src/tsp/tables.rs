@@ -56,11 +56,19 @@ fn is_matrix(values: &Array2<f64>) -> bool {
         values.nrows() == 3
             && values.diag().iter().all(|&entry| entry == 0.0)
             && is_triangular(values)
+            && !counts_rows(values)
     };
     values.is_square()
         && (values.nrows() > 3
             || is_triangle()
             || values.indexed_iter().all(|((from, to), &entry)| (from == to) == (entry == 0.0)))
+}
+
+/// Whether the first column numbers the rows.
+fn counts_rows(values: &Array2<f64>) -> bool {
+    [0, 1].into_iter().any(|from| {
+        values.column(0).iter().zip(from..).all(|(&value, row): (_, u32)| value == f64::from(row))
+    })
 }
 
 pub(super) fn from_numbers(
@@ -69,13 +77,10 @@ pub(super) fn from_numbers(
     values: Array2<f64>,
     names: Option<Vec<String>>,
 ) -> Result<Cities> {
-    let counts_rows = |from: u32| {
-        values.column(0).iter().zip(from..).all(|(&value, row)| value == f64::from(row))
-    };
     match values.ncols() {
         _ if is_matrix(&values) => from_matrix(path, title, values, names),
         2 => from_points(path, title, values, names),
-        3 if counts_rows(0) || counts_rows(1) => {
+        3 if counts_rows(&values) => {
             from_points(path, title, values.select(Axis(1), &[1, 2]), names)
         }
         3 => Err(Error::new(

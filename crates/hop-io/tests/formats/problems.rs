@@ -85,6 +85,8 @@ fn tables_of_cities_are_told_apart() {
         "name,x,y\n#1 Depot,0,0\nB,3,0\nC,0,4",
         "0,1\n10.5,10.0\n13.5,10.0\n10.5,14.0",
         "0,1\n3,1\n0,5",
+        "0\t0\n3 0\n0 4",
+        "x_min,x,y\n9,0,0\n9,3,0\n9,0,4",
         "x,y\n0,1\n3.0,1.0\n0.0,5.0",
         "# x y\n0 1\n3.0 1.0\n0.0 5.0",
         "Cities of Germany\ntown x y\nA 0 0\nB 3 0\nC 0 4",
@@ -149,6 +151,7 @@ fn a_bad_instance_is_refused_by_name() {
         ("city,lat,lon\nBonn,,\nRome,41,12\nOslo,59,10", "line 2"),
         ("0,1\n0.866,0.5\n0.866,-0.5\n0.5,-0.866", "pandas"),
         ("name,lat,lon\nA,1,2,a\nB,3,4,b", "the header has 3 cells"),
+        ("1 2\n3,4\n5,6\n7,8", "but line 1 has 1"),
         ("x;y\n1,5;1.200\n2;3", "thousands point"),
         ("0,1\n565,575\n25,185", "pandas"),
     ];

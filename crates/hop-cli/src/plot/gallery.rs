@@ -9,7 +9,7 @@ use crate::picture::Picture;
 
 const MARGIN: u32 = 14;
 const CAPTION: u32 = 26;
-const TALLEST: u32 = 200;
+const TALLEST: u32 = 150;
 const UNKNOWN: [u8; 3] = [240, 170, 90];
 
 pub struct Gallery(pub Vec<(String, Picture)>);

@@ -5,6 +5,7 @@ mod gallery;
 mod raster;
 
 use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use plotters::coord::Shift;
@@ -116,7 +117,9 @@ impl Figure {
 
 fn png(svg: &str) -> Result<Vec<u8>> {
     let mut options = usvg::Options::default();
-    options.fontdb_mut().load_font_data(dejavu::sans::regular().into());
+    options
+        .fontdb_mut()
+        .load_font_source(usvg::fontdb::Source::Binary(Arc::new(dejavu::sans::regular())));
     let tree = usvg::Tree::from_str(svg, &options)?;
     let (width, height) = tree.size().to_int_size().dimensions();
     let band = height.div_ceil(BANDS);

@@ -1,5 +1,7 @@
 //! The circuit's constants, its equation of motion and its energy.
 
+use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd_macros::simd;
 use hop_core::{Coding, Cue, Memory, Pairwise, Result, State, check};
 use ndarray::{Array1, ArrayView1, aview1};
 
@@ -112,14 +114,14 @@ impl<'a> Circuit<'a> {
     pub fn with_current(self, current: ArrayView1<'_, f64>) -> Result<Self> {
         check::size("currents", self.neurons(), current.len())?;
         check::finite("a current", current.iter().copied())?;
-        Ok(Self { current: current.to_owned(), ..self })
+        Ok(Self { current: current.iter().copied().collect(), ..self })
     }
 
     fn reciprocals(&self, what: &'static str, values: ArrayView1<'_, f64>) -> Result<Array1<f64>> {
         check::size(what, self.neurons(), values.len())?;
         values.iter().try_for_each(|&value| check::positive(what, value))?;
         check::finite(what, values.iter().flat_map(|&value| [value, value.recip()]))?;
-        Ok(values.recip())
+        Ok(values.iter().map(|value| value.recip()).collect())
     }
 
     /// The number of neurons.
@@ -169,14 +171,7 @@ impl<'a> Circuit<'a> {
     /// Writes `du/dt`.
     pub(super) fn motion(&self, potentials: &[f64], outputs: &[f64], velocity: &mut [f64]) {
         self.weights.apply(outputs, velocity);
-        ndarray::Zip::from(velocity)
-            .and(potentials)
-            .and(&self.current)
-            .and(&self.conductance)
-            .and(&self.elastance)
-            .for_each(|velocity, potential, current, conductance, elastance| {
-                *velocity = (*velocity + current - potential * conductance) * elastance;
-            });
+        dispatch!(Level::new(), simd => add_leak_and_current(simd, self, potentials, velocity));
     }
 
     /// The shortest and the longest RC.
@@ -195,5 +190,24 @@ impl<'a> Circuit<'a> {
         let mut products = vec![0.0; self.neurons()];
         self.weights.apply(&outputs.to_vec(), &mut products);
         products.into()
+    }
+}
+
+/// Turns `W V` into `du/dt`.
+#[simd]
+fn add_leak_and_current<S: Simd>(
+    _: S,
+    circuit: &Circuit<'_>,
+    potentials: &[f64],
+    velocity: &mut [f64],
+) {
+    let [current, conductance, elastance] =
+        [&circuit.current, &circuit.conductance, &circuit.elastance]
+            .map(|values| values.as_slice().unwrap_or_default());
+    let terms = potentials.iter().zip(current).zip(conductance).zip(elastance);
+    for (velocity, (((potential, current), conductance), elastance)) in
+        velocity.iter_mut().zip(terms)
+    {
+        *velocity = (*velocity + current - potential * conductance) * elastance;
     }
 }

@@ -171,7 +171,8 @@ impl Plan<'_> {
         best.into_iter().flat_map(|(_, order)| order).map(|city| names[city as usize]).collect()
     }
 
-    /// [`Plan::anneal`] on one stretch after another, each with its ends held. Those that time runs out for stay as they are.
+    /// [`Plan::anneal`] on one stretch after another, each with its ends held.
+    /// Those that time runs out for stay as they are.
     fn in_stretches(
         &mut self,
         level: &Level<'_>,

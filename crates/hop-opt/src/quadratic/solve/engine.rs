@@ -12,7 +12,7 @@ use super::schedule::Schedule;
 use super::{Method, Settings};
 
 /// Past the first size, a dense network does better with one replica on whole rows than with one
-/// in each lane; past the second, a spin glass does better still by bifurcation.
+/// in each lane; past the second, a spin glass does as well by bifurcation.
 const MOST_PAIRS_IN_LANES: usize = 60_000;
 const MOST_PAIRS_IN_AN_ANNEALED_GLASS: usize = 150_000;
 
@@ -53,7 +53,7 @@ pub(super) fn choose<'a>(
         return Ok((Method::Descent, Box::new(Descent(network))));
     }
     let scale = Scale::of(network);
-    // Bifurcation leads on large dense spin glasses, and trails once the fields lean one way.
+    // Bifurcation holds its own on large dense spin glasses, and trails once the fields lean one way.
     let is_glass = scale.mean.abs() < 0.5 && network.biases().iter().all(|&bias| bias == 0.0);
     let method = settings.method.unwrap_or(
         if is_glass && is_dense(network) && network.pair_count() > MOST_PAIRS_IN_AN_ANNEALED_GLASS {

@@ -133,8 +133,11 @@ fn headings(row: &Row<'_>, below: &Row<'_>, width: usize) -> Option<Vec<String>>
     // Columns of notes may lack their heading or their cells, and degrees must not be taken for a plane.
     let has_degrees =
         row.width + row.padding >= width && last_of_degrees(row).is_some_and(|last| last < width);
-    (has_degrees || (width..=below.width + below.padding).contains(&(row.width + missing)))
-        .then(|| cells.map(str::to_lowercase).collect())
+    let labels_last = row.width + 1 == width && row.padding > 0 && !is_value(below.cell(width - 1));
+    (has_degrees
+        || labels_last
+        || (width..=below.width + below.padding).contains(&(row.width + missing)))
+    .then(|| cells.map(str::to_lowercase).collect())
 }
 
 /// The later of the columns of latitude and longitude, if a row names both.

@@ -139,6 +139,11 @@ pub struct Sweeps {
 }
 
 impl Sweeps {
+    /// The flags that only threshold neurons use, and whether each was given.
+    pub fn discrete_flags(&self) -> [(&'static str, bool); 2] {
+        [("--order", self.order.is_some()), ("--tie", self.tie.is_some())]
+    }
+
     pub fn settings(
         &self,
         update: Update,

@@ -56,6 +56,14 @@ pub fn read_vector(path: &Path, limit: MemoryLimit) -> Result<Array1<f64>> {
     }
 }
 
+/// Whether just one side of the diagonal is all zero.
+pub(crate) fn is_triangular(matrix: &Array2<f64>) -> bool {
+    let is_blank = |matrix: ArrayView2<'_, f64>| {
+        matrix.indexed_iter().all(|((from, to), &entry)| from <= to || entry == 0.0)
+    };
+    is_blank(matrix.view()) != is_blank(matrix.t())
+}
+
 /// Writes a matrix as `.npy` or `.npz`, or under any other name as CSV.
 pub fn write_matrix(path: &Path, matrix: ArrayView2<'_, f64>) -> Result<()> {
     match extension(path).as_str() {

@@ -59,7 +59,10 @@ pub(crate) fn finite_at(path: &Path, line: usize, word: &str) -> Result<f64> {
 
 /// Reads a count or an index. NumPy writes them as `1.0e+00`.
 pub(crate) fn whole(word: &str) -> Option<usize> {
-    let from_real =
-        || word.parse::<f64>().ok().filter(|value| *value >= 0.0 && value.fract() == 0.0);
-    word.parse().ok().or_else(|| from_real().map(|value| value as usize))
+    word.parse().ok().or_else(|| as_whole(word.parse().ok()?))
+}
+
+/// The count or index that a real number is, if it is one.
+pub(crate) fn as_whole(value: f64) -> Option<usize> {
+    (value >= 0.0 && value.fract() == 0.0).then_some(value as usize)
 }

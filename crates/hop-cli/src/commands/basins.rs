@@ -50,9 +50,8 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit> {
         &[("--side", args.side.is_some() && !matches!(model, Model::Bam(..)))],
         "on a memory with one layer",
     )?;
-    let discrete = [("--order", args.sweeps.order.is_some()), ("--tie", args.sweeps.tie.is_some())];
     if let Model::Softmax(..) = model {
-        refuse_flags(&discrete, "on a softmax memory")?;
+        refuse_flags(&args.sweeps.discrete_flags(), "on a softmax memory")?;
     }
     let (noises, settings) = (&args.noise.0, args.sweeps.settings(args.update, 0.0, session)?);
     let measure = |memory| timed(|| basins(memory, noises, args.trials as usize, &settings));

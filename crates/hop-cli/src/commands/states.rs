@@ -74,7 +74,6 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit> {
 pub struct StateMap {
     space: StateSpace,
     census: Census,
-    update: Update,
     stored: Option<(Patterns, Vec<String>)>,
     seconds: f64,
 }
@@ -90,7 +89,7 @@ impl StateMap {
             with_network!(network, network => StateSpace::new(network, update, tie))
                 .map(|space| (space.attractors(), space))
         })?;
-        Ok(Self { space, census, update, stored, seconds })
+        Ok(Self { space, census, stored, seconds })
     }
 
     fn name(&self, state: u32) -> String {
@@ -229,7 +228,7 @@ impl StateMap {
                 .map(|(from, to)| (place(from), place(to)))
                 .collect(),
             ..Chart::new(
-                match self.update {
+                match self.space.update() {
                     Update::Sync => "States by energy, and the moves between them".into(),
                     Update::Async => format!(
                         "States by energy. Each move has probability {}; otherwise the state stays",

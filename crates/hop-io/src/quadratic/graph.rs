@@ -8,8 +8,9 @@ use serde::{Deserialize, Serialize};
 
 use super::Format;
 use super::list::{Entry, List, cells};
+use crate::arrays::is_triangular;
 use crate::error::InFile;
-use crate::numbers::whole;
+use crate::numbers::{as_whole, whole};
 use crate::table::{Contents, Table};
 use crate::text::{lines, read_text};
 use crate::{Error, ErrorKind, MemoryLimit, Result, npy};
@@ -97,9 +98,10 @@ fn edge_table(list: &List<'_>) -> Result<Vec<Entry>> {
             ));
         }
     };
-    let node = |value: f64| (value >= 0.0 && value.fract() == 0.0).then_some(value as usize);
+
     let edge = |(row, line): (ArrayView1<'_, f64>, usize)| {
-        let edge = || Some((node(row[0])?, node(row[1])?, row.get(2).copied().unwrap_or(1.0)));
+        let edge =
+            || Some((as_whole(row[0])?, as_whole(row[1])?, row.get(2).copied().unwrap_or(1.0)));
         let message = "expected the numbers of two nodes and a weight";
         matches!(row.len(), 2 | 3)
             .then(edge)
@@ -119,7 +121,7 @@ fn adjacency(list: &List<'_>) -> Result<(usize, Vec<Entry>)> {
     };
     if matrix == matrix.t() {
         Ok((matrix.nrows(), edges().filter(|(a, b, _)| a < b).collect()))
-    } else if edges().all(|(a, b, _)| a < b) || edges().all(|(a, b, _)| a > b) {
+    } else if is_triangular(&matrix) {
         Ok((matrix.nrows(), edges().collect()))
     } else {
         Err(Error::new(list.path, "the matrix of a graph must be symmetric or triangular"))

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use super::Contents;
-use super::rows::{Row, Rows, is_value};
+use super::rows::{Row, Rows, is_bare_bits, is_value};
 use crate::numbers::number;
 use crate::text::quote;
 use crate::{Error, Result};
@@ -69,11 +69,8 @@ fn is_heading(row: &Row<'_>, last: &Row<'_>) -> bool {
     if row.width == 1 && last.width > 1 && parts().count() == last.width && parts().all(is_value) {
         return false;
     }
-    let mistyped_bits = |bits: &str| {
-        bits.len() > 1
-            && bits.len() == last.cell(last.width - 1).len()
-            && bits.bytes().all(|byte| b"01?OoIl".contains(&byte))
-    };
+    let mistyped_bits =
+        |bits: &str| is_bare_bits(bits) && bits.len() == last.cell(last.width - 1).len();
     if row.cells().all(|cell| cell.is_empty() || !is_value(cell)) {
         return !(row.width == last.width
             && row.width <= 2

@@ -13,7 +13,7 @@ use rayon::prelude::*;
 #[cfg(feature = "opt")]
 pub(crate) use self::layout::{LATITUDE, LONGITUDE};
 use self::layout::{Layout, mentions};
-use self::rows::{Row, Rows, is_value};
+use self::rows::{Row, Rows, is_bare_bits, is_value};
 use crate::numbers::{AMBIGUOUS, AMBIGUOUS_POINT, groups_thousands, is_ambiguous, number};
 use crate::text::quote;
 use crate::{Error, Result};
@@ -76,8 +76,8 @@ impl<'a> Table<'a> {
     pub(crate) fn values(&self) -> Result<Array2<f64>> {
         let (body, columns) = (self.body(), self.layout.columns.clone());
         let first = body[0].cell(columns.start);
-        let is_bits = first.bytes().all(|byte| b"01?OoIl".contains(&byte));
-        if self.contents == Contents::Patterns && columns.len() == 1 && first.len() > 1 && is_bits {
+
+        if self.contents == Contents::Patterns && columns.len() == 1 && is_bare_bits(first) {
             return self.bare_values(first.len());
         }
         let mut diagonal = body.iter().zip(columns.clone());

@@ -124,6 +124,11 @@ pub(super) fn is_value(cell: &str) -> bool {
         || ["true", "false"].iter().chain(&MISSING).any(|word| cell.eq_ignore_ascii_case(word))
 }
 
+/// Whether a cell is meant as bare bits such as `0110`, even with a letter that looks like one.
+pub(super) fn is_bare_bits(cell: &str) -> bool {
+    cell.len() > 1 && cell.bytes().all(|byte| b"01?OoIl".contains(&byte))
+}
+
 pub(super) struct Rows<'a> {
     /// Without comments, empty rows, or empty columns at the left.
     pub(super) rows: Vec<Row<'a>>,

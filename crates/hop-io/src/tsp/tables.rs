@@ -4,9 +4,10 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use hop_opt::tsp::{Instance, Metric};
-use ndarray::{Array2, ArrayView2, Axis};
+use ndarray::{Array2, Axis};
 
 use super::{Cities, flat_map};
+use crate::arrays::is_triangular;
 use crate::error::InFile;
 use crate::paths::stem;
 use crate::table::{Contents, LATITUDE, LONGITUDE, Table};
@@ -17,9 +18,12 @@ pub(super) fn parse(path: &Path, text: &str) -> Result<Cities> {
     let (title, names) = (stem(path), table.labels());
     let column = |names: &[&str]| table.column(names);
     let order = names.as_ref().and_then(|names| columns_of_rows(names, table.headings()));
-    let names_its_columns = order.is_some();
+    if let Some(order) = order {
+        let matrix = table.values()?.select(Axis(1), &order).as_standard_layout().into_owned();
+        return from_numbers(path, title, matrix, names);
+    }
     match (column(&LATITUDE), column(&LONGITUDE), column(&["x"]), column(&["y"])) {
-        (Some(latitude), Some(longitude), ..) if !names_its_columns => {
+        (Some(latitude), Some(longitude), ..) => {
             let degrees = table.values_below(&[latitude, longitude])?;
             let instance =
                 Instance::from_points(degrees.view(), Metric::GreatCircle).in_file(path)?;
@@ -30,16 +34,11 @@ pub(super) fn parse(path: &Path, text: &str) -> Result<Cities> {
                 ..Cities::new(title, kind, instance)
             })
         }
-        (.., Some(x), Some(y)) if !names_its_columns => {
+        (.., Some(x), Some(y)) => {
             let axes: Vec<usize> = [x, y].into_iter().chain(column(&["z"])).collect();
             from_points(path, title, table.values_below(&axes)?, names)
         }
-        _ => {
-            let values = table.values()?;
-            let in_order =
-                order.map(|order| values.select(Axis(1), &order).as_standard_layout().into_owned());
-            from_numbers(path, title, in_order.unwrap_or(values), names)
-        }
+        _ => from_numbers(path, title, table.values()?, names),
     }
 }
 
@@ -124,11 +123,4 @@ fn from_matrix(
     }
     let kind = if triangular { "one triangle of a distance matrix" } else { "distance matrix" };
     Ok(Cities { names, ..Cities::new(title, kind, Instance::from_matrix(matrix).in_file(path)?) })
-}
-
-fn is_triangular(matrix: &Array2<f64>) -> bool {
-    let is_blank = |matrix: ArrayView2<'_, f64>| {
-        matrix.indexed_iter().all(|((from, to), &entry)| from <= to || entry == 0.0)
-    };
-    is_blank(matrix.view()) != is_blank(matrix.t())
 }

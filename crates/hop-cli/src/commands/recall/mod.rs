@@ -82,11 +82,8 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit> {
         .collect();
     args.output.check(&inputs)?;
     let ode = args.update == Some(Dynamics::Ode);
-    let discrete_flags = [
-        ("--temperature", args.temperature.is_some()),
-        ("--order", args.sweeps.order.is_some()),
-        ("--tie", args.sweeps.tie.is_some()),
-    ];
+    let [order, tie] = args.sweeps.discrete_flags();
+    let discrete_flags = [("--temperature", args.temperature.is_some()), order, tie];
     if ode {
         refuse_flags(&discrete_flags, "with --update ode")?;
     } else {

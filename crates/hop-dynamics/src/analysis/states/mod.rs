@@ -100,6 +100,11 @@ impl StateSpace {
         self.neurons
     }
 
+    /// The kind of update that its transitions follow.
+    pub fn update(&self) -> Update {
+        self.update
+    }
+
     /// The state with this number.
     pub fn state(&self, number: u32) -> State {
         state_numbered(number, self.neurons)

@@ -72,6 +72,12 @@ impl<'a> Level<'a> {
         self.instance.estimate(self.names[from as usize], self.names[to as usize])
     }
 
+    /// The length of the round trip through these cities.
+    pub(super) fn length(&self, cities: &[u32]) -> f64 {
+        let legs = cities.iter().zip(cities.iter().cycle().skip(1));
+        legs.map(|(&from, &to)| self.distance(from, to)).sum()
+    }
+
     /// Gives `take` the estimate between each two ends of a part; if it matters, from even ends to odd ones.
     #[inline]
     pub(super) fn estimates(&self, ends: &[u32], mut take: impl FnMut(usize, usize, f64)) {

@@ -182,15 +182,8 @@ impl Plan<'_> {
         rest: Option<f64>,
     ) -> (f64, Vec<u32>) {
         let (count, done) = (tour.len().div_ceil(STRETCH), self.done + share);
-        let round_trip = |cities: &[u32]| -> f64 {
-            cities
-                .iter()
-                .zip(cities.iter().cycle().skip(1))
-                .map(|(&from, &to)| level.distance(from, to))
-                .sum()
-        };
         let (mut length, deadline) = (
-            round_trip(&tour),
+            level.length(&tour),
             self.time_left().zip(self.time_for(share)).map(|(left, own)| left.saturating_sub(own)),
         );
         for index in 0..count {
@@ -203,7 +196,7 @@ impl Plan<'_> {
             let names: Vec<usize> = stretch.iter().map(|&city| level.name(city)).collect();
             let (part, outside) = (
                 Level::new(self.instance, &names).with_ends_joined(),
-                length - round_trip(stretch),
+                length - level.length(stretch),
             );
             let order = Vec::from_iter(0..names.len() as u32);
             let (inside, mut order) = self.anneal(

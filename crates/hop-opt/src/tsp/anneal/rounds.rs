@@ -41,7 +41,7 @@ impl<'a> Annealing<'a> {
         random: Random,
     ) -> Self {
         let ring = Ring::new(order.clone());
-        let length = order.iter().map(|&city| level.distance(city, ring.next(city))).sum();
+        let length = level.length(&order);
         // Enough proposals to share out, and few enough that they seldom cut the same edge.
         let batches = (level.len() / 128).clamp(8, 256);
         Self {

@@ -10,8 +10,12 @@ use serde::{Deserialize, Serialize};
 use super::{Probe, Score};
 use crate::Settings;
 
-/// Probes that share one set of random patterns.
-const TRIALS_PER_NETWORK: usize = 20;
+/// The most cues that share one set of random patterns. Sharing spreads the cost of storing.
+const MAX_TRIALS_PER_SET: usize = 20;
+
+/// The fewest sets of patterns, since errors come from the spread between them. The default 100
+/// trials need this many anyway, so a smaller run never stores more than they do.
+const MIN_SETS: usize = 5;
 
 /// One point of a sweep.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -72,10 +76,11 @@ impl Cell {
         self.check()?;
         // Rules, noises and temperatures all meet the same patterns, which steadies comparisons.
         let stream = Random::new(self.settings.seed).task(self.patterns());
-        let run_network = |network: usize| {
-            let stream = stream.task(network);
+        let sets = self.trials.div_ceil(MAX_TRIALS_PER_SET).max(MIN_SETS).min(self.trials);
+        let run_set = |set: usize| {
+            let stream = stream.task(set);
             let memory = store(&mut stream.clone())?;
-            let trials = TRIALS_PER_NETWORK.min(self.trials - network * TRIALS_PER_NETWORK);
+            let trials = self.trials / sets + usize::from(set < self.trials % sets);
             // Storkey's rule favours late patterns, so probes are spread over all of them.
             let pattern = |trial: usize| (2 * trial + 1) * memory.count() / (2 * trials);
             let probe = |trial| {
@@ -83,7 +88,7 @@ impl Cell {
             };
             (0..trials).into_par_iter().map(probe).collect::<Result<Vec<f64>>>()
         };
-        let networks = (0..self.trials.div_ceil(TRIALS_PER_NETWORK)).into_par_iter();
-        Ok(Score::of(&networks.map(run_network).collect::<Result<Vec<_>>>()?.concat()))
+        let overlaps = (0..sets).into_par_iter().map(run_set).collect::<Result<Vec<_>>>()?;
+        Ok(Score::of_sets(&overlaps))
     }
 }

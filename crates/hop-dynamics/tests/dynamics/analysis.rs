@@ -4,9 +4,9 @@ use hop_core::{Coding, Matrix, Patterns, Random, Rule, SoftmaxMemory, State};
 use hop_dynamics::analysis::capacity::Cell;
 use hop_dynamics::analysis::states::StateSpace;
 use hop_dynamics::analysis::theory::hebb_overlap;
-use hop_dynamics::analysis::{Outcome, classify};
+use hop_dynamics::analysis::{Outcome, Score, classify};
 use hop_dynamics::{Limits, Settings, Tie, Update, softmax};
-use ndarray::array;
+use ndarray::{Array1, array};
 use proptest::prelude::*;
 
 use crate::{random_matrix, seeded};
@@ -76,6 +76,30 @@ fn rules_reach_their_known_recall() {
     assert!(score(Rule::Margin, 256, 0.5, 0.1, 0.0).exact > 0.8);
     assert!((score(Rule::Hebb, 2048, 0.1, 0.0, 0.0).mean_overlap - 0.998).abs() < 0.002);
     assert!((score(Rule::Hebb, 1024, 0.0, 0.0, 0.5).mean_overlap - 0.9575).abs() < 0.01);
+}
+
+#[test]
+fn capacity_intervals_cover_the_truth_and_are_not_needlessly_wide() {
+    const RUNS: u64 = 300;
+    for (load, trials) in [(0.15, 100), (0.15, 20), (0.2, 20)] {
+        let measure = |seed| {
+            let settings = Settings { seed, ..Settings::default() };
+            let cell = Cell { rule: Rule::Hebb, neurons: 100, load, noise: 0.0, trials, settings };
+            cell.measure().unwrap()
+        };
+        let scores: Vec<Score> = (0..RUNS).map(measure).collect();
+        let column = |value: fn(&Score) -> f64| scores.iter().map(value).collect::<Array1<f64>>();
+        for (means, errors) in [
+            (column(|score| score.mean_overlap), column(|score| score.overlap_error)),
+            (column(|score| score.exact), column(|score| score.exact_error)),
+        ] {
+            let truth = means.mean().unwrap();
+            let misses = (&means - truth).abs() - 1.96 * &errors;
+            let covered = misses.iter().filter(|&&miss| miss <= 0.0).count() as u64;
+            assert!(10 * covered >= 9 * RUNS, "{covered} at load {load}, {trials} trials");
+            assert!(errors.mean().unwrap() < 2.0 * means.std(1.0));
+        }
+    }
 }
 
 #[test]

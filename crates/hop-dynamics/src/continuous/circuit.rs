@@ -2,7 +2,7 @@
 
 use fearless_simd::{Level, Simd, dispatch};
 use fearless_simd_macros::simd;
-use hop_core::{Coding, Cue, Memory, Pairwise, Result, State, check};
+use hop_core::{Coding, Cue, Memory, Pairwise, Random, Result, State, check};
 use ndarray::{Array1, ArrayView1, aview1};
 
 use super::Activation;
@@ -32,6 +32,16 @@ impl From<Array1<f64>> for Start {
     fn from(outputs: Array1<f64>) -> Self {
         Self { outputs, clamped: None }
     }
+}
+
+/// For each neuron, the units that tolerances are measured in.
+pub(super) struct Units {
+    /// The time constant RC.
+    pub(super) time: Array1<f64>,
+    /// The unit of potential.
+    pub(super) potential: Array1<f64>,
+    /// What turns `du/dt` into units of potential per time constant.
+    pub(super) per_velocity: Array1<f64>,
 }
 
 /// A continuous Hopfield network on any pairwise weights.
@@ -172,6 +182,33 @@ impl<'a> Circuit<'a> {
     pub(super) fn motion(&self, potentials: &[f64], outputs: &[f64], velocity: &mut [f64]) {
         self.weights.apply(outputs, velocity);
         dispatch!(Level::new(), simd => add_leak_and_current(simd, self, potentials, velocity));
+    }
+
+    /// Each neuron's own units, in which its R and C are 1.
+    ///
+    /// R can be scaled away in two ways: into the gain, which keeps the unit of current, or into
+    /// the weights and currents, which keeps the unit of potential. This takes the way that leaves
+    /// the weights nearer to 1.
+    pub(super) fn units(&self) -> Units {
+        let all_one = self.conductance.iter().all(|&conductance| conductance == 1.0);
+        let drive = if all_one { 1.0 } else { self.typical_drive() };
+        let current = self.conductance.mapv(|conductance| {
+            let into_weights = (drive / conductance).ln().abs() < drive.ln().abs();
+            if into_weights { conductance } else { 1.0 }
+        });
+        Units {
+            time: (&self.conductance * &self.elastance).recip(),
+            potential: &current / &self.conductance,
+            per_velocity: (&current * &self.elastance).recip(),
+        }
+    }
+
+    /// The largest current into a neuron at a random corner, where weights seldom cancel.
+    fn typical_drive(&self) -> f64 {
+        let corner = State::random(self.neurons(), &mut Random::new(0));
+        let outputs = corner.to_array(Coding::Bipolar).mapv(f64::from);
+        let drives = self.product(outputs.view()).abs() + self.current.abs();
+        drives.fold(0.0, |largest, &drive| drive.max(largest))
     }
 
     /// The shortest and the longest RC.

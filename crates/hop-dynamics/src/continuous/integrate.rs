@@ -13,6 +13,7 @@ use ndarray::{Array1, ArrayView1, aview1};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::circuit::Units;
 use super::{Circuit, Start};
 use crate::Stop;
 
@@ -44,11 +45,11 @@ pub enum Integrator {
 pub struct Integration {
     /// The method.
     pub integrator: Integrator,
-    /// The circuit is at rest when no `|du/dt|` is above this.
+    /// The circuit is at rest when no `|du/dt|` is above this, in units in which R and C are 1.
     pub rest: f64,
     /// The time limit; by default, 1000 of the longest RC after the gain stops changing.
     pub time: Option<f64>,
-    /// The most steps. By default 100,000, and an adaptive run that needs more has failed, as too stiff.
+    /// The most steps. By default 100,000.
     pub steps: Option<u64>,
 }
 
@@ -151,6 +152,7 @@ impl Circuit<'_> {
         let mut flow = Flow {
             system: &system,
             integration,
+            units: self.units(),
             end,
             observer: &mut observer,
             now,
@@ -197,6 +199,7 @@ impl FirstOrderSystem for System<'_> {
 struct Flow<'a> {
     system: &'a System<'a>,
     integration: &'a Integration,
+    units: Units,
     end: f64,
     observer: &'a mut dyn FnMut(&Moment<'_>) -> ControlFlow<()>,
     now: Moment<'a>,
@@ -211,9 +214,9 @@ impl Flow<'_> {
     fn accept(&mut self, time: f64, potentials: &[f64]) -> f64 {
         let (outputs, velocity) = &*self.system.latest.borrow();
         // Without their signs, the bits of floats sort as their sizes do, with NaN on top.
-        let speed = f64::from_bits(
-            velocity.iter().map(|velocity| velocity.abs().to_bits()).max().unwrap_or(0),
-        );
+        let scales = self.units.per_velocity.as_slice().expect("a new array is contiguous");
+        let speeds = velocity.iter().zip(scales).map(|(velocity, scale)| velocity.abs() * scale);
+        let speed = f64::from_bits(speeds.map(f64::to_bits).max().unwrap_or(0));
         if !speed.is_finite() {
             self.stop = Some(Stop::Failed);
             return speed;
@@ -232,7 +235,8 @@ impl Flow<'_> {
             self.stop = Some(Stop::FixedPoint);
         } else if interrupted {
             self.stop = Some(Stop::Interrupted);
-        } else if time >= self.end || Some(self.steps) == self.integration.steps {
+        } else if time >= self.end || self.steps >= self.integration.steps.unwrap_or(DEFAULT_STEPS)
+        {
             self.stop = Some(Stop::Limit);
         }
         speed
@@ -263,21 +267,25 @@ impl Flow<'_> {
         )?;
         let (circuit, system) = (self.now.circuit, self.system);
         let shortest = circuit.time_constants().0;
-        let scale = circuit.gain_at(0.0).max(circuit.gain_at(self.end)).max(1.0).recip();
+        let gain = circuit.gain_at(0.0).max(circuit.gain_at(self.end));
+        // At a high gain, an output swings over only this share of a unit of potential.
+        let swing = self.units.potential.mapv(|unit| (gain * unit).max(1.0).recip());
+        let first_step = (0.1 * &self.units.time * &swing).fold(f64::MAX, |a, &b| a.min(b));
+        let scale = swing * &self.units.potential;
         loop {
             self.slowest =
                 (tolerance > TIGHTEST_TOLERANCE).then_some((1e4 * self.integration.rest, u64::MAX));
             let method = DOPRI5 {
-                first_step: Some(0.1 * shortest * scale),
+                first_step: Some(first_step),
                 // Longer steps are stable, but damp the approach to rest less.
                 max_step: Some(2.0 * shortest),
-                max_steps: self.integration.steps.map_or(DEFAULT_STEPS as usize, |_| usize::MAX),
+                max_steps: usize::MAX,
                 stiff_test: usize::MAX,
                 dense_output: false,
                 ..DOPRI5::default()
             };
             let (relative, absolute) =
-                (Tolerance::Scalar(tolerance), Tolerance::Scalar(tolerance * scale));
+                (Tolerance::Scalar(tolerance), Tolerance::Vector((tolerance * &scale).to_vec()));
             let (time, from, end) = (self.now.time, self.now.potentials.clone(), self.end);
             let status = method
                 .solve(system, time, &from, end, relative, absolute, Some(self))

@@ -1,7 +1,7 @@
 use std::ops::ControlFlow;
 
 use hop_core::{Coding, Cue, Matrix, Memory, Network, Patterns, Random, Rule, Spins, State};
-use hop_dynamics::continuous::{Activation, Circuit, Integration, Integrator, Start};
+use hop_dynamics::continuous::{Activation, Circuit, Integration, Integrator, Settled, Start};
 use hop_dynamics::{Settings, Stop, recall};
 use ndarray::{Array1, array};
 use proptest::prelude::*;
@@ -110,6 +110,43 @@ fn a_chosen_number_of_steps_is_a_limit_and_no_failure() {
     let end =
         Circuit::new(&weights, Activation::Tanh).settle(&array![0.3, 0.1].into(), &three).unwrap();
     assert_eq!((end.stop, end.steps), (Stop::Limit, 3));
+}
+
+/// Example C, with weights `weight`, and with the gain that makes it the same circuit.
+fn example_c_in_units(weight: f64, resistance: f64, capacitance: Array1<f64>) -> Settled {
+    let weights = array![[0., weight], [weight, 0.]];
+    let weights = Matrix::new(weights.view(), Coding::Bipolar).unwrap();
+    let circuit = Circuit::new(&weights, Activation::Atan)
+        .with_gain(1.4 / (weight * resistance))
+        .and_then(|circuit| circuit.with_resistance(array![resistance, resistance].view()))
+        .and_then(|circuit| circuit.with_capacitance(capacitance.view()))
+        .unwrap();
+    circuit.settle(&array![0.9, -0.6].into(), &Integration::default()).unwrap()
+}
+
+#[test]
+fn the_units_of_r_and_c_change_only_the_clock() {
+    let plain = example_c_in_units(1.0, 1.0, array![1.0, 1.0]);
+    for resistance in [1e-9, 1e-3, 1.0, 1e6] {
+        for capacitance in [1e-12, 1e-6, 1.0, 1e6] {
+            for weight in [1.0, 1.0 / resistance] {
+                let end = example_c_in_units(weight, resistance, array![capacitance, capacitance]);
+                assert_eq!((end.stop, end.steps), (Stop::FixedPoint, plain.steps));
+                assert!((&end.outputs - &plain.outputs).iter().all(|gap| gap.abs() < 1e-9));
+                assert!((end.time / (resistance * capacitance * plain.time) - 1.0).abs() < 1e-6);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_slow_neuron_beside_a_fast_one_is_not_taken_to_be_at_rest() {
+    let rested = example_c_in_units(1.0, 1.0, array![1e3, 1.0]);
+    assert_eq!(rested.stop, Stop::FixedPoint);
+    assert!(rested.outputs.iter().all(|output| (output - 0.572873).abs() < 1e-5));
+
+    let unfinished = example_c_in_units(1.0, 1.0, array![1e9, 1.0]);
+    assert_eq!((unfinished.stop, unfinished.steps), (Stop::Limit, 100_000));
 }
 
 proptest! {

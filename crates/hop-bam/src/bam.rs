@@ -1,7 +1,8 @@
 //! Stored pairs, and recall from either side.
 
 use hop_core::{
-    Coding, Cue, Dense, Error, Network, Patterns, Random, Result, Rule, Spins, State, check,
+    Coding, Cue, Dense, Error, Network, Observer, Patterns, Random, Result, Rule, State, check,
+    unobserved,
 };
 
 use hop_dynamics::analysis::{Classification, Probe, classify, no_such_pattern};
@@ -10,7 +11,7 @@ use ndarray::Array2;
 use rayon::prelude::*;
 
 use crate::hebb::HebbPairs;
-use crate::passes::{Layers, Watcher};
+use crate::passes::Layers;
 use crate::{PairRecall, Side};
 
 /// The most entries in a matrix that [`Bam::weights`] builds.
@@ -163,7 +164,7 @@ impl Bam {
     ///
     /// Hebbian neurons of one layer do not see each other, so there the two updates agree.
     pub fn recall(&self, side: Side, cue: &Cue, settings: &Settings) -> Result<PairRecall> {
-        self.run((side, cue), settings, 0, None)
+        self.run((side, cue), settings, 0, &unobserved)
     }
 
     /// Runs many cues in parallel.
@@ -175,22 +176,22 @@ impl Bam {
     ) -> Result<Vec<PairRecall>> {
         cues.par_iter()
             .enumerate()
-            .map(|(task, cue)| self.run((side, cue), settings, task, None))
+            .map(|(task, cue)| self.run((side, cue), settings, task, &unobserved))
             .collect()
     }
 
     /// Repeats the run that a batch gives its cue number `task`.
     ///
-    /// `watch` gets the number of round trips, the joined spins and their energy, from the cue on.
+    /// The observer sees the joined layers at the start and after each round trip.
     pub fn trace(
         &self,
         side: Side,
         cue: &Cue,
         settings: &Settings,
         task: usize,
-        mut watch: impl FnMut(u64, &Spins, f64),
+        observer: Observer<'_>,
     ) -> Result<PairRecall> {
-        self.run((side, cue), settings, task, Some(&mut watch))
+        self.run((side, cue), settings, task, observer)
     }
 
     /// This memory as the analyses of `hop-dynamics` need it, with noise on one side.
@@ -207,7 +208,7 @@ impl Bam {
         cue: (Side, &Cue),
         settings: &Settings,
         task: usize,
-        watcher: Option<Watcher<'_>>,
+        observer: Observer<'_>,
     ) -> Result<PairRecall> {
         match &self.network {
             Kind::Hebb(network) => self.layers().recall(
@@ -215,9 +216,9 @@ impl Bam {
                 cue,
                 &Settings { update: Update::Sync, ..*settings },
                 task,
-                watcher,
+                observer,
             ),
-            Kind::Dense(network) => self.layers().recall(network, cue, settings, task, watcher),
+            Kind::Dense(network) => self.layers().recall(network, cue, settings, task, observer),
         }
     }
 }

@@ -1,9 +1,9 @@
 //! Alternating passes, as the layers of one joined network.
 
 use std::fmt;
-use std::ops::{ControlFlow, Range};
+use std::ops::Range;
 
-use hop_core::{Cue, Network, Result, Spins, State, check};
+use hop_core::{Cue, Network, Observer, Result, State, check};
 use hop_dynamics::{Relaxation, Settings, Stop, run};
 use serde::{Deserialize, Serialize};
 
@@ -69,9 +69,6 @@ pub(crate) struct Layers {
     pub(crate) y: usize,
 }
 
-/// Sees the round trip's number, the joined spins and their energy.
-pub(crate) type Watcher<'a> = &'a mut dyn FnMut(u64, &Spins, f64);
-
 impl Layers {
     pub(crate) fn range(self, side: Side) -> Range<usize> {
         side.pick(0..self.x, self.x..self.x + self.y)
@@ -94,7 +91,7 @@ impl Layers {
         (side, cue): (Side, &Cue),
         settings: &Settings,
         task: usize,
-        mut watcher: Option<Watcher<'_>>,
+        observer: Observer<'_>,
     ) -> Result<PairRecall> {
         check::size(
             side.pick("neurons in the X cue", "neurons in the Y cue"),
@@ -105,13 +102,7 @@ impl Layers {
         let joined = side.pick(cue, &blank).join(side.pick(&blank, cue));
         let mut relaxation = Relaxation::new(network, &joined, settings, task)?
             .in_layers(vec![self.range(side.other()), self.range(side)])?;
-        let mut show = |trip, now: &Relaxation<'_, _>| {
-            watcher.iter_mut().for_each(|watch| watch(trip, now.spins(), now.energy()));
-            ControlFlow::Continue(())
-        };
-        let _ = show(0, &relaxation);
-        let summary =
-            run(&mut relaxation, settings.limits(), |now, progress| show(progress.steps, now));
+        let summary = run(&mut relaxation, settings.budget, observer);
         let end = relaxation.finish(summary);
         let [x, y] = [Side::X, Side::Y].map(|side| end.state.slice(self.range(side)));
         Ok(PairRecall {

@@ -63,7 +63,7 @@ impl BamWeights {
             (side, cue),
             &Settings { temperature, ..*settings },
             0,
-            None,
+            &hop_core::unobserved,
         )?;
         Ok(PairRecall { energy: recoded(end.energy, self.binary_offset), ..end })
     }

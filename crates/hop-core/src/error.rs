@@ -36,6 +36,9 @@ pub enum Error {
          use the dense rule"
     )]
     FullRank(usize),
+    /// The observer cancelled a call that has no partial result to give.
+    #[error("interrupted")]
+    Interrupted,
 }
 
 /// A result whose error is [`Error`].

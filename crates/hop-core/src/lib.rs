@@ -18,6 +18,7 @@
 mod bank;
 #[doc(hidden)]
 pub mod check;
+mod control;
 mod cue;
 mod error;
 mod kernels;
@@ -33,6 +34,7 @@ mod state;
 
 #[doc(hidden)]
 pub use bank::PatternBank;
+pub use control::{Budget, Meter, Moment, Observer, Status, TaskCounter, unobserved};
 pub use cue::{Cue, Spins};
 pub use error::{Error, Result};
 pub use memory::Memory;

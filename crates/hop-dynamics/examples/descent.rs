@@ -1,6 +1,8 @@
 //! The energy falls while a noisy cue is repaired: `cargo run --release --example descent`.
 #![expect(clippy::print_stdout, reason = "an example shows its result")]
 
+use std::ops::ControlFlow;
+
 use hop_core::{Cue, Hebb, Patterns, Random, State};
 use hop_dynamics::{Settings, trace};
 
@@ -9,8 +11,11 @@ fn main() -> hop_core::Result<()> {
     let original = State::random(60, random);
     let network = Hebb::new(Patterns::new([original.clone(), State::random(60, random)])?);
     let cue = Cue::from(original.clone()).with_noise(0.3, random)?;
-    let end = trace(&network, &cue, &Settings::default(), 0, |sweep, spins, energy| {
-        println!("{sweep:4.2}  {}  {energy}", spins.state());
+    let end = trace(&network, &cue, &Settings::default(), &|status| {
+        if let Some(now) = status.moment {
+            println!("{:4.2}  {}  {}", now.time(), now.values(), now.energy());
+        }
+        ControlFlow::Continue(())
     })?;
     println!("{}, with overlap {}", end.stop, end.state.overlap(&original)?);
     Ok(())

@@ -29,7 +29,8 @@ mod settings;
 pub mod softmax;
 
 pub use auto::{HebbTrial, store_auto};
+pub use hop_core::{Budget, Moment, Observer, Status, unobserved};
 pub use recall::{Recall, recall, recall_any, recall_batch, trace};
 pub use relaxation::Relaxation;
-pub use run::{Limits, Process, Progress, Stop, Summary, run, unobserved};
+pub use run::{Process, Progress, Stop, Summary, run};
 pub use settings::{Order, Settings, Tie, Update};

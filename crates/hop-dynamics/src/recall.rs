@@ -1,16 +1,10 @@
 //! Running cues to their end.
 
-use std::ops::ControlFlow;
-
-use hop_core::{AnyNetwork, Cue, Network, Result, Spins, State, with_network};
+use hop_core::{AnyNetwork, Cue, Network, Observer, Result, State, with_network};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::{Order, Relaxation, Settings, Stop, Update, run, unobserved};
-
-/// Asynchronous sweeps that [`trace`] shows in parts, and the parts of each.
-const DETAILED_SWEEPS: u64 = 4;
-const PARTS: usize = 12;
+use crate::{Relaxation, Settings, Stop, run, unobserved};
 
 /// Where a discrete run ended.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -70,47 +64,18 @@ fn recall_task(
     task: usize,
 ) -> Result<Recall> {
     let mut relaxation = Relaxation::new(network, cue, settings, task)?;
-    let summary = run(&mut relaxation, settings.limits(), unobserved);
+    let summary = run(&mut relaxation, settings.budget, &unobserved);
     Ok(relaxation.finish(summary))
 }
 
-/// Repeats the run that a batch gives its cue number `task`, and shows it to `watch`.
-///
-/// `watch` gets the time in sweeps, the spins and their energy: at the start, after each sweep,
-/// and at twelve points within each of the first four asynchronous sweeps.
+/// [`recall`], with an observer that sees the start and the end of every sweep, and can stop the run.
 pub fn trace(
     network: &impl Network,
     cue: &Cue,
     settings: &Settings,
-    task: usize,
-    mut watch: impl FnMut(f64, &Spins, f64),
+    observer: Observer<'_>,
 ) -> Result<Recall> {
-    let mut relaxation = Relaxation::new(network, cue, settings, task)?;
-    let mut shown = cue.spins().clone();
-    watch(0.0, &shown, relaxation.energy());
-    let neurons = network.neurons();
-    let summary = run(&mut relaxation, settings.limits(), |now, progress| {
-        if settings.update == Update::Async
-            && progress.steps <= DETAILED_SWEEPS
-            && shown != *now.spins()
-        {
-            // A sweep visits each neuron once, so its order gives every state in between.
-            let part = neurons.div_ceil(PARTS);
-            for place in 0..neurons - 1 {
-                let shuffled = now.order().get(place).filter(|_| settings.order == Order::Random);
-                let neuron = shuffled.map_or(place, |&neuron| neuron as usize);
-                if now.spins().get(neuron) != 0 {
-                    shown.set(neuron, now.spins().get(neuron) > 0);
-                }
-                if (place + 1) % part == 0 {
-                    let time = (progress.steps - 1) as f64 + (place + 1) as f64 / neurons as f64;
-                    watch(time, &shown, network.energy(&network.cache(&shown), &shown));
-                }
-            }
-        }
-        shown.clone_from(now.spins());
-        watch(progress.steps as f64, &shown, now.energy());
-        ControlFlow::Continue(())
-    });
+    let mut relaxation = Relaxation::new(network, cue, settings, 0)?;
+    let summary = run(&mut relaxation, settings.budget, observer);
     Ok(relaxation.finish(summary))
 }

@@ -1,11 +1,14 @@
 //! The discrete update rules, written once for every kind of weights.
 
 use std::cmp::Ordering;
-use std::ops::Range;
+use std::ops::{ControlFlow, Range};
 
 use fearless_simd::{Level, Simd, dispatch};
 use fearless_simd_macros::simd;
-use hop_core::{Cue, Network, Random, Result, Signs, Spins, State, check};
+use hop_core::{
+    Cue, Moment, Network, Observer, Random, Result, Signs, Spins, State, Status, check,
+};
+use ndarray::{Array1, CowArray, Ix1};
 use rayon::prelude::*;
 
 use crate::cycles::History;
@@ -19,6 +22,9 @@ const CALM_FLIPS: u64 = 8;
 
 /// The fewest neurons worth a task in a synchronous update.
 const PARALLEL_NEURONS: usize = 4096;
+
+/// The sweeps that an automatic budget allows at a temperature, where a run never rests.
+const THERMAL_SWEEPS: u64 = 100;
 
 /// A network in the middle of a run. One step is one sweep over all neurons.
 ///
@@ -37,6 +43,7 @@ pub struct Relaxation<'a, N: Network> {
     history: History,
     period: Option<u64>,
     flips: u64,
+    sweeps: u64,
 }
 
 impl<'a, N: Network> Relaxation<'a, N> {
@@ -57,6 +64,7 @@ impl<'a, N: Network> Relaxation<'a, N> {
             history: History::default(),
             period: None,
             flips: 0,
+            sweeps: 0,
         })
     }
 
@@ -94,11 +102,6 @@ impl<'a, N: Network> Relaxation<'a, N> {
             sweeps: summary.steps,
             flips: self.flips,
         }
-    }
-
-    /// The permutation of the last random sweep.
-    pub(crate) fn order(&self) -> &[u32] {
-        &self.order
     }
 
     #[inline]
@@ -256,6 +259,7 @@ impl<N: Network> Process for Relaxation<'_, N> {
         if repeatable && progress.steps == 0 {
             self.history.revisit(&self.spins);
         }
+        self.sweeps += 1;
         let before = self.flips;
         for layer in 0..self.layers.len() {
             self.update_layer(self.layers[layer].clone());
@@ -268,5 +272,31 @@ impl<N: Network> Process for Relaxation<'_, N> {
         }
         self.period = if repeatable { self.history.revisit(&self.spins) } else { None };
         self.period.map(|_| Stop::Cycle)
+    }
+
+    fn auto_steps(&self) -> u64 {
+        if self.is_thermal() { THERMAL_SWEEPS } else { crate::run::AUTO_STEPS }
+    }
+
+    fn report(&self, progress: Progress, observer: Observer<'_>) -> ControlFlow<()> {
+        observer(Status::new(progress.fraction).with_moment(self))
+    }
+}
+
+impl<N: Network> Moment for Relaxation<'_, N> {
+    fn time(&self) -> f64 {
+        self.sweeps as f64
+    }
+
+    fn energy(&self) -> f64 {
+        Relaxation::energy(self)
+    }
+
+    fn values(&self) -> CowArray<'_, f64, Ix1> {
+        Array1::from_iter(self.spins.iter().map(f64::from)).into()
+    }
+
+    fn spins(&self) -> Option<&Spins> {
+        Some(&self.spins)
     }
 }

@@ -2,9 +2,12 @@
 
 use std::fmt;
 use std::ops::ControlFlow;
-use std::time::{Duration, Instant};
 
+use hop_core::{Budget, Observer, Status};
 use serde::{Deserialize, Serialize};
+
+/// The steps that [`Budget::Auto`] allows: far more than a network needs to come to rest.
+pub(crate) const AUTO_STEPS: u64 = 1000;
 
 /// Why a run ended.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
@@ -43,22 +46,15 @@ impl fmt::Display for Stop {
 pub trait Process {
     /// Takes one step, and says so if that ends the run.
     fn step(&mut self, progress: Progress) -> Option<Stop>;
-}
 
-/// When to give up. A run stops at whichever limit comes first.
-#[derive(Debug, Clone, Copy, PartialEq, Default, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Limits {
-    /// The most steps.
-    pub steps: Option<u64>,
-    /// The most wall-clock time; it is checked between steps.
-    pub time: Option<Duration>,
-}
+    /// The number of steps that [`Budget::Auto`] stands for.
+    fn auto_steps(&self) -> u64 {
+        AUTO_STEPS
+    }
 
-impl Limits {
-    /// A limit on steps alone, which makes a run reproducible.
-    pub fn steps(steps: u64) -> Self {
-        Self { steps: Some(steps), time: None }
+    /// Tells the observer where the run is. Override it to add a moment, or the best value so far.
+    fn report(&self, progress: Progress, observer: Observer<'_>) -> ControlFlow<()> {
+        observer(Status::new(progress.fraction))
     }
 }
 
@@ -67,7 +63,7 @@ impl Limits {
 pub struct Progress {
     /// Steps taken.
     pub steps: u64,
-    /// The share of the nearest limit that is used up, from 0 to 1.
+    /// The share of the budget that is spent, from 0 to 1.
     pub fraction: f64,
 }
 
@@ -81,37 +77,27 @@ pub struct Summary {
     pub steps: u64,
 }
 
-/// Steps a process until it ends, a limit is met, or the observer breaks.
+/// Steps a process until it ends, the budget is spent, or the observer breaks.
 ///
-/// The observer sees the process after every step. The process is left as it stopped, so the best
-/// so far is always there to read.
-pub fn run<P: Process>(
-    process: &mut P,
-    limits: Limits,
-    mut observer: impl FnMut(&P, Progress) -> ControlFlow<()>,
-) -> Summary {
-    let clock = limits.time.map(|time| (Instant::now(), time));
-    let progress_at = |steps: u64| {
-        let share = |used: f64, limit: f64| if used < limit { used / limit } else { 1.0 };
-        let by_steps = limits.steps.map_or(0.0, |limit| share(steps as f64, limit as f64));
-        let by_time = clock.map_or(0.0, |(start, limit)| {
-            share(start.elapsed().as_secs_f64(), limit.as_secs_f64())
-        });
-        Progress { steps, fraction: by_steps.max(by_time) }
-    };
-    let mut progress = progress_at(0);
-    while progress.fraction < 1.0 {
-        let ended = process.step(progress);
-        progress = progress_at(progress.steps + 1);
-        let interrupted = observer(process, progress).break_value().map(|()| Stop::Interrupted);
-        if let Some(stop) = ended.or(interrupted) {
-            return Summary { stop, steps: progress.steps };
+/// The observer is called at the start and after every step. The process is left as it stopped,
+/// so the best so far is always there to read.
+pub fn run(process: &mut impl Process, budget: Budget, observer: Observer<'_>) -> Summary {
+    let meter = budget.start(process.auto_steps());
+    let mut steps = 0;
+    let mut ended = None;
+    loop {
+        let progress = Progress { steps, fraction: meter.fraction(steps) };
+        let interrupted = process.report(progress, observer).is_break();
+        if let Some(stop) = ended {
+            return Summary { stop, steps };
         }
+        if interrupted {
+            return Summary { stop: Stop::Interrupted, steps };
+        }
+        if progress.fraction >= 1.0 {
+            return Summary { stop: Stop::Limit, steps };
+        }
+        ended = process.step(progress);
+        steps += 1;
     }
-    Summary { stop: Stop::Limit, steps: progress.steps }
-}
-
-/// The observer that does nothing.
-pub fn unobserved<P: ?Sized>(_: &P, _: Progress) -> ControlFlow<()> {
-    ControlFlow::Continue(())
 }

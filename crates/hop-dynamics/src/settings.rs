@@ -2,10 +2,8 @@
 
 use std::cmp::Ordering;
 
-use hop_core::{Signs, State};
+use hop_core::{Budget, Signs, State};
 use serde::{Deserialize, Serialize};
-
-use crate::Limits;
 
 /// Which state a neuron's field is taken from.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
@@ -79,15 +77,8 @@ pub struct Settings {
     pub tie: Tie,
     /// Above 0, updates are stochastic. Hebbian weights are divided by N here.
     pub temperature: f64,
-    /// The most sweeps: by default 1000, or 100 at a temperature, where a run never rests.
-    pub sweeps: Option<u64>,
+    /// The limit of each run: by default 1000 sweeps, or 100 at a temperature, where a run never rests.
+    pub budget: Budget,
     /// The seed of every random choice.
     pub seed: u64,
-}
-
-impl Settings {
-    /// The limit on sweeps.
-    pub fn limits(&self) -> Limits {
-        Limits::steps(self.sweeps.unwrap_or(if self.temperature > 0.0 { 100 } else { 1000 }))
-    }
 }

@@ -2,13 +2,13 @@
 
 use std::ops::ControlFlow;
 
-use hop_core::{Result, SoftmaxMemory, check};
-use ndarray::{Array1, ArrayView1};
+use hop_core::{Budget, Moment, Observer, Result, SoftmaxMemory, Status, check, unobserved};
+use ndarray::{Array1, ArrayView1, CowArray, Ix1};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::analysis::Outcome;
-use crate::{Limits, Process, Progress, Stop, run};
+use crate::{Process, Progress, Stop, run};
 
 /// Two entries are the same when they differ by no more than this share of their size.
 const SAME: f64 = 1e-6;
@@ -40,10 +40,12 @@ struct Iteration<'a> {
     state: Array1<f32>,
     energy: f64,
     next: Array1<f32>,
+    updates: u64,
 }
 
 impl Process for Iteration<'_> {
     fn step(&mut self, _: Progress) -> Option<Stop> {
+        self.updates += 1;
         if let Some(clamped) = self.clamped {
             self.next.zip_mut_with(&clamped, |next, &held| {
                 *next = if held.is_nan() { *next } else { held }
@@ -59,6 +61,24 @@ impl Process for Iteration<'_> {
         (self.state, self.energy) = (std::mem::replace(&mut self.next, next), energy);
         None
     }
+
+    fn report(&self, progress: Progress, observer: Observer<'_>) -> ControlFlow<()> {
+        observer(Status::new(progress.fraction).with_moment(self))
+    }
+}
+
+impl Moment for Iteration<'_> {
+    fn time(&self) -> f64 {
+        self.updates as f64
+    }
+
+    fn energy(&self) -> f64 {
+        self.energy
+    }
+
+    fn values(&self) -> CowArray<'_, f64, Ix1> {
+        self.state.mapv(f64::from).into()
+    }
 }
 
 /// Near zero, the width of a pattern's well stands in for an entry's size.
@@ -70,27 +90,24 @@ fn same(memory: &SoftmaxMemory, a: ArrayView1<'_, f32>, b: ArrayView1<'_, f32>) 
 
 /// Updates a cue, whose unknown entries are NaN, until it rests; `clamp` holds the known entries.
 ///
-/// `watch` gets the step number, the state and its energy, from the cue on.
+/// The observer sees the cue and every update.
 pub fn retrieve(
     memory: &SoftmaxMemory,
     cue: ArrayView1<'_, f32>,
     clamp: bool,
-    limits: Limits,
-    mut watch: impl FnMut(u64, ArrayView1<'_, f32>, f64),
+    budget: Budget,
+    observer: Observer<'_>,
 ) -> Result<Retrieval> {
     let (next, energy) = memory.update(cue)?;
-    watch(0, cue, energy);
     let mut iteration = Iteration {
         memory,
         clamped: clamp.then(|| cue.reborrow()),
         state: cue.to_owned(),
         energy,
         next,
+        updates: 0,
     };
-    let summary = run(&mut iteration, limits, |now, progress| {
-        watch(progress.steps, now.state.view(), now.energy);
-        ControlFlow::Continue(())
-    });
+    let summary = run(&mut iteration, budget, observer);
     let Iteration { state, energy, .. } = iteration;
     let distances = memory.squared_distances(state.view())?;
     let nearest =
@@ -131,9 +148,9 @@ pub fn retrieve_batch(
     memory: &SoftmaxMemory,
     cues: &[Array1<f32>],
     clamp: bool,
-    limits: Limits,
+    budget: Budget,
 ) -> Result<Vec<Retrieval>> {
-    cues.par_iter().map(|cue| retrieve(memory, cue.view(), clamp, limits, |_, _, _| ())).collect()
+    cues.par_iter().map(|cue| retrieve(memory, cue.view(), clamp, budget, &unobserved)).collect()
 }
 
 /// For each pattern, whether it is a fixed point.

@@ -13,8 +13,10 @@
 //! # Ok::<(), hop_core::Error>(())
 //! ```
 
+mod limited;
 pub mod quadratic;
 mod search;
 pub mod tsp;
 
-pub use search::{Budget, Improvement, Observer, Status, unobserved};
+pub use hop_core::{Budget, Moment, Observer, Status, unobserved};
+pub use search::Improvement;

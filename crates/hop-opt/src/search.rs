@@ -5,42 +5,12 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
+use hop_core::{Budget, Observer, Status};
 use hop_dynamics::Stop;
 use serde::{Deserialize, Serialize};
 
 /// The most improvements on record; past it, every other one is dropped.
 const LONGEST_HISTORY: usize = 4096;
-
-/// How long to search.
-#[derive(Debug, Clone, Copy, PartialEq, Default, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Budget {
-    /// An amount of work that follows from the size of the instance.
-    #[default]
-    Auto,
-    /// This many rounds or sweeps. Like [`Budget::Auto`], it gives the same result at any thread count.
-    Steps(u64),
-    /// This much wall-clock time.
-    Time(Duration),
-}
-
-/// What an observer is told.
-#[derive(Debug, Clone, Copy, PartialEq)]
-#[non_exhaustive]
-pub struct Status {
-    /// The share of the budget that is spent.
-    pub fraction: f64,
-    /// The best value so far.
-    pub best: Option<f64>,
-}
-
-/// Is called often, from any thread. When it breaks, the solver returns its best so far.
-pub type Observer<'a> = &'a (dyn Fn(Status) -> ControlFlow<()> + Sync);
-
-/// The observer that does nothing.
-pub fn unobserved(_: Status) -> ControlFlow<()> {
-    ControlFlow::Continue(())
-}
 
 /// A new best value.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -109,7 +79,7 @@ impl<'a> Search<'a> {
             .time
             .map_or(work_fraction, |time| self.start.elapsed().div_duration_f64(time).min(1.0));
         let best = self.history().last().map(|best| best.value);
-        if (self.observer)(Status { fraction, best }).is_break() {
+        if (self.observer)(Status::new(fraction).with_best(best)).is_break() {
             self.interrupted.store(true, Ordering::Relaxed);
         }
         if self.is_over() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }

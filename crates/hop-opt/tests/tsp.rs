@@ -87,7 +87,7 @@ fn example_e() {
         let settings = hop_dynamics::Settings {
             update: Update::Sync,
             tie: Tie::Low,
-            sweeps: Some(sweeps),
+            budget: Budget::Steps(sweeps),
             ..Default::default()
         };
         recall(&encoding, &crossed.clone().into(), &settings).unwrap().state.count_ones()

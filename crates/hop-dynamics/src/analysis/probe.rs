@@ -63,7 +63,7 @@ impl Probe for hop_core::SoftmaxMemory {
         let pattern = patterns.outer_iter().nth(pattern).ok_or_else(no_such_pattern)?;
         let cue = self.with_noise(pattern.to_owned(), noise, random)?;
         let end =
-            crate::softmax::retrieve(self, cue.view(), false, settings.limits(), |_, _, _| ())?;
+            crate::softmax::retrieve(self, cue.view(), false, settings.budget, &crate::unobserved)?;
         let exact = end.outcome == super::Outcome::Stored && patterns.row(end.nearest) == pattern;
         Ok(if exact {
             1.0

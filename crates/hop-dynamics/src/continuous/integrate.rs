@@ -1,15 +1,14 @@
 //! Following the circuit through time until it rests.
 
 use std::cell::RefCell;
-use std::ops::ControlFlow;
 
-use hop_core::{Result, State, check};
+use hop_core::{Budget, Meter, Moment, Observer, Result, State, check, unobserved};
 use ivp::dense::StepInterpolant;
 use ivp::ivp::FirstOrderSystem;
 use ivp::methods::{DOPRI5, Tolerance};
 use ivp::solout::{ControlFlag, SolOut};
 use ivp::status::Status;
-use ndarray::{Array1, ArrayView1, aview1};
+use ndarray::{Array1, CowArray, Ix1, aview1};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -48,8 +47,8 @@ pub struct Integration {
     pub rest: f64,
     /// The time limit; by default, 1000 of the longest RC after the gain stops changing.
     pub time: Option<f64>,
-    /// The most steps. By default 100,000, and an adaptive run that needs more has failed, as too stiff.
-    pub steps: Option<u64>,
+    /// The limit on work. By default 100,000 steps, and an adaptive run that needs more has failed, as too stiff.
+    pub budget: Budget,
 }
 
 impl Default for Integration {
@@ -58,7 +57,7 @@ impl Default for Integration {
             integrator: Integrator::Adaptive { tolerance: 1e-6 },
             rest: 1e-6,
             time: None,
-            steps: None,
+            budget: Budget::Auto,
         }
     }
 }
@@ -82,26 +81,23 @@ pub struct Settled {
 }
 
 /// The circuit at one moment of a run.
-pub struct Moment<'a> {
+struct Present<'a> {
     circuit: &'a Circuit<'a>,
     time: f64,
     potentials: Vec<f64>,
     outputs: Vec<f64>,
 }
 
-impl Moment<'_> {
-    /// The time.
-    pub fn time(&self) -> f64 {
+impl Moment for Present<'_> {
+    fn time(&self) -> f64 {
         self.time
     }
 
-    /// The outputs V.
-    pub fn outputs(&self) -> ArrayView1<'_, f64> {
-        aview1(&self.outputs)
+    fn values(&self) -> CowArray<'_, f64, Ix1> {
+        aview1(&self.outputs).into()
     }
 
-    /// The energy.
-    pub fn energy(&self) -> f64 {
+    fn energy(&self) -> f64 {
         self.circuit.energy_at(self.time, &self.potentials, &self.outputs)
     }
 }
@@ -109,7 +105,7 @@ impl Moment<'_> {
 impl Circuit<'_> {
     /// Runs until the circuit rests, a limit is met, or the integrator fails.
     pub fn settle(&self, start: &Start, integration: &Integration) -> Result<Settled> {
-        self.settle_observed(start, integration, |_| ControlFlow::Continue(()))
+        self.settle_observed(start, integration, &unobserved)
     }
 
     /// Runs many starts in parallel.
@@ -126,7 +122,7 @@ impl Circuit<'_> {
         &self,
         start: &Start,
         integration: &Integration,
-        mut observer: impl FnMut(&Moment<'_>) -> ControlFlow<()>,
+        observer: Observer<'_>,
     ) -> Result<Settled> {
         let end = integration.time.unwrap_or(self.steady_from() + 1000.0 * self.time_constants().1);
         check::positive("the time limit", end)?;
@@ -147,12 +143,13 @@ impl Circuit<'_> {
                 .collect(),
             latest: RefCell::new((start.outputs.to_vec(), vec![0.0; self.neurons()])),
         };
-        let now = Moment { circuit: self, time: 0.0, potentials, outputs: start.outputs.to_vec() };
+        let now = Present { circuit: self, time: 0.0, potentials, outputs: start.outputs.to_vec() };
         let mut flow = Flow {
             system: &system,
             integration,
             end,
-            observer: &mut observer,
+            observer,
+            meter: integration.budget.start(u64::MAX),
             now,
             steps: 0,
             stop: None,
@@ -163,7 +160,7 @@ impl Circuit<'_> {
             Integrator::Euler { step } => flow.euler(step)?,
         };
         let Flow { now, steps, .. } = flow;
-        let state = self.activation().state_of(now.outputs());
+        let state = self.activation().state_of(aview1(&now.outputs));
         Ok(Settled {
             energy: now.energy(),
             time: now.time,
@@ -198,8 +195,9 @@ struct Flow<'a> {
     system: &'a System<'a>,
     integration: &'a Integration,
     end: f64,
-    observer: &'a mut dyn FnMut(&Moment<'_>) -> ControlFlow<()>,
-    now: Moment<'a>,
+    observer: Observer<'a>,
+    meter: Meter,
+    now: Present<'a>,
     steps: u64,
     stop: Option<Stop>,
     /// While the tolerance can still be tightened: a low speed, and the step that reached it.
@@ -227,12 +225,14 @@ impl Flow<'_> {
         for &(neuron, held) in &self.system.clamped {
             self.now.potentials[neuron] = activation.inverse(held) / gain;
         }
-        let interrupted = (self.observer)(&self.now).is_break();
+        let spent = self.meter.fraction(self.steps);
+        let status = hop_core::Status::new(spent.max(time / self.end).min(1.0));
+        let interrupted = (self.observer)(status.with_moment(&self.now)).is_break();
         if speed < self.integration.rest && time >= self.now.circuit.steady_from() {
             self.stop = Some(Stop::FixedPoint);
         } else if interrupted {
             self.stop = Some(Stop::Interrupted);
-        } else if time >= self.end || Some(self.steps) == self.integration.steps {
+        } else if time >= self.end || spent >= 1.0 {
             self.stop = Some(Stop::Limit);
         }
         speed
@@ -242,7 +242,8 @@ impl Flow<'_> {
         check::positive("the Euler step", step)?;
         let mut potentials = self.now.potentials.clone();
         let mut velocity = potentials.clone();
-        for index in 0..=self.integration.steps.unwrap_or(DEFAULT_STEPS) {
+        let steps = if self.integration.budget == Budget::Auto { DEFAULT_STEPS } else { u64::MAX };
+        for index in 0..=steps {
             let time = index as f64 * step;
             self.system.derivative(time, &potentials, &mut velocity);
             self.accept(time, &potentials);
@@ -271,7 +272,11 @@ impl Flow<'_> {
                 first_step: Some(0.1 * shortest * scale),
                 // Longer steps are stable, but damp the approach to rest less.
                 max_step: Some(2.0 * shortest),
-                max_steps: self.integration.steps.map_or(DEFAULT_STEPS as usize, |_| usize::MAX),
+                max_steps: if self.integration.budget == Budget::Auto {
+                    DEFAULT_STEPS as usize
+                } else {
+                    usize::MAX
+                },
                 stiff_test: usize::MAX,
                 dense_output: false,
                 ..DOPRI5::default()

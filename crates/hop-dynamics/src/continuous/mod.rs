@@ -18,4 +18,4 @@ mod integrate;
 
 pub use activation::Activation;
 pub use circuit::{Circuit, Start};
-pub use integrate::{Integration, Integrator, Moment, Settled};
+pub use integrate::{Integration, Integrator, Settled};

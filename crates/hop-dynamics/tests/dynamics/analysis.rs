@@ -5,7 +5,7 @@ use hop_dynamics::analysis::capacity::Cell;
 use hop_dynamics::analysis::states::StateSpace;
 use hop_dynamics::analysis::theory::hebb_overlap;
 use hop_dynamics::analysis::{Outcome, classify};
-use hop_dynamics::{Limits, Settings, Tie, Update, softmax};
+use hop_dynamics::{Budget, Settings, Tie, Update, softmax};
 use ndarray::array;
 use proptest::prelude::*;
 
@@ -83,7 +83,8 @@ fn softmax_scores_by_distance_and_not_by_brightness() {
     let memory = SoftmaxMemory::new(array![[0.1, 0.2, 0.1, 0.3], [0.9, 1.0, 0.9, 0.8]]).unwrap();
     let cue = array![0.15, 0.2, f32::NAN, f32::NAN];
     let end = |memory, clamp| {
-        softmax::retrieve(memory, cue.view(), clamp, Limits::steps(50), |_, _, _| ()).unwrap()
+        softmax::retrieve(memory, cue.view(), clamp, Budget::Steps(50), &hop_core::unobserved)
+            .unwrap()
     };
     assert_eq!(
         (end(&memory, false).state, end(&memory, false).outcome),

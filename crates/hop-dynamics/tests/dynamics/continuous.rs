@@ -2,7 +2,7 @@ use std::ops::ControlFlow;
 
 use hop_core::{Coding, Cue, Matrix, Memory, Network, Patterns, Random, Rule, Spins, State};
 use hop_dynamics::continuous::{Activation, Circuit, Integration, Integrator, Start};
-use hop_dynamics::{Settings, Stop, recall};
+use hop_dynamics::{Budget, Settings, Stop, recall};
 use ndarray::{Array1, array};
 use proptest::prelude::*;
 
@@ -106,7 +106,7 @@ fn a_clamped_output_stays_put_while_the_gain_rises() {
 #[test]
 fn a_chosen_number_of_steps_is_a_limit_and_no_failure() {
     let weights = Matrix::new(array![[0., 1.], [1., 0.]].view(), Coding::Bipolar).unwrap();
-    let three = Integration { steps: Some(3), ..Integration::default() };
+    let three = Integration { budget: Budget::Steps(3), ..Integration::default() };
     let end =
         Circuit::new(&weights, Activation::Tanh).settle(&array![0.3, 0.1].into(), &three).unwrap();
     assert_eq!((end.stop, end.steps), (Stop::Limit, 3));
@@ -134,11 +134,12 @@ proptest! {
         let weights = random_matrix(neurons, true, Coding::Bipolar, random);
         let mut constants = || Array1::from_shape_simple_fn(neurons, || 0.5 + random.unit());
         let circuit = Circuit::new(&weights, activation).with_gain(gain)?.with_resistance(constants().view())?.with_capacitance(constants().view())?;
-        let mut energies = Vec::new();
-        let end = circuit.settle_observed(&(constants() - 0.5).into(), &Integration::default(), |now| {
-            energies.push(now.energy());
+        let energies = std::sync::Mutex::new(Vec::new());
+        let end = circuit.settle_observed(&(constants() - 0.5).into(), &Integration::default(), &|status| {
+            energies.lock().unwrap().push(status.moment.unwrap().energy());
             ControlFlow::Continue(())
         })?;
+        let energies = energies.into_inner().unwrap();
         prop_assert!(energies.is_sorted_by(|before, after| *after <= before + 1e-5), "{energies:?}");
         prop_assert_eq!(end.stop, Stop::FixedPoint);
     }

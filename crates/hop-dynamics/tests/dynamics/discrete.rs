@@ -3,13 +3,27 @@ use hop_core::{
     Rule, State, with_network,
 };
 use hop_dynamics::{
-    HebbTrial, Limits, Order, Relaxation, Settings, Stop, Tie, Update, recall, recall_any, run,
+    Budget, HebbTrial, Order, Relaxation, Settings, Stop, Tie, Update, recall, recall_any, run,
     store_auto, trace, unobserved,
 };
 use ndarray::{Array1, array};
 use proptest::prelude::*;
 
 use crate::{random_matrix, seeded};
+
+/// Runs a cue, and shows each moment to `see`.
+fn watch(
+    network: &impl Network,
+    cue: &Cue,
+    settings: &Settings,
+    see: impl FnMut(&dyn hop_core::Moment) + Send,
+) -> hop_core::Result<hop_dynamics::Recall> {
+    let see = std::sync::Mutex::new(see);
+    trace(network, cue, settings, &|status| {
+        see.lock().unwrap()(status.moment.unwrap());
+        std::ops::ControlFlow::Continue(())
+    })
+}
 
 const RULES: [Rule; 6] = [
     Rule::Hebb,
@@ -31,7 +45,7 @@ fn any_settings() -> impl Strategy<Value = Settings> {
         update,
         tie,
         order: Order::Cyclic,
-        sweeps: Some(6),
+        budget: Budget::Steps(6),
         ..Settings::default()
     })
 }
@@ -51,10 +65,12 @@ fn assert_follows(
     network: &impl Network,
     cue: &Cue,
     settings: &Settings,
-    field: impl Fn(&[i8], usize) -> f64,
+    field: impl Fn(&[i8], usize) -> f64 + Sync,
 ) {
     let mut naive: Vec<i8> = cue.spins().iter().collect();
-    trace(network, cue, settings, 0, |time, spins, _| {
+    watch(network, cue, settings, |now| {
+        let time = now.time();
+        let spins = now.spins().unwrap();
         if time == 0.0 || time.fract() != 0.0 {
             return;
         }
@@ -115,7 +131,7 @@ fn example_b() {
     assert_eq!(end("0001", sync), ("0000".into(), Stop::FixedPoint, None));
     assert_eq!(end("1100", sync), ("1100".into(), Stop::Cycle, Some(2)));
     assert_eq!(
-        end("1100", Settings { sweeps: Some(1), ..sync }),
+        end("1100", Settings { budget: Budget::Steps(1), ..sync }),
         ("0011".into(), Stop::Limit, None)
     );
 }
@@ -134,12 +150,10 @@ fn a_lone_neuron_is_high_as_often_as_the_logistic_law_says() {
             .unwrap()
             .with_input(array![1.0].view())
             .unwrap();
-        let settings = Settings { temperature: 2.0, sweeps: Some(20_000), ..Settings::default() };
+        let settings =
+            Settings { temperature: 2.0, budget: Budget::Steps(20_000), ..Settings::default() };
         let mut high = 0.0;
-        trace(&network, &cue("0"), &settings, 0, |_, spins, _| {
-            high += f64::from(spins.get(0).max(0))
-        })
-        .unwrap();
+        watch(&network, &cue("0"), &settings, |now| high += now.values()[0].max(0.0)).unwrap();
         assert!((high / 20_000.0 - 1.0 / (1.0 + (-exponent).exp())).abs() < 0.012);
     }
 }
@@ -168,7 +182,12 @@ fn the_thread_count_changes_nothing() {
                     recall_any(
                         memory.network(),
                         &cues,
-                        &Settings { update, temperature, sweeps: Some(3), ..Settings::default() },
+                        &Settings {
+                            update,
+                            temperature,
+                            budget: Budget::Steps(3),
+                            ..Settings::default()
+                        },
                     )
                 },
             )
@@ -234,9 +253,9 @@ fn a_run_that_is_heated_and_cooled_sees_no_false_cycle() {
     let mut relaxation = Relaxation::new(&hebb, &cue("110"), &settings, 0).unwrap();
     for _ in 0..20 {
         relaxation.set_temperature(0.0);
-        assert_eq!(run(&mut relaxation, Limits::steps(9), unobserved).stop, Stop::FixedPoint);
+        assert_eq!(run(&mut relaxation, Budget::Steps(9), &unobserved).stop, Stop::FixedPoint);
         relaxation.set_temperature(100.0);
-        run(&mut relaxation, Limits::steps(1), unobserved);
+        run(&mut relaxation, Budget::Steps(1), &unobserved);
     }
 }
 
@@ -288,7 +307,7 @@ proptest! {
         let random = &mut Random::new(seed);
         let hebb = Hebb::new(Patterns::random(count, 256, random)?);
         let matrix = Matrix::new(hebb.weights()?.view(), Coding::Bipolar)?;
-        let (cue, settings) = (partial_cue(256, random), Settings { seed, temperature, sweeps: Some(9), ..Settings::default() });
+        let (cue, settings) = (partial_cue(256, random), Settings { seed, temperature, budget: Budget::Steps(9), ..Settings::default() });
         prop_assert_eq!(recall(&hebb, &cue, &settings)?, recall(&matrix, &cue, &Settings { temperature: 256.0 * temperature, ..settings })?);
     }
 
@@ -300,7 +319,7 @@ proptest! {
         let given = [Coding::Binary, Coding::Bipolar].map(|coding| AnyNetwork::Matrix(random_matrix(neurons, true, coding, random)));
         for network in stored.iter().chain(&given) {
             let (cue, mut energies) = (State::random(neurons, random).into(), Vec::new());
-            let end = with_network!(network, network => trace(network, &cue, &Settings::default(), 0, |_, _, energy| energies.push(energy)))?;
+            let end = with_network!(network, network => watch(network, &cue, &Settings::default(), |now| energies.push(now.energy())))?;
             prop_assert!(energies.is_sorted_by(|before, after| *after <= before + 1e-9), "{energies:?}");
             prop_assert_eq!(end.stop, Stop::FixedPoint);
         }

@@ -3,10 +3,11 @@
 use std::ops::ControlFlow;
 
 use hop_core::{Coding, Network, Random, Result, State};
-use hop_dynamics::{Limits, Process, Progress, Relaxation, Settings, Stop, Update, run};
+use hop_dynamics::{Process, Progress, Relaxation, Settings, Stop, Update};
 
 use super::Encoding;
 use super::solve::Watcher;
+use crate::limited::{Limits, run};
 
 /// Cooling runs between these shares of the penalty for a missing city.
 const HOT: f64 = 0.3;

@@ -6,12 +6,13 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use hop_core::{Random, Result, State, check};
-use hop_dynamics::{Limits, Stop, Update};
+use hop_dynamics::{Stop, Update};
 use ndarray::Array1;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{Constants, Encoding, Instance, Penalties, Tour, anneal, discrete, tank};
+use crate::limited::Limits;
 use crate::search::Search;
 use crate::{Budget, Improvement, Observer};
 
@@ -19,7 +20,8 @@ use crate::{Budget, Improvement, Observer};
 const RUNS_AT_ONCE: usize = 64;
 
 /// Is shown the outputs after each step, if it asks for them, and can stop the run.
-pub(super) type Watcher<'a> = &'a mut dyn FnMut(&dyn Fn() -> Array1<f64>) -> ControlFlow<()>;
+pub(super) type Watcher<'a> =
+    &'a mut (dyn FnMut(&dyn Fn() -> Array1<f64>) -> ControlFlow<()> + Send);
 
 /// A way to run the network.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]

@@ -88,19 +88,21 @@ pub(super) fn settle(
         integrator: Integrator::Euler { step },
         rest: 0.0,
         time: Some(f64::MAX),
-        steps: steps.or(Some(STEPS)),
+        budget: crate::Budget::Steps(steps.unwrap_or(STEPS)),
     };
     // With no leak the potentials never rest, so a run ends once its outputs have, on their rails.
-    let mut before = outputs.clone();
-    let end = circuit.settle_observed(&outputs.into(), &integration, |now| {
-        let outputs = now.outputs();
+    let shared = std::sync::Mutex::new((outputs.clone(), watch));
+    let end = circuit.settle_observed(&outputs.into(), &integration, &|status| {
+        let now = status.moment.expect("the circuit shows every step");
+        let (before, watch) = &mut *shared.lock().expect("the observer does not panic");
+        let outputs = now.values();
         watch(&|| outputs.to_owned())?;
         let resting = |(&output, &before): (&f64, &f64)| {
             (output < DECIDED && output <= before) || (output > 1.0 - DECIDED && output >= before)
         };
         let done = now.time() > 0.0
             && outputs.iter().any(|&output| output > 1.0 - DECIDED)
-            && outputs.iter().zip(&before).all(resting);
+            && outputs.iter().zip(&*before).all(resting);
         before.assign(&outputs);
         if done { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     })?;

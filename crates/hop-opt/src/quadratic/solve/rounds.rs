@@ -5,13 +5,14 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use hop_core::{Network, Random, Result, Sparse, State};
-use hop_dynamics::{Limits, Process, Progress, Stop};
+use hop_dynamics::{Process, Progress, Stop};
 use rayon::prelude::*;
 
 use super::engine::{self, Engine, Replicas};
 use super::merge::Merger;
 use super::{Method, Settings};
 use crate::Budget;
+use crate::limited::{self, Limits};
 use crate::search::Search;
 
 /// Anneals side by side under a work budget. It is fixed so that the thread count changes nothing.
@@ -160,7 +161,7 @@ impl<'a> Rounds<'a> {
         });
         let (mut seen, mut checked, mut ticked): (Option<Candidate>, _, _) = (None, (0.0, 0), 0);
         let tick_every = 1 + 20_000 / (self.network.neurons() + self.network.pair_count()) as u64;
-        let summary = hop_dynamics::run(
+        let summary = limited::run(
             &mut cooling,
             Limits { steps: Some(round.sweeps), time },
             |now, progress| {
@@ -262,7 +263,7 @@ impl<'a> Rounds<'a> {
     fn descend(&self, state: State) -> Result<Candidate> {
         let settings = hop_dynamics::Settings {
             order: hop_dynamics::Order::Cyclic,
-            sweeps: Some(u64::MAX),
+            budget: Budget::Steps(u64::MAX),
             ..Default::default()
         };
         let end = hop_dynamics::recall(self.network, &state.into(), &settings)?;

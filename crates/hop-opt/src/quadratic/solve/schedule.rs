@@ -31,7 +31,7 @@ impl Schedule {
         let (neurons, mut random) = (network.neurons(), Random::new(0));
         let settings = hop_dynamics::Settings {
             order: hop_dynamics::Order::Cyclic,
-            sweeps: Some(4),
+            budget: crate::Budget::Steps(4),
             ..Default::default()
         };
         let minimum = Spins::from(

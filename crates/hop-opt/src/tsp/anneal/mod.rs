@@ -17,7 +17,6 @@ mod rounds;
 use std::time::Duration;
 
 use hop_core::{Random, Result};
-use hop_dynamics::Limits;
 use ndarray::Array2;
 use rayon::prelude::*;
 
@@ -28,6 +27,7 @@ use self::ring::Ring;
 use self::rounds::Annealing;
 use super::{Instance, Settings, Tour};
 use crate::Budget;
+use crate::limited::{self, Limits};
 use crate::search::Search;
 
 pub(super) const STEPS: u32 = 16;
@@ -235,7 +235,7 @@ impl Plan<'_> {
             .then(|| (share * self.rounds / annealing.rounds_a_step() as f64).ceil() as u64);
         let (run, runs) = self.number;
         if level.len() > 2 && !self.search.is_over() {
-            hop_dynamics::run(&mut annealing, Limits { steps, time }, |now, progress| {
+            limited::run(&mut annealing, Limits { steps, time }, |now, progress| {
                 rest.into_iter().for_each(|rest| self.search.offer(rest + now.best_length));
                 self.search.tick((run as f64 + self.done + share * progress.fraction) / runs as f64)
             });

@@ -1,47 +1,64 @@
-//! Checks on caller input. Each of them refuses NaN.
+//! Checks on caller input, which every hop crate shares. Each of them refuses NaN.
+//!
+//! Use them in a network or a rule of your own, to give the same errors as hop's.
+//!
+//! ```
+//! use hop_core::{Error, check};
+//!
+//! let error = check::fraction("noise", 1.5).unwrap_err();
+//! assert!(matches!(error, Error::OutOfRange { found: 1.5, .. }));
+//! assert_eq!(error.to_string(), "noise must be from 0 to 1, not 1.5");
+//! ```
 
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 
-/// Fails with `message` unless `condition` holds.
+/// The largest size of a number whose square, and sums of many squares, are still finite.
+const LARGEST: f64 = 1e150;
+
+/// Fails with [`Error::Invalid`] unless `condition` holds. Prefer a check with a typed cause.
 pub fn that(condition: bool, message: &str) -> Result<()> {
     if condition { Ok(()) } else { Err(Error::Invalid(message.into())) }
 }
 
-/// Requires `found == expected`.
+/// Fails with [`Error::Size`] unless `found == expected`.
 pub fn size(what: &'static str, expected: usize, found: usize) -> Result<()> {
     if expected == found { Ok(()) } else { Err(Error::Size { what, expected, found }) }
 }
 
-/// Requires `found <= limit`.
+/// Fails with [`Error::TooLarge`] unless `found <= limit`.
 pub fn at_most(what: &'static str, found: usize, limit: usize) -> Result<()> {
     if found <= limit { Ok(()) } else { Err(Error::TooLarge { what, found, limit }) }
 }
 
-/// Requires a finite value above zero.
+/// Fails with [`Error::Empty`] if `count` is 0.
+pub fn at_least_one(what: &'static str, count: usize) -> Result<()> {
+    if count > 0 { Ok(()) } else { Err(Error::Empty { what }) }
+}
+
+/// Fails with [`Error::OutOfRange`] unless `holds`. `range` says in words what is allowed.
+pub fn in_range(what: &str, value: f64, range: &'static str, holds: bool) -> Result<()> {
+    if holds { Ok(()) } else { Err(Error::OutOfRange { what: what.into(), range, found: value }) }
+}
+
+/// Fails with [`Error::OutOfRange`] unless the value is finite and above zero.
 pub fn positive(what: &str, value: f64) -> Result<()> {
-    require(value > 0.0 && value.is_finite(), what, "above 0", value)
+    in_range(what, value, "above 0", value > 0.0 && value.is_finite())
 }
 
-/// Requires a finite value of zero or more.
+/// Fails with [`Error::OutOfRange`] unless the value is finite, and zero or more.
 pub fn non_negative(what: &str, value: f64) -> Result<()> {
-    require(value >= 0.0 && value.is_finite(), what, "0 or more", value)
+    in_range(what, value, "0 or more", value >= 0.0 && value.is_finite())
 }
 
-/// Requires a value from 0 to 1.
+/// Fails with [`Error::OutOfRange`] unless the value is from 0 to 1.
 pub fn fraction(what: &str, value: f64) -> Result<()> {
-    require((0.0..=1.0).contains(&value), what, "from 0 to 1", value)
+    in_range(what, value, "from 0 to 1", (0.0..=1.0).contains(&value))
 }
 
-/// Requires values small enough that their sums and squares stay finite.
+/// Fails with [`Error::NotFinite`] unless the values are so small that their squares stay finite.
 pub fn finite(what: &str, values: impl IntoIterator<Item = f64>) -> Result<()> {
-    let range = "finite and within ±1e150";
-    values.into_iter().try_for_each(|value| require(value.abs() <= 1e150, what, range, value))
-}
-
-fn require(holds: bool, what: &str, range: &str, value: f64) -> Result<()> {
-    if holds {
-        Ok(())
-    } else {
-        Err(Error::Invalid(format!("{what} must be {range}, not {value:?}")))
+    match values.into_iter().find(|value| value.is_nan() || value.abs() > LARGEST) {
+        Some(found) => Err(Error::NotFinite { what: what.into(), found }),
+        None => Ok(()),
     }
 }

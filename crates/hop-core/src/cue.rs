@@ -2,7 +2,10 @@
 
 use std::ops::Range;
 
-use crate::{Random, Result, State, check};
+use crate::check;
+use crate::error::Result;
+use crate::random::Random;
+use crate::state::State;
 
 /// Neurons that are each low (-1), high (+1) or not yet known (0).
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -42,7 +45,6 @@ impl Spins {
     }
 
     /// Which neurons are known to be low.
-    #[doc(hidden)]
     pub fn known_low(&self) -> State {
         self.known.zip_with(&self.high, |known, high| known & !high)
     }
@@ -53,7 +55,8 @@ impl Spins {
     }
 
     /// Sets the neurons marked in `rise` high and those in `fall` low, counting from `start`.
-    #[doc(hidden)]
+    ///
+    /// The two masks are equally long. It panics if they reach past the last neuron.
     pub fn apply(&mut self, start: usize, rise: &State, fall: &State) {
         let old = self.slice(start..start + rise.len());
         let set = rise.zip_with(fall, |rise, fall| rise | fall);
@@ -108,6 +111,9 @@ impl Cue {
     }
 
     /// Makes the neurons that are high in `mask` unknown.
+    ///
+    /// # Errors
+    /// [`Error::Size`](crate::Error::Size) for a mask of another length.
     pub fn with_unknown(mut self, mask: &State) -> Result<Self> {
         check::size("neurons in the mask", self.neurons(), mask.len())?;
         for bits in [&mut self.spins.high, &mut self.spins.known, &mut self.clamped] {
@@ -117,6 +123,9 @@ impl Cue {
     }
 
     /// Clamps the known neurons that are high in `mask`.
+    ///
+    /// # Errors
+    /// [`Error::Size`](crate::Error::Size) for a mask of another length.
     pub fn with_clamped(mut self, mask: &State) -> Result<Self> {
         check::size("neurons in the mask", self.neurons(), mask.len())?;
         self.clamped = mask.zip_with(&self.spins.known, |mask, known| mask & known);
@@ -130,10 +139,14 @@ impl Cue {
     }
 
     /// Flips exactly `round(share · K)` of the K known neurons.
+    ///
+    /// # Errors
+    /// [`Error::OutOfRange`](crate::Error::OutOfRange) unless the share is from 0 to 1.
     pub fn with_noise(mut self, share: f64, random: &mut Random) -> Result<Self> {
         check::fraction("noise", share)?;
         let Spins { high, known } = &mut self.spins;
         let count = known.count_ones();
+        // When all are known, a pick is its own neuron, and no list is needed.
         let places: Option<Vec<usize>> = (count < known.len()).then(|| known.ones().collect());
         for pick in random.choose(share, count) {
             let neuron = places.as_ref().map_or(pick, |places| places[pick]);

@@ -1,6 +1,10 @@
 //! The error type of all the mathematical crates.
 
+use bytesize::ByteSize;
+
 /// What a constructor or solver refused, and why.
+///
+/// A front end matches on the cause to add advice of its own, such as the name of a flag.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -24,21 +28,114 @@ pub enum Error {
         /// The largest size allowed.
         limit: usize,
     },
-    /// A job needs more memory than its caller allows.
-    #[error("{0}")]
-    Memory(String),
-    /// A value is out of range, or a request has no meaning for this model.
-    #[error("{0}")]
-    Invalid(String),
+    /// A job needs more memory than its [`MemoryLimit`](crate::MemoryLimit) allows.
+    #[error(
+        "{job} needs about {} of memory, past the limit of {}",
+        ByteSize(*needed).display().si(),
+        ByteSize(*limit).display().si()
+    )]
+    Memory {
+        /// What was to be done.
+        job: String,
+        /// About how many bytes it needs.
+        needed: u64,
+        /// The most bytes allowed.
+        limit: u64,
+    },
+    /// A number is outside its range.
+    #[error("{what} must be {range}, not {found:?}")]
+    OutOfRange {
+        /// What the number stands for.
+        what: String,
+        /// The values allowed, in words.
+        range: &'static str,
+        /// The number given.
+        found: f64,
+    },
+    /// A number is NaN, infinite, or so large that its square would be.
+    #[error("{what} must be finite and within ±1e150, not {found:?}")]
+    NotFinite {
+        /// What the number stands for.
+        what: String,
+        /// The number given.
+        found: f64,
+    },
+    /// There is none of something that is needed.
+    #[error("there must be at least one {what}")]
+    Empty {
+        /// What is missing, in the singular.
+        what: &'static str,
+    },
+    /// A network was given no neurons.
+    #[error("a network needs at least one neuron")]
+    NoNeurons,
+    /// An index or a range is past the last neuron.
+    #[error("no such neuron")]
+    NoSuchNeuron,
+    /// An index is past the last pattern.
+    #[error("there is no pattern with that index")]
+    NoSuchPattern {
+        /// The index given.
+        index: usize,
+    },
+    /// Removing the pattern would leave none.
+    #[error("the only pattern cannot be removed")]
+    OnlyPattern,
+    /// A number in a state is not a bit, or is in another coding than the rest.
+    #[error("a state is all 0 and 1, or all -1 and 1, but index {index} holds {found}")]
+    NotABit {
+        /// Its place in the state.
+        index: usize,
+        /// The number given.
+        found: f64,
+    },
+    /// A state's text holds this character.
+    #[error("a state is written with 0 and 1, not {0:?}")]
+    NotADigit(char),
+    /// A sparse weight joins a neuron to itself, or to one past the last.
+    #[error("a weight must join two different neurons of the network")]
+    NotAPair {
+        /// The lower of the two neurons.
+        first: usize,
+        /// The higher of the two neurons.
+        second: usize,
+    },
+    /// A memory was given weights for 0/1 neurons.
+    #[error("a memory's weights are bipolar")]
+    NotBipolar,
+    /// A matrix was given for a rule that keeps none.
+    #[error("this rule fits no matrix")]
+    FitsNoMatrix,
+    /// Patterns were to be stored under [`Rule::Given`](crate::Rule::Given).
+    #[error("these weights were given, so there is no rule to store patterns with")]
+    NoRule,
+    /// Dense memory was asked for its weights.
+    #[error(
+        "dense memory has no pairwise weights; store the patterns with the hebb, storkey, \
+         projection or margin rule"
+    )]
+    NoPairwiseWeights,
     /// The projection onto the patterns is the identity, so no weights are left.
     #[error(
         "the patterns span all {0} dimensions, so the projection rule leaves no weights; \
          use the dense rule"
     )]
     FullRank(usize),
+    /// Storkey's weights grew without bound.
+    #[error("Storkey's weights diverge on this many patterns; use the dense rule")]
+    Diverged,
+    /// The eigenvalue solver gave up.
+    #[error("the eigenvalues of the patterns did not converge")]
+    NotConverged,
+    /// The rule needs a factorisation, and the `linalg` feature is off.
+    #[error("this rule needs hop-core's `linalg` feature")]
+    NeedsLinalg,
     /// The observer cancelled a call that has no partial result to give.
     #[error("interrupted")]
     Interrupted,
+    /// A request has no meaning, for a reason that no other variant names.
+    #[error("{0}")]
+    Invalid(String),
 }
 
 /// A result whose error is [`Error`].

@@ -5,8 +5,8 @@
 //! update rule once.
 //!
 //! ```
+//! use hop_core::ndarray::array;
 //! use hop_core::{Memory, Patterns, Rule};
-//! use ndarray::array;
 //!
 //! let patterns = Patterns::from_array(array![[1, 1, 1, 1], [-1, -1, -1, -1]].view())?;
 //! let memory = Memory::store(patterns, Rule::Hebb)?;
@@ -14,40 +14,41 @@
 //! assert_eq!(memory.network().weights()?.row(0).to_vec(), [0.0, 2.0, 2.0, 2.0]);
 //! # Ok::<(), hop_core::Error>(())
 //! ```
+//!
+//! The default feature `linalg` brings in the factorisations that the projection and margin rules
+//! need. Without it, those rules fail with [`Error::NeedsLinalg`].
 
 mod bank;
-#[doc(hidden)]
 pub mod check;
+mod coding;
 mod control;
 mod cue;
 mod error;
 mod kernels;
+mod limits;
 mod linalg;
 mod memory;
 mod network;
 mod networks;
 mod patterns;
+mod progress;
 mod random;
 mod rules;
 mod softmax;
 mod state;
 
-#[doc(hidden)]
 pub use bank::PatternBank;
+pub use coding::{Coding, Element};
 pub use control::{Budget, Meter, Moment, Observer, Status, TaskCounter, unobserved};
 pub use cue::{Cue, Spins};
 pub use error::{Error, Result};
+pub use limits::{MAX_MATRIX_NEURONS, MAX_NEURONS, MemoryLimit};
 pub use memory::Memory;
-pub use network::{Guarantee, Network, Pairwise, Signs};
+pub use ndarray;
+pub use network::{Guarantee, Network, NetworkJob, Pairwise, Signs};
 pub use networks::{AnyNetwork, Dense, Hebb, Interaction, Matrix, Projection, Sparse};
 pub use patterns::Patterns;
 pub use random::Random;
 pub use rules::Rule;
 pub use softmax::SoftmaxMemory;
-pub use state::{Coding, State};
-
-/// The most neurons in a patterns-only memory.
-pub const MAX_NEURONS: usize = 1 << 26;
-
-/// The most neurons for which a full weight matrix is built.
-pub const MAX_MATRIX_NEURONS: usize = 1 << 15;
+pub use state::State;

@@ -2,7 +2,18 @@
 
 use rayon::prelude::*;
 
-use crate::{AnyNetwork, Coding, Matrix, Network, Patterns, Result, Rule, State, check};
+use crate::check;
+use crate::coding::Coding;
+use crate::control::{Observer, TaskCounter, unobserved};
+use crate::error::{Error, Result};
+use crate::network::Network;
+use crate::networks::{AnyNetwork, Matrix};
+use crate::patterns::Patterns;
+use crate::rules::Rule;
+use crate::state::State;
+
+/// The load, in patterns a neuron, above which Hebb's matrix gives fields faster than its patterns.
+const MATRIX_LOAD: usize = 16;
 
 /// An associative memory.
 ///
@@ -24,14 +35,67 @@ pub struct Memory {
 
 impl Memory {
     /// Applies the rule to the patterns.
+    ///
+    /// # Errors
+    /// [`Error::FullRank`] or [`Error::Diverged`] if there are too many patterns for the rule,
+    /// [`Error::TooLarge`] if its matrix cannot be built, [`Error::OutOfRange`] for a bad
+    /// interaction, and [`Error::NoRule`] for [`Rule::Given`].
     pub fn store(patterns: Patterns, rule: Rule) -> Result<Self> {
-        Ok(Self { network: rule.fit(&patterns)?, patterns, rule })
+        Self::store_observed(patterns, rule, &unobserved)
     }
 
-    /// Reassembles a memory from a matrix that its rule fitted earlier.
+    /// [`Memory::store`], with an observer that sees the progress and can cancel.
+    ///
+    /// ```
+    /// use std::ops::ControlFlow;
+    /// use hop_core::{Error, Memory, Patterns, Random, Rule};
+    ///
+    /// let patterns = Patterns::random(40, 100, &mut Random::new(1))?;
+    /// let cancelled = Memory::store_observed(patterns, Rule::Storkey, &|status| {
+    ///     if status.fraction < 0.5 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    /// });
+    /// assert_eq!(cancelled.unwrap_err(), Error::Interrupted);
+    /// # Ok::<(), hop_core::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// Those of [`Memory::store`], and [`Error::Interrupted`] if the observer cancels.
+    pub fn store_observed(patterns: Patterns, rule: Rule, observer: Observer<'_>) -> Result<Self> {
+        let network = rule.fit(&patterns, observer)?;
+        Ok(Self { patterns, rule, network })
+    }
+
+    /// A memory whose weights come from a rule of your own. Its rule is [`Rule::Given`].
+    ///
+    /// ```
+    /// use hop_core::{Coding, Matrix, Memory, Patterns, Random};
+    ///
+    /// let patterns = Patterns::random(3, 100, &mut Random::new(1))?;
+    /// let rows = patterns.to_array::<f64>(Coding::Bipolar);
+    /// let mut clipped = rows.t().dot(&rows).signum();
+    /// clipped.diag_mut().fill(0.0);
+    /// let memory = Memory::from_weights(patterns, Matrix::new(clipped.view(), Coding::Bipolar)?)?;
+    /// assert_eq!(memory.stable(), [true; 3]);
+    /// # Ok::<(), hop_core::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`Error::Size`] if the matrix does not fit the patterns, and [`Error::NotBipolar`].
+    pub fn from_weights(patterns: Patterns, weights: Matrix) -> Result<Self> {
+        Self::from_fitted(patterns, Rule::Given, weights)
+    }
+
+    /// Reassembles a memory from a matrix that its rule fitted earlier, as when loading a file.
+    ///
+    /// # Errors
+    /// Those of [`Memory::from_weights`], and [`Error::FitsNoMatrix`] unless [`Rule::fits_matrix`].
     pub fn from_fitted(patterns: Patterns, rule: Rule, matrix: Matrix) -> Result<Self> {
-        check::that(rule.fits_matrix(), "this rule fits no matrix")?;
-        check::that(matrix.coding() == Coding::Bipolar, "a memory's weights are bipolar")?;
+        if !rule.fits_matrix() {
+            return Err(Error::FitsNoMatrix);
+        }
+        if matrix.coding() != Coding::Bipolar {
+            return Err(Error::NotBipolar);
+        }
         check::size("neurons in the weight matrix", patterns.neurons(), matrix.neurons())?;
         Ok(Self { patterns, rule, network: AnyNetwork::Matrix(matrix) })
     }
@@ -53,13 +117,19 @@ impl Memory {
 
     /// Stores more patterns, with the same result as storing them all at once.
     ///
-    /// On an error the memory is unchanged.
+    /// # Errors
+    /// [`Error::Size`] for a pattern of another length, and those of [`Memory::store`]. The memory
+    /// is then unchanged.
     pub fn add(&mut self, more: impl IntoIterator<Item = State>) -> Result<()> {
-        *self = Self::store(Patterns::new(self.patterns.iter().chain(more))?, self.rule)?;
+        let patterns = Patterns::new(self.patterns.iter().chain(more))?;
+        *self = Self::store(patterns, self.rule)?;
         Ok(())
     }
 
     /// Forgets a pattern, as if it had never been stored.
+    ///
+    /// # Errors
+    /// Those of [`Patterns::remove`] and [`Memory::store`]. The memory is then unchanged.
     pub fn remove(&mut self, index: usize) -> Result<State> {
         let mut patterns = self.patterns.clone();
         let removed = patterns.remove(index)?;
@@ -69,22 +139,35 @@ impl Memory {
 
     /// For each pattern, whether it is a fixed point.
     pub fn stable(&self) -> Vec<bool> {
-        // With far more patterns than neurons, Hebb's matrix is the cheaper form.
-        let crowded =
-            self.rule == Rule::Hebb && self.patterns.count() > 16 * self.patterns.neurons();
-        let matrix = crowded
-            .then(|| Matrix::new(self.network.weights().ok()?.view(), Coding::Bipolar).ok())
-            .flatten()
-            .map(AnyNetwork::Matrix);
+        self.stable_observed(&unobserved).expect("only an observer can make the check fail")
+    }
+
+    /// [`Memory::stable`], with an observer that sees the progress and can cancel.
+    ///
+    /// # Errors
+    /// [`Error::Interrupted`] if the observer cancels.
+    pub fn stable_observed(&self, observer: Observer<'_>) -> Result<Vec<bool>> {
+        let matrix = self.faster_matrix();
         let network = matrix.as_ref().unwrap_or(&self.network);
-        let is_stable = |pattern: State| {
-            let shortcut = if let AnyNetwork::Dense(dense) = network {
-                dense.is_clearly_stable(&pattern)
-            } else {
-                None
+        let counter = TaskCounter::new(self.patterns.count(), observer);
+        let check_pattern = |pattern: State| {
+            let stable = match network {
+                AnyNetwork::Dense(dense) => dense.holds(&pattern)?,
+                other => other.is_stable(&pattern)?,
             };
-            shortcut.unwrap_or_else(|| network.is_stable(&pattern) == Ok(true))
+            counter.finish_task()?;
+            Ok(stable)
         };
-        self.patterns.par_iter().map(is_stable).collect()
+        self.patterns.par_iter().map(check_pattern).collect()
+    }
+
+    /// Hebb's weights as a matrix, if that is the faster form and is small enough to build.
+    fn faster_matrix(&self) -> Option<AnyNetwork> {
+        let crowded = self.patterns.count() > MATRIX_LOAD * self.patterns.neurons();
+        if self.rule != Rule::Hebb || !crowded {
+            return None;
+        }
+        let weights = self.network.weights().ok()?;
+        Matrix::new(weights.view(), Coding::Bipolar).ok().map(AnyNetwork::Matrix)
     }
 }

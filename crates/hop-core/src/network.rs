@@ -3,15 +3,27 @@
 use std::cmp::Ordering;
 use std::ops::Range;
 
+use fearless_simd::Level;
 use serde::{Deserialize, Serialize};
 
-use crate::{Result, Spins, State, check};
+use crate::cue::Spins;
+use crate::error::{Error, Result};
+use crate::state::State;
+use crate::{check, kernels};
 
 /// A kind of weights that discrete updates can run on.
 ///
 /// Each kind owns a cache from which a field is cheap to read and which one flip cheaply updates.
 /// Methods that take a cache expect the spins that it describes, one for each neuron; the run
 /// loop in `hop-dynamics` checks that once, and is what most programs should call.
+///
+/// # Contract
+/// - [`sign`](Network::sign) and [`survey`](Network::survey) give the sign of the
+///   [`field`](Network::field), however the cache came about.
+/// - When every neuron is known, a neuron's field is the energy that it saves by being high,
+///   divided by the step from low to high: 2 for bipolar neurons, and 1 for binary ones. So no
+///   asynchronous update raises the energy. A matrix owes this only if it is symmetric with a zero
+///   diagonal.
 pub trait Network: Sync {
     /// What the kind remembers about the current spins.
     type Cache: Send + Sync;
@@ -57,7 +69,7 @@ pub trait Network: Sync {
         _spins: &Spins,
         range: Range<usize>,
     ) -> Option<usize> {
-        range.min()
+        (!range.is_empty()).then_some(range.start)
     }
 
     /// The number of flips above which [`Network::rebuild`] beats a [`Network::shift`] for each.
@@ -76,35 +88,82 @@ pub trait Network: Sync {
     }
 
     /// The energy of a state.
+    ///
+    /// # Errors
+    /// [`Error::Size`] for a state of another length.
     fn energy_of(&self, state: &State) -> Result<f64> {
         let spins = spins_for(self, state)?;
         Ok(self.energy(&self.cache(&spins), &spins))
     }
 
     /// Whether no neuron would change, when ties keep their value.
+    ///
+    /// # Errors
+    /// [`Error::Size`] for a state of another length.
     fn is_stable(&self, state: &State) -> Result<bool> {
         self.are_stable(state, std::slice::from_ref(&(0..state.len())))
     }
 
     /// [`Network::is_stable`] for the neurons in some ranges, which are surveyed one at a time.
+    ///
+    /// # Errors
+    /// [`Error::Size`] for a state of another length, and [`Error::NoSuchNeuron`].
     fn are_stable(&self, state: &State, ranges: &[Range<usize>]) -> Result<bool> {
-        check::that(
-            ranges.iter().all(|range| range.start <= range.end && range.end <= state.len()),
-            "no such neuron",
-        )?;
+        if ranges.iter().any(|range| range.start > range.end || range.end > state.len()) {
+            return Err(Error::NoSuchNeuron);
+        }
         let spins = spins_for(self, state)?;
         let mut cache = self.cache(&spins);
-        Ok(ranges.iter().all(|range| match self.survey(&mut cache, &spins, range.clone()) {
-            Some(signs) => {
-                let state = state.slice(range.clone());
-                !signs.above.zip_with(&state, |above, high| above & !high).any()
-                    && !signs.below.zip_with(&state, |below, high| below & high).any()
+        for range in ranges {
+            let unstable = match self.survey(&mut cache, &spins, range.clone()) {
+                Some(signs) => signs.oppose(&state.slice(range.clone())),
+                None => range
+                    .clone()
+                    .any(|neuron| self.sign(&cache, &spins, neuron) as i8 == -spins.get(neuron)),
+            };
+            if unstable {
+                return Ok(false);
             }
-            None => range
-                .clone()
-                .all(|neuron| self.sign(&cache, &spins, neuron) as i8 != -spins.get(neuron)),
-        }))
+        }
+        Ok(true)
     }
+
+    /// Runs a job on the concrete kind of network, so that its inner loop is compiled for that kind.
+    ///
+    /// Only a type that wraps several kinds, as [`AnyNetwork`](crate::AnyNetwork) does, overrides this.
+    fn dispatch<J: NetworkJob>(&self, job: J) -> J::Output
+    where
+        Self: Sized,
+    {
+        job.run(self)
+    }
+}
+
+/// Work that is written once for every kind of network, for [`Network::dispatch`].
+///
+/// ```
+/// use hop_core::{Memory, Network, NetworkJob, Patterns, Result, Rule};
+///
+/// struct Energies<'a>(&'a Patterns);
+///
+/// impl NetworkJob for Energies<'_> {
+///     type Output = Result<Vec<f64>>;
+///
+///     fn run<N: Network>(self, network: &N) -> Self::Output {
+///         self.0.iter().map(|state| network.energy_of(&state)).collect()
+///     }
+/// }
+///
+/// let memory = Memory::store(Patterns::new(["110".parse()?])?, Rule::Hebb)?;
+/// assert_eq!(memory.network().dispatch(Energies(memory.patterns()))?, [-3.0]);
+/// # Ok::<(), hop_core::Error>(())
+/// ```
+pub trait NetworkJob {
+    /// What the work gives.
+    type Output;
+
+    /// Does the work.
+    fn run<N: Network>(self, network: &N) -> Self::Output;
 }
 
 fn spins_for(network: &(impl Network + ?Sized), state: &State) -> Result<Spins> {
@@ -132,11 +191,18 @@ impl Signs {
 
     /// The signs of these fields.
     pub fn of(fields: &[f64]) -> Self {
-        let (above, below) = crate::kernels::signs(fearless_simd::Level::new(), fields);
+        let (above, below) = kernels::signs(Level::new(), fields);
         Self {
             above: State::from_words(above, fields.len()),
             below: State::from_words(below, fields.len()),
         }
+    }
+
+    /// Whether any field points away from its neuron's value.
+    fn oppose(&self, state: &State) -> bool {
+        let would_rise = self.above.zip_with(state, |above, high| above & !high);
+        let would_fall = self.below.zip_with(state, |below, high| below & high);
+        would_rise.any() || would_fall.any()
     }
 }
 
@@ -144,7 +210,8 @@ impl Signs {
 ///
 /// Hebbian weights are divided by the number of neurons here.
 pub trait Pairwise: Sync {
-    /// The number of neurons.
+    /// The number of neurons. Most kinds implement [`Network`] too, and a second method named
+    /// `neurons` would make every call of it ambiguous.
     fn size(&self) -> usize;
 
     /// Writes `W · outputs` to `products`. Both have one entry a neuron.

@@ -4,9 +4,14 @@ use fearless_simd::Level;
 use ndarray::{Array2, ArrayView2};
 use rayon::prelude::*;
 
+use crate::check;
+use crate::coding::{Coding, Element};
+use crate::cue::Spins;
+use crate::error::{Error, Result};
 use crate::kernels::{self, PARALLEL_WORK};
-use crate::state::bit;
-use crate::{Coding, MAX_MATRIX_NEURONS, MAX_NEURONS, Random, Result, Spins, State, check};
+use crate::limits::{MAX_MATRIX_NEURONS, MAX_NEURONS};
+use crate::random::Random;
+use crate::state::{State, bit};
 
 /// The most 64-bit words of patterns that are drawn at once: 32 GB.
 const MAX_RANDOM_WORDS: usize = u32::MAX as usize;
@@ -30,26 +35,38 @@ pub struct Patterns {
 
 impl Patterns {
     /// Collects states of one length.
+    ///
+    /// # Errors
+    /// [`Error::Empty`] if there are no states or no neurons, [`Error::Size`] if the lengths differ,
+    /// and [`Error::TooLarge`] past [`MAX_NEURONS`].
     pub fn new(states: impl IntoIterator<Item = State>) -> Result<Self> {
         let mut states = states.into_iter().peekable();
         let neurons = states.peek().map_or(0, State::len);
         Self::check_neurons(neurons)?;
         let mut patterns = Self { words: Vec::new(), neurons };
-        states.try_for_each(|state| patterns.push(&state))?;
+        for state in states {
+            patterns.push(&state)?;
+        }
         Ok(patterns)
     }
 
     fn check_neurons(neurons: usize) -> Result<()> {
-        check::that(neurons > 0, "there must be at least one pattern, with at least one neuron")?;
+        check::at_least_one("pattern, with at least one neuron", neurons)?;
         check::at_most("neurons", neurons, MAX_NEURONS)
     }
 
-    /// Reads one pattern from each row, in either coding.
-    pub fn from_array<T: Copy + Into<f64>>(rows: ArrayView2<'_, T>) -> Result<Self> {
+    /// Reads one pattern from each row, of booleans or of numbers in either coding.
+    ///
+    /// # Errors
+    /// Those of [`State::from_array`] and [`Patterns::new`].
+    pub fn from_array<T: Element>(rows: ArrayView2<'_, T>) -> Result<Self> {
         Self::new(rows.outer_iter().map(State::from_array).collect::<Result<Vec<_>>>()?)
     }
 
     /// Independent, unbiased random patterns.
+    ///
+    /// # Errors
+    /// [`Error::Empty`] if a size is 0, and [`Error::TooLarge`].
     pub fn random(count: usize, neurons: usize, random: &mut Random) -> Result<Self> {
         Self::check_neurons(neurons)?;
         check::at_most(
@@ -87,36 +104,51 @@ impl Patterns {
     }
 
     /// A copy of each pattern, on rayon's threads.
-    #[doc(hidden)]
-    pub fn par_iter(&self) -> impl IndexedParallelIterator<Item = State> + '_ {
+    pub(crate) fn par_iter(&self) -> impl IndexedParallelIterator<Item = State> + '_ {
         self.words
             .par_chunks(self.stride())
             .map(|row| State::from_words(row.to_vec(), self.neurons))
     }
 
     /// Adds a pattern at the end.
+    ///
+    /// # Errors
+    /// [`Error::Size`] for a pattern of another length.
     pub fn push(&mut self, pattern: &State) -> Result<()> {
         check::size("neurons in the pattern", self.neurons, pattern.len())?;
         self.words.extend(pattern.words());
         Ok(())
     }
 
-    /// Takes a pattern out. The only pattern cannot be removed.
+    /// Takes a pattern out.
+    ///
+    /// # Errors
+    /// [`Error::NoSuchPattern`], or [`Error::OnlyPattern`] if none would be left.
     pub fn remove(&mut self, index: usize) -> Result<State> {
-        check::that(index < self.count(), "there is no pattern with that index")?;
-        check::that(self.count() > 1, "the only pattern cannot be removed")?;
+        if index >= self.count() {
+            return Err(Error::NoSuchPattern { index });
+        }
+        if self.count() == 1 {
+            return Err(Error::OnlyPattern);
+        }
         let stride = self.stride();
         let words = self.words.drain(index * stride..(index + 1) * stride).collect();
         Ok(State::from_words(words, self.neurons))
     }
 
     /// The dot product `ξ·s` of each pattern with the spins; unknown neurons add nothing.
+    ///
+    /// # Errors
+    /// [`Error::Size`] for spins of another length.
     pub fn dots(&self, spins: &Spins) -> Result<Vec<i32>> {
         check::size("neurons in the state", self.neurons, spins.state().len())?;
         Ok(self.dots_unchecked(spins))
     }
 
     /// The dot product of every pair of patterns.
+    ///
+    /// # Errors
+    /// [`Error::TooLarge`] past [`MAX_MATRIX_NEURONS`] patterns.
     pub fn gram(&self) -> Result<Array2<i32>> {
         check::at_most("patterns in a Gram matrix", self.count(), MAX_MATRIX_NEURONS)?;
         let rows: Vec<_> =
@@ -124,15 +156,17 @@ impl Patterns {
         Ok(Array2::from_shape_fn((rows.len(), rows.len()), |(a, b)| rows[a][b]))
     }
 
+    /// [`Patterns::dots`] for spins that are known to have the right length.
     pub(crate) fn dots_unchecked(&self, spins: &Spins) -> Vec<i32> {
-        let (high, known) = (spins.state().words(), spins.known().words());
+        let high = spins.state().words();
+        let known = spins.known().words();
         let mut overlaps = vec![0; self.count()];
         let work = |(rows, overlaps)| kernels::overlaps(Level::new(), rows, high, known, overlaps);
-        let share = PARALLEL_WORK.div_ceil(self.neurons);
-        if share < overlaps.len() {
+        let rows_per_task = PARALLEL_WORK.div_ceil(self.neurons);
+        if rows_per_task < overlaps.len() {
             self.words
-                .par_chunks(share * self.stride())
-                .zip(overlaps.par_chunks_mut(share))
+                .par_chunks(rows_per_task * self.stride())
+                .zip(overlaps.par_chunks_mut(rows_per_task))
                 .for_each(work);
         } else {
             work((&self.words, &mut overlaps));
@@ -140,11 +174,13 @@ impl Patterns {
         overlaps
     }
 
+    /// The packed bits of one pattern.
     #[inline]
     pub(crate) fn row(&self, index: usize) -> &[u64] {
         &self.words[index * self.stride()..][..self.stride()]
     }
 
+    /// The number of words in a pattern.
     #[inline]
     pub(crate) fn stride(&self) -> usize {
         self.neurons.div_ceil(64)

@@ -1,4 +1,4 @@
-//! Bit-packed states, and the two ways of writing them as numbers.
+//! Bit-packed states.
 
 use std::fmt;
 use std::ops::Range;
@@ -7,33 +7,13 @@ use std::str::FromStr;
 use ndarray::{Array1, ArrayView1};
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Random, Result, check};
+use crate::check;
+use crate::coding::{Coding, Element};
+use crate::error::{Error, Result};
+use crate::random::Random;
 
-/// The numbers that stand for a low and a high neuron.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Coding {
-    /// 0 and 1.
-    Binary,
-    /// -1 and +1.
-    #[default]
-    Bipolar,
-}
-
-impl Coding {
-    /// The number for a high or a low neuron.
-    pub fn value(self, high: bool) -> i8 {
-        self.level(if high { 1 } else { -1 })
-    }
-
-    /// What a spin (-1, +1, or 0 for unknown) contributes to a field.
-    pub(crate) fn level(self, spin: i8) -> i8 {
-        match self {
-            Self::Binary => spin.max(0),
-            Self::Bipolar => spin,
-        }
-    }
-}
+/// Multiplying eight bytes of 0 or 1 by this gathers them as the bits of the top byte.
+const GATHER_BITS: u64 = 0x0102_0408_1020_4080;
 
 /// The state of a network: one bit a neuron, set when the neuron is high.
 ///
@@ -70,7 +50,8 @@ impl State {
     pub fn from_words(mut words: Vec<u64>, len: usize) -> Self {
         words.resize(len.div_ceil(64), 0);
         if let Some(last) = words.last_mut() {
-            *last &= u64::MAX >> (len.wrapping_neg() % 64);
+            let spare_bits = (64 - len % 64) % 64;
+            *last &= u64::MAX >> spare_bits;
         }
         Self { words, len }
     }
@@ -79,27 +60,29 @@ impl State {
     pub fn from_slice<T: Copy>(items: &[T], is_high: impl Fn(T) -> bool) -> Self {
         let pack = |chunk: &[T]| {
             let mut flags = [0; 64];
-            flags.iter_mut().zip(chunk).for_each(|(flag, &item)| *flag = u8::from(is_high(item)));
-            // The product moves the lowest bit of each of eight bytes into the top byte.
-            let gather =
-                |bytes| (u64::from_le_bytes(bytes).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8;
-            u64::from_le_bytes(std::array::from_fn(|byte| gather(flags.as_chunks().0[byte])))
+            for (flag, &item) in flags.iter_mut().zip(chunk) {
+                *flag = u8::from(is_high(item));
+            }
+            let (eights, _) = flags.as_chunks::<8>();
+            let gather = |eight| (u64::from_le_bytes(eight).wrapping_mul(GATHER_BITS) >> 56) as u8;
+            u64::from_le_bytes(std::array::from_fn(|byte| gather(eights[byte])))
         };
         Self { words: items.chunks(64).map(pack).collect(), len: items.len() }
     }
 
-    /// Reads values that are all in {0, 1} or all in {-1, 1}.
-    pub fn from_array<T: Copy + Into<f64>>(values: ArrayView1<'_, T>) -> Result<Self> {
-        let low =
-            values.iter().map(|&value| value.into()).find(|&value| value == 0.0 || value == -1.0);
-        let bit = |(index, &value): (usize, &T)| match value.into() {
+    /// Reads booleans, or numbers that are all in {0, 1} or all in {-1, 1}.
+    ///
+    /// # Errors
+    /// [`Error::NotABit`] for any other value.
+    pub fn from_array<T: Element>(values: ArrayView1<'_, T>) -> Result<Self> {
+        let numbers = || values.iter().map(|value| value.to_number());
+        let low = numbers().find(|&number| number == 0.0 || number == -1.0);
+        let is_high = |(index, number)| match number {
             1.0 => Ok(true),
-            value if Some(value) == low => Ok(false),
-            value => Err(Error::Invalid(format!(
-                "a state is all 0 and 1, or all -1 and 1, but index {index} holds {value}"
-            ))),
+            _ if Some(number) == low => Ok(false),
+            _ => Err(Error::NotABit { index, found: number }),
         };
-        values.iter().enumerate().map(bit).collect()
+        numbers().enumerate().map(is_high).collect()
     }
 
     /// The neurons as numbers.
@@ -167,20 +150,33 @@ impl State {
         Self::from_words(self.words.iter().map(|word| !word).collect(), self.len)
     }
 
-    /// Combines two states 64 neurons at a time.
-    #[doc(hidden)]
+    /// Combines this state with an equally long one by a bitwise operation, 64 neurons at a time.
+    ///
+    /// ```
+    /// use hop_core::State;
+    ///
+    /// let state: State = "1100".parse()?;
+    /// assert_eq!(state.zip_with(&"1010".parse()?, |a, b| a & !b).to_string(), "0100");
+    /// # Ok::<(), hop_core::Error>(())
+    /// ```
     pub fn zip_with(&self, other: &Self, combine: impl Fn(u64, u64) -> u64) -> Self {
         let words = self.words.iter().zip(&other.words).map(|(&a, &b)| combine(a, b));
         Self::from_words(words.collect(), self.len)
     }
 
     /// The number of neurons that differ from those of an equally long state.
+    ///
+    /// # Errors
+    /// [`Error::Size`] for a state of another length.
     pub fn distance(&self, other: &Self) -> Result<usize> {
         check::size("neurons in the other state", self.len, other.len)?;
         Ok(self.zip_with(other, |a, b| a ^ b).count_ones())
     }
 
     /// The overlap `a·b / N` with an equally long state, from -1 to 1.
+    ///
+    /// # Errors
+    /// [`Error::Size`] for a state of another length.
     pub fn overlap(&self, other: &Self) -> Result<f64> {
         Ok(1.0 - 2.0 * self.distance(other)? as f64 / self.len.max(1) as f64)
     }
@@ -188,23 +184,23 @@ impl State {
     /// A copy of these neurons.
     pub fn slice(&self, range: Range<usize>) -> Self {
         let word = |index: usize| u128::from(self.words.get(index).copied().unwrap_or(0));
-        let words = range
-            .clone()
-            .step_by(64)
-            .map(|start| ((word(start / 64) | word(start / 64 + 1) << 64) >> (start % 64)) as u64);
-        Self::from_words(words.collect(), range.len())
+        let word_from = |start: usize| {
+            let two_words = word(start / 64) | (word(start / 64 + 1) << 64);
+            (two_words >> (start % 64)) as u64
+        };
+        Self::from_words(range.clone().step_by(64).map(word_from).collect(), range.len())
     }
 
     /// Overwrites the neurons from `start` on with `part`.
-    #[doc(hidden)]
-    pub fn splice(&mut self, start: usize, part: &Self) {
+    pub(crate) fn splice(&mut self, start: usize, part: &Self) {
         assert!(start + part.len <= self.len, "no such neuron");
         let changes = self.slice(start..start + part.len).zip_with(part, |a, b| a ^ b);
         for (index, &word) in (start / 64..).zip(&changes.words) {
             let shifted = u128::from(word) << (start % 64);
             self.words[index] ^= shifted as u64;
-            if shifted >> 64 != 0 {
-                self.words[index + 1] ^= (shifted >> 64) as u64;
+            let carried = (shifted >> 64) as u64;
+            if carried != 0 {
+                self.words[index + 1] ^= carried;
             }
         }
     }
@@ -217,13 +213,16 @@ impl State {
     }
 }
 
+/// One bit of some packed words.
 #[inline]
 pub(crate) fn bit(words: &[u64], index: usize) -> bool {
-    words[index / 64] >> (index % 64) & 1 == 1
+    (words[index / 64] >> (index % 64)) & 1 == 1
 }
 
+/// The places of the set bits of a word, from the lowest.
 #[inline]
 pub(crate) fn set_bits(word: u64) -> impl Iterator<Item = usize> {
+    // Each step clears the lowest set bit.
     let rests = std::iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1)));
     rests.take_while(|&rest| rest != 0).map(|rest| rest.trailing_zeros() as usize)
 }
@@ -240,7 +239,7 @@ impl FromStr for State {
     fn from_str(text: &str) -> Result<Self> {
         let bit = |symbol| match symbol {
             '0' | '1' => Ok(symbol == '1'),
-            _ => Err(Error::Invalid(format!("a state is written with 0 and 1, not {symbol:?}"))),
+            _ => Err(Error::NotADigit(symbol)),
         };
         text.chars().map(bit).collect()
     }

@@ -176,7 +176,11 @@ impl Dense {
     }
 
     /// Whether a stored pattern is stable, if its nearest neighbours alone settle that.
-    pub(crate) fn is_clearly_stable(&self, pattern: &State) -> Option<bool> {
+    pub(crate) fn holds(&self, pattern: &State) -> Result<bool> {
+        self.is_clearly_stable(pattern).map_or_else(|| self.is_stable(pattern), Ok)
+    }
+
+    fn is_clearly_stable(&self, pattern: &State) -> Option<bool> {
         let (spins, best) = (pattern.clone().into(), pattern.len() as i32);
         let slack = self.interaction.ratio(best, best + 2) / 8.0;
         let from =

@@ -2,12 +2,13 @@
 
 use ndarray::{Array1, Array2, ArrayView1, ArrayView2, aview1};
 
-use crate::{
-    Coding, Guarantee, MAX_MATRIX_NEURONS, Network, Pairwise, Result, Spins, check, linalg,
-};
-
-/// A field this small beside the terms that sum to it is rounding error, and counts as a tie.
-pub(super) const TIE_TOLERANCE: f64 = 1e-13;
+use super::ties::{self, is_whole};
+use crate::coding::Coding;
+use crate::cue::Spins;
+use crate::error::{Error, Result};
+use crate::limits::check_matrix_size;
+use crate::network::{Guarantee, Network, Pairwise};
+use crate::{check, linalg};
 
 /// Any square matrix of weights: it may be asymmetric, and have a non-zero diagonal.
 ///
@@ -29,56 +30,85 @@ pub struct Matrix {
     thresholds: Array1<f64>,
     input: Array1<f64>,
     coding: Coding,
-    /// For each neuron, the sum of the sizes of its weights, and whether all are whole numbers.
-    reach: Vec<(f64, bool)>,
+    incoming: Vec<Incoming>,
+    /// For each neuron, the size up to which its field is a tie.
     tolerances: Vec<f64>,
+}
+
+/// A summary of the weights into one neuron.
+#[derive(Debug, Clone, Copy)]
+struct Incoming {
+    /// The sum of their sizes.
+    total: f64,
+    all_whole: bool,
+}
+
+impl Incoming {
+    fn of(weights: ArrayView1<'_, f64>) -> Self {
+        Self {
+            total: weights.fold(0.0, |sum, weight| sum + weight.abs()),
+            all_whole: weights.iter().copied().all(is_whole),
+        }
+    }
 }
 
 impl Matrix {
     /// A network with zero thresholds and no external input.
+    ///
+    /// # Errors
+    /// [`Error::NoNeurons`], [`Error::Size`] unless the matrix is square, [`Error::TooLarge`] or
+    /// [`Error::NotFinite`].
     pub fn new(weights: ArrayView2<'_, f64>, coding: Coding) -> Result<Self> {
         let neurons = weights.nrows();
-        check::that(neurons > 0, "a network needs at least one neuron")?;
+        if neurons == 0 {
+            return Err(Error::NoNeurons);
+        }
         check::size("columns in a square weight matrix", neurons, weights.ncols())?;
-        check::at_most("neurons in a weight matrix", neurons, MAX_MATRIX_NEURONS)?;
+        check_matrix_size(neurons)?;
         check::finite("a weight", weights.iter().copied())?;
-        let reach = |row: ArrayView1<'_, f64>| {
-            (row.fold(0.0, |sum, w| sum + w.abs()), row.iter().all(is_whole))
-        };
         Self {
             outgoing: linalg::transposed(weights),
             thresholds: Array1::zeros(neurons),
             input: Array1::zeros(neurons),
             coding,
-            reach: weights.outer_iter().map(reach).collect(),
+            incoming: weights.outer_iter().map(Incoming::of).collect(),
             tolerances: Vec::new(),
         }
         .checked()
     }
 
     /// Sets the thresholds θ.
+    ///
+    /// # Errors
+    /// [`Error::Size`] unless there is one a neuron, and [`Error::NotFinite`].
     pub fn with_thresholds(self, thresholds: ArrayView1<'_, f64>) -> Result<Self> {
         Self { thresholds: thresholds.to_owned(), ..self }.checked()
     }
 
     /// Sets the external input x.
+    ///
+    /// # Errors
+    /// [`Error::Size`] unless there is one a neuron, and [`Error::NotFinite`].
     pub fn with_input(self, input: ArrayView1<'_, f64>) -> Result<Self> {
         Self { input: input.to_owned(), ..self }.checked()
     }
 
+    /// Checks the thresholds and the input, and brings the tolerances up to date with them.
     fn checked(mut self) -> Result<Self> {
         check::size("number of thresholds", self.neurons(), self.thresholds.len())?;
         check::size("number of inputs", self.neurons(), self.input.len())?;
         check::finite("a threshold or input", self.thresholds.iter().chain(&self.input).copied())?;
-        let tolerance = |neuron: usize| {
-            let ((reach, whole), theta, x) =
-                (self.reach[neuron], self.thresholds[neuron], self.input[neuron]);
-            let size = reach + theta.abs() + x.abs();
-            let exact = whole && is_whole(&theta) && is_whole(&x) && size < 2e15;
-            if exact { 0.0 } else { TIE_TOLERANCE * size }
-        };
-        self.tolerances = (0..self.neurons()).map(tolerance).collect();
+        self.tolerances = (0..self.neurons()).map(|neuron| self.tolerance(neuron)).collect();
         Ok(self)
+    }
+
+    fn tolerance(&self, neuron: usize) -> f64 {
+        let incoming = self.incoming[neuron];
+        let threshold = self.thresholds[neuron];
+        let input = self.input[neuron];
+        let bound = incoming.total + threshold.abs() + input.abs();
+        let all_whole = incoming.all_whole && is_whole(threshold) && is_whole(input);
+        ties::tolerance(bound, all_whole.then_some(1.0))
     }
 
     /// The weights.
@@ -112,13 +142,13 @@ impl Matrix {
         let diagonal = self.outgoing.diag();
         let descends = symmetric && diagonal.iter().all(|&w| w >= 0.0);
         // In a semidefinite matrix a zero on the diagonal has only zeros beside it.
-        let plausible =
-            diagonal.iter().zip(&self.reach).all(|(&w, &(reach, _))| w > 0.0 || reach == 0.0);
+        let mut rows = diagonal.iter().zip(&self.incoming);
+        let may_be_semidefinite = rows.all(|(&own, incoming)| own > 0.0 || incoming.total == 0.0);
         Guarantee {
             async_fixed_point: descends,
             sync_two_cycle: symmetric,
             sync_fixed_point: descends
-                && plausible
+                && may_be_semidefinite
                 && linalg::is_semidefinite(self.outgoing.view()),
         }
     }
@@ -126,10 +156,6 @@ impl Matrix {
     fn add_outgoing(&self, fields: &mut [f64], neuron: usize, amount: f64) {
         ndarray::aview_mut1(fields).scaled_add(amount, &self.outgoing.row(neuron));
     }
-}
-
-pub(super) fn is_whole(value: &f64) -> bool {
-    *value == (*value as i64) as f64
 }
 
 impl Network for Matrix {
@@ -149,7 +175,7 @@ impl Network for Matrix {
 
     #[inline]
     fn field(&self, fields: &Vec<f64>, _: &Spins, neuron: usize) -> f64 {
-        if fields[neuron].abs() > self.tolerances[neuron] { fields[neuron] } else { 0.0 }
+        ties::round_to_tie(fields[neuron], self.tolerances[neuron])
     }
 
     fn shift(&self, fields: &mut Vec<f64>, spins: &Spins, neuron: usize, old: i8) {
@@ -161,6 +187,7 @@ impl Network for Matrix {
         let term = |(neuron, spin)| {
             f64::from(self.coding.level(spin)) * (fields[neuron] + self.bias(neuron))
         };
+        // Subtracting from zero never gives -0, as negating would.
         0.0 - spins.iter().enumerate().map(term).sum::<f64>() / 2.0
     }
 
@@ -176,8 +203,10 @@ impl Pairwise for Matrix {
 
     fn apply(&self, outputs: &[f64], products: &mut [f64]) {
         products.fill(0.0);
-        for (neuron, &output) in outputs.iter().enumerate().filter(|(_, output)| **output != 0.0) {
-            self.add_outgoing(products, neuron, output);
+        for (neuron, &output) in outputs.iter().enumerate() {
+            if output != 0.0 {
+                self.add_outgoing(products, neuron, output);
+            }
         }
     }
 

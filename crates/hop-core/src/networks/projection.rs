@@ -2,10 +2,18 @@
 
 use ndarray::{Array1, Array2, NdFloat, aview1};
 
-use crate::{
-    Coding, Error, Hebb, MAX_MATRIX_NEURONS, Network, Pairwise, Patterns, Result, Spins, check,
-    linalg,
-};
+use super::hebb::Hebb;
+use super::ties::round_to_tie;
+use crate::coding::Coding;
+use crate::control::{Observer, unobserved};
+use crate::cue::Spins;
+use crate::error::{Error, Result};
+use crate::limits::{MAX_MATRIX_NEURONS, check_matrix_size};
+use crate::network::{Network, Pairwise};
+use crate::patterns::Patterns;
+use crate::progress::checkpoint;
+use crate::state::bit;
+use crate::{check, linalg};
 
 /// Weights are at most 1 in size, and a field below this is the basis's rounding error.
 const TIE_TOLERANCE: f64 = 1e-9;
@@ -22,23 +30,33 @@ pub struct Projection {
 }
 
 impl Projection {
-    /// Fails with [`Error::FullRank`] when the patterns span the whole space.
+    /// Stores the patterns.
+    ///
+    /// # Errors
+    /// [`Error::FullRank`] when the patterns span the whole space, [`Error::TooLarge`], and
+    /// [`Error::NeedsLinalg`] without that feature.
     pub fn new(patterns: &Patterns) -> Result<Self> {
-        let (count, neurons) = (patterns.count(), patterns.neurons());
+        Self::fit(patterns, &unobserved)
+    }
+
+    /// The observer is not called during a factorisation, which is a single call of faer.
+    pub(crate) fn fit(patterns: &Patterns, observer: Observer<'_>) -> Result<Self> {
+        let count = patterns.count();
+        let neurons = patterns.neurons();
         check::at_most("independent patterns", count.min(neurons), MAX_MATRIX_NEURONS)?;
         // Of X Xᵀ and Xᵀ X, which are both exact, factor the smaller.
         let basis = if count <= neurons {
-            let signs = |(neuron, pattern)| {
-                f64::from(Coding::Bipolar.value(crate::state::bit(patterns.row(pattern), neuron)))
-            };
-            linalg::orthonormalise(
-                Array2::from_shape_fn((neurons, count), signs),
-                patterns.gram()?.mapv(f64::from).view(),
-            )?
+            let columns = Array2::from_shape_fn((neurons, count), |(neuron, pattern)| {
+                f64::from(Coding::Bipolar.value(bit(patterns.row(pattern), neuron)))
+            });
+            let gram = patterns.gram()?.mapv(f64::from);
+            checkpoint(observer, 0.0)?;
+            linalg::orthonormalise(columns, gram.view(), observer)?
         } else {
             let mut scatter = Hebb::new(patterns.clone()).weights::<f64>()?;
             scatter.diag_mut().fill(count as f64);
-            linalg::range_basis(scatter.view())?.0
+            checkpoint(observer, 0.0)?;
+            linalg::range_basis(scatter.view())?.vectors
         };
         if basis.ncols() == neurons {
             return Err(Error::FullRank(neurons));
@@ -53,9 +71,12 @@ impl Projection {
     }
 
     /// Builds the matrix in `f32` or `f64`.
+    ///
+    /// # Errors
+    /// [`Error::TooLarge`] past [`MAX_MATRIX_NEURONS`].
     pub fn weights<T: NdFloat>(&self) -> Result<Array2<T>> {
-        check::at_most("neurons in a weight matrix", self.neurons(), MAX_MATRIX_NEURONS)?;
-        let basis = self.basis.mapv(|value| T::from(value).unwrap_or_else(T::zero));
+        check_matrix_size(self.neurons())?;
+        let basis = self.basis.mapv(|value| T::from(value).expect("a float converts to any float"));
         let mut weights = linalg::times_own_transpose(basis.view());
         weights.diag_mut().fill(T::zero());
         Ok(weights)
@@ -63,10 +84,9 @@ impl Projection {
 
     fn coordinates(&self, values: impl Iterator<Item = f64>) -> Array1<f64> {
         let mut coordinates = Array1::zeros(self.rank());
-        self.basis
-            .outer_iter()
-            .zip(values)
-            .for_each(|(row, value)| coordinates.scaled_add(value, &row));
+        for (row, value) in self.basis.outer_iter().zip(values) {
+            coordinates.scaled_add(value, &row);
+        }
         coordinates
     }
 }
@@ -86,7 +106,7 @@ impl Network for Projection {
     fn field(&self, coordinates: &Array1<f64>, spins: &Spins, neuron: usize) -> f64 {
         let field = self.basis.row(neuron).dot(coordinates)
             - self.diagonal[neuron] * f64::from(spins.get(neuron));
-        if field.abs() > TIE_TOLERANCE { field } else { 0.0 }
+        round_to_tie(field, TIE_TOLERANCE)
     }
 
     fn shift(&self, coordinates: &mut Array1<f64>, spins: &Spins, neuron: usize, old: i8) {

@@ -4,11 +4,21 @@ use ndarray::{Array1, ArrayView1};
 use rayon::prelude::*;
 use sprs::{CsMatI, TriMatI};
 
-use super::matrix::TIE_TOLERANCE;
-use crate::{MAX_NEURONS, Network, Pairwise, Result, Spins, check};
+use super::ties;
+use crate::check;
+use crate::cue::Spins;
+use crate::error::{Error, Result};
+use crate::limits::MAX_NEURONS;
+use crate::network::{Network, Pairwise};
 
-/// The weights that are worth a task of their own.
+/// The number of weights that is worth a task of its own: about 0.1 ms of work.
 const PARALLEL_WEIGHTS: usize = 1 << 17;
+
+/// Whole QUBO coefficients become multiples of this, which also add exactly.
+const QUARTER: f64 = 0.25;
+
+/// Compressed rows, with 32-bit column indices.
+type Weights = CsMatI<f64, u32, usize>;
 
 /// A bipolar network with symmetric sparse weights, a zero diagonal, and a bias for each neuron.
 ///
@@ -22,80 +32,86 @@ const PARALLEL_WEIGHTS: usize = 1 << 17;
 /// ```
 #[derive(Debug, Clone, PartialEq)]
 pub struct Sparse {
-    weights: CsMatI<f64, u32, usize>,
+    weights: Weights,
     biases: Array1<f64>,
+    /// For each neuron, the size up to which its field is a tie.
     tolerances: Vec<f64>,
 }
 
 impl Sparse {
     /// `biases` are inputs less thresholds. Each pair sets both directions, and repeated pairs add.
+    ///
+    /// # Errors
+    /// [`Error::NoNeurons`], [`Error::TooLarge`], [`Error::NotAPair`] or [`Error::NotFinite`].
     pub fn new(
         biases: ArrayView1<'_, f64>,
         pairs: impl IntoIterator<Item = (usize, usize, f64)>,
     ) -> Result<Self> {
         let neurons = biases.len();
-        check::that(neurons > 0, "a network needs at least one neuron")?;
+        if neurons == 0 {
+            return Err(Error::NoNeurons);
+        }
         check::at_most("neurons", neurons, MAX_NEURONS)?;
         let mut pairs: Vec<_> =
             pairs.into_iter().map(|(a, b, weight)| (a.min(b), a.max(b), weight)).collect();
-        check::that(
-            pairs.iter().all(|&(a, b, _)| a < b && b < neurons),
-            "a weight must join two different neurons of the network",
-        )?;
         // sprs sorts on one thread, and is quick on what is sorted already.
-        pairs.par_sort_by_key(|&(a, b, _)| (a, b));
+        pairs.par_sort_by_key(|&(first, second, _)| (first, second));
         let mut upper = TriMatI::<f64, u32>::with_capacity((neurons, neurons), pairs.len());
-        pairs.into_iter().for_each(|(a, b, weight)| upper.add_triplet(a, b, weight));
-        let upper: CsMatI<f64, u32, usize> = upper.to_csr();
+        for (first, second, weight) in pairs {
+            if first == second || second >= neurons {
+                return Err(Error::NotAPair { first, second });
+            }
+            upper.add_triplet(first, second, weight);
+        }
+        let upper: Weights = upper.to_csr();
         Self::checked(&upper + &upper.transpose_view().to_csr(), biases.to_owned())
     }
 
     /// The same connections with each weight times `factor`, and new biases.
-    #[doc(hidden)]
+    ///
+    /// # Errors
+    /// [`Error::Size`] for another number of biases, and [`Error::NotFinite`].
     pub fn rescaled(&self, factor: f64, biases: Array1<f64>) -> Result<Self> {
         check::size("biases", self.neurons(), biases.len())?;
         Self::checked(self.weights.map(|weight| weight * factor), biases)
     }
 
-    fn checked(weights: CsMatI<f64, u32, usize>, biases: Array1<f64>) -> Result<Self> {
+    fn checked(weights: Weights, biases: Array1<f64>) -> Result<Self> {
         let mut network = Self { weights, biases, tolerances: Vec::new() };
-        let tolerance = |(neuron, reach): (usize, f64)| {
-            let mut terms = network.row(neuron).1.iter().chain(network.biases.get(neuron));
-            check::finite("the sum of a variable's coefficients", [reach])?;
-            // Quarters are what whole QUBO coefficients become, and they too sum exactly.
-            Ok(if reach < 5e14 && terms.all(|term| super::matrix::is_whole(&(4.0 * term))) {
-                0.0
-            } else {
-                TIE_TOLERANCE * reach
-            })
+        let tolerance = |(neuron, bound): (usize, f64)| {
+            check::finite("the sum of a variable's coefficients", [bound])?;
+            let (_, weights) = network.row(neuron);
+            let mut terms = weights.iter().chain([&network.biases[neuron]]);
+            let in_quarters = terms.all(|term| ties::is_whole(term / QUARTER));
+            Ok(ties::tolerance(bound, in_quarters.then_some(QUARTER)))
         };
         network.tolerances = network.reaches().enumerate().map(tolerance).collect::<Result<_>>()?;
         Ok(network)
     }
 
     /// For each neuron, the most that its field can be in size.
-    #[doc(hidden)]
     pub fn reaches(&self) -> impl Iterator<Item = f64> + '_ {
-        self.biases
-            .iter()
-            .enumerate()
-            .map(|(neuron, bias)| bias.abs() + self.sum_over_row(neuron, |_, weight| weight.abs()))
+        let weight_sizes = |neuron| self.sum_over_row(neuron, |_, weight| weight.abs());
+        (0..self.neurons()).map(move |neuron| self.biases[neuron].abs() + weight_sizes(neuron))
     }
 
-    /// Four running sums, so that each addition need not wait for the last.
+    /// Sums `term(neighbour, weight)` in four running sums, so that no addition waits for the last.
     #[inline]
     fn sum_over_row(&self, neuron: usize, term: impl Fn(usize, f64) -> f64) -> f64 {
         let (neighbours, weights) = self.row(neuron);
-        let ((neighbours, last_neighbours), (weights, last_weights)) =
-            (neighbours.as_chunks::<4>(), weights.as_chunks::<4>());
-        let add = |sums: [f64; 4], (neighbours, weights): (&[u32; 4], &[f64; 4])| {
-            std::array::from_fn(|k| sums[k] + term(neighbours[k] as usize, weights[k]))
-        };
-        let rest = last_neighbours
-            .iter()
-            .zip(last_weights)
-            .map(|(&neighbour, &weight)| term(neighbour as usize, weight));
-        neighbours.iter().zip(weights).fold([0.0; 4], add).into_iter().chain(rest).sum()
+        let (neighbour_fours, last_neighbours) = neighbours.as_chunks::<4>();
+        let (weight_fours, last_weights) = weights.as_chunks::<4>();
+        let mut sums = [0.0; 4];
+        for (neighbours, weights) in neighbour_fours.iter().zip(weight_fours) {
+            for lane in 0..4 {
+                sums[lane] += term(neighbours[lane] as usize, weights[lane]);
+            }
+        }
+        let mut total: f64 = sums.iter().sum();
+        for (&neighbour, &weight) in last_neighbours.iter().zip(last_weights) {
+            total += term(neighbour as usize, weight);
+        }
+        total
     }
 
     /// The neighbours of a neuron, in rising order, and the weights to them.
@@ -107,8 +123,9 @@ impl Sparse {
 
     /// Each connected pair once, with the lower neuron first.
     pub fn pairs(&self) -> impl Iterator<Item = (usize, usize, f64)> + '_ {
-        (0..self.neurons()).flat_map(|a| {
-            self.neighbours(a).filter(move |&(b, _)| a < b).map(move |(b, weight)| (a, b, weight))
+        (0..self.neurons()).flat_map(|first| {
+            let later = self.neighbours(first).filter(move |&(second, _)| first < second);
+            later.map(move |(second, weight)| (first, second, weight))
         })
     }
 
@@ -139,29 +156,31 @@ impl Network for Sparse {
     }
 
     fn cache(&self, spins: &Spins) -> Vec<f64> {
+        let outputs: Vec<f64> = spins.iter().map(f64::from).collect();
         let mut fields = vec![0.0; self.neurons()];
-        self.apply(&spins.iter().map(f64::from).collect::<Vec<_>>(), &mut fields);
-        fields.iter_mut().zip(&self.biases).for_each(|(field, bias)| *field += bias);
+        self.apply(&outputs, &mut fields);
+        for (field, bias) in fields.iter_mut().zip(&self.biases) {
+            *field += bias;
+        }
         fields
     }
 
     #[inline]
     fn field(&self, fields: &Vec<f64>, _: &Spins, neuron: usize) -> f64 {
-        if fields[neuron].abs() > self.tolerances[neuron] { fields[neuron] } else { 0.0 }
+        ties::round_to_tie(fields[neuron], self.tolerances[neuron])
     }
 
     fn shift(&self, fields: &mut Vec<f64>, spins: &Spins, neuron: usize, old: i8) {
         let change = f64::from(spins.get(neuron) - old);
-        self.neighbours(neuron)
-            .for_each(|(neighbour, weight)| fields[neighbour] += change * weight);
+        for (neighbour, weight) in self.neighbours(neuron) {
+            fields[neighbour] += change * weight;
+        }
     }
 
     fn energy(&self, fields: &Vec<f64>, spins: &Spins) -> f64 {
-        let terms = spins
-            .iter()
-            .zip(fields)
-            .zip(&self.biases)
-            .map(|((spin, field), bias)| f64::from(spin) * (field + bias));
+        let neurons = spins.iter().zip(fields).zip(&self.biases);
+        let terms = neurons.map(|((spin, field), bias)| f64::from(spin) * (field + bias));
+        // Subtracting from zero never gives -0, as negating would.
         0.0 - terms.sum::<f64>() / 2.0
     }
 }
@@ -172,17 +191,17 @@ impl Pairwise for Sparse {
     }
 
     fn apply(&self, outputs: &[f64], products: &mut [f64]) {
-        let share = (PARALLEL_WEIGHTS * self.neurons()).div_ceil(self.weights.nnz().max(1));
-        let work = |(part, products): (usize, &mut [f64])| {
-            for (neuron, product) in (part * share..).zip(products) {
+        let rows_per_task = (PARALLEL_WEIGHTS * self.neurons()).div_ceil(self.weights.nnz().max(1));
+        let work = |(task, products): (usize, &mut [f64])| {
+            for (neuron, product) in (task * rows_per_task..).zip(products) {
                 *product =
                     self.sum_over_row(neuron, |neighbour, weight| weight * outputs[neighbour]);
             }
         };
-        if share < products.len() {
-            products.par_chunks_mut(share).enumerate().for_each(work)
+        if rows_per_task < products.len() {
+            products.par_chunks_mut(rows_per_task).enumerate().for_each(work);
         } else {
-            work((0, products))
+            work((0, products));
         }
     }
 

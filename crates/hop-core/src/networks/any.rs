@@ -1,0 +1,202 @@
+//! One type for every kind of network that a memory can have.
+
+use std::cmp::Ordering;
+use std::ops::Range;
+
+use ndarray::{Array1, Array2};
+
+use super::dense::{Dense, DenseCache};
+use super::hebb::{Hebb, HebbCache};
+use super::matrix::Matrix;
+use super::projection::Projection;
+use crate::coding::Coding;
+use crate::cue::Spins;
+use crate::error::{Error, Result};
+use crate::network::{Guarantee, Network, NetworkJob, Pairwise, Signs};
+use crate::state::State;
+
+/// A network of any kind that a storage rule makes, or that a user gives.
+///
+/// It is a [`Network`] itself, so it goes wherever one is wanted. A long loop picks the kind once,
+/// with [`Network::dispatch`].
+#[derive(Debug, Clone)]
+pub enum AnyNetwork {
+    /// Hebbian weights, held as their patterns.
+    Hebb(Hebb),
+    /// A full matrix.
+    Matrix(Matrix),
+    /// Projection weights, held as a basis.
+    Projection(Projection),
+    /// Dense associative memory.
+    Dense(Dense),
+}
+
+/// The cache of whichever kind an [`AnyNetwork`] holds.
+#[derive(Debug, Clone)]
+pub enum AnyCache {
+    Hebb(HebbCache),
+    Matrix(Vec<f64>),
+    Projection(Array1<f64>),
+    Dense(DenseCache),
+}
+
+/// Evaluates an expression on the concrete network inside an [`AnyNetwork`].
+#[macro_export]
+macro_rules! with_network {
+    ($any:expr, $network:ident => $body:expr) => {
+        match $any {
+            $crate::AnyNetwork::Hebb($network) => $body,
+            $crate::AnyNetwork::Matrix($network) => $body,
+            $crate::AnyNetwork::Projection($network) => $body,
+            $crate::AnyNetwork::Dense($network) => $body,
+        }
+    };
+}
+
+/// Evaluates an expression on the concrete network and its cache.
+macro_rules! with_cache {
+    ($any:expr, $network:ident, $cache:ident => $body:expr) => {
+        match ($any, $cache) {
+            (AnyNetwork::Hebb($network), AnyCache::Hebb($cache)) => $body,
+            (AnyNetwork::Matrix($network), AnyCache::Matrix($cache)) => $body,
+            (AnyNetwork::Projection($network), AnyCache::Projection($cache)) => $body,
+            (AnyNetwork::Dense($network), AnyCache::Dense($cache)) => $body,
+            _ => panic!("a cache belongs to the network that built it"),
+        }
+    };
+}
+
+impl AnyNetwork {
+    /// The number of neurons.
+    pub fn neurons(&self) -> usize {
+        with_network!(self, network => network.neurons())
+    }
+
+    /// The energy of a state.
+    ///
+    /// # Errors
+    /// [`Error::Size`] for a state of another length.
+    pub fn energy_of(&self, state: &State) -> Result<f64> {
+        with_network!(self, network => network.energy_of(state))
+    }
+
+    /// Whether no neuron would change, when ties keep their value.
+    ///
+    /// # Errors
+    /// [`Error::Size`] for a state of another length.
+    pub fn is_stable(&self, state: &State) -> Result<bool> {
+        with_network!(self, network => network.is_stable(state))
+    }
+
+    /// The coding that the weights are written for.
+    pub fn coding(&self) -> Coding {
+        match self {
+            Self::Matrix(matrix) => matrix.coding(),
+            _ => Coding::Bipolar,
+        }
+    }
+
+    /// The full matrix; row `j` holds the weights into neuron `j`.
+    ///
+    /// # Errors
+    /// [`Error::NoPairwiseWeights`] for dense memory, and [`Error::TooLarge`].
+    pub fn weights(&self) -> Result<Array2<f64>> {
+        match self {
+            Self::Hebb(hebb) => hebb.weights(),
+            Self::Matrix(matrix) => Ok(matrix.to_array()),
+            Self::Projection(projection) => projection.weights(),
+            Self::Dense(_) => Err(Error::NoPairwiseWeights),
+        }
+    }
+
+    /// The weights as the continuous network needs them.
+    ///
+    /// # Errors
+    /// [`Error::NoPairwiseWeights`] for dense memory.
+    pub fn pairwise(&self) -> Result<&dyn Pairwise> {
+        match self {
+            Self::Hebb(hebb) => Ok(hebb),
+            Self::Matrix(matrix) => Ok(matrix),
+            Self::Projection(projection) => Ok(projection),
+            Self::Dense(_) => Err(Error::NoPairwiseWeights),
+        }
+    }
+
+    /// Which convergence theorems apply.
+    pub fn guarantee(&self) -> Guarantee {
+        // A symmetric matrix with a zero diagonal is semidefinite only when it is all zero.
+        let descends =
+            Guarantee { async_fixed_point: true, sync_two_cycle: true, sync_fixed_point: false };
+        match self {
+            Self::Matrix(matrix) => matrix.guarantee(),
+            Self::Hebb(_) | Self::Projection(_) => descends,
+            Self::Dense(_) => Guarantee { sync_two_cycle: false, ..descends },
+        }
+    }
+}
+
+impl Network for AnyNetwork {
+    type Cache = AnyCache;
+
+    fn neurons(&self) -> usize {
+        with_network!(self, network => network.neurons())
+    }
+
+    fn cache(&self, spins: &Spins) -> AnyCache {
+        match self {
+            Self::Hebb(hebb) => AnyCache::Hebb(hebb.cache(spins)),
+            Self::Matrix(matrix) => AnyCache::Matrix(matrix.cache(spins)),
+            Self::Projection(projection) => AnyCache::Projection(projection.cache(spins)),
+            Self::Dense(dense) => AnyCache::Dense(dense.cache(spins)),
+        }
+    }
+
+    fn field(&self, cache: &AnyCache, spins: &Spins, neuron: usize) -> f64 {
+        with_cache!(self, network, cache => network.field(cache, spins, neuron))
+    }
+
+    fn shift(&self, cache: &mut AnyCache, spins: &Spins, neuron: usize, old: i8) {
+        with_cache!(self, network, cache => network.shift(cache, spins, neuron, old))
+    }
+
+    fn energy(&self, cache: &AnyCache, spins: &Spins) -> f64 {
+        with_cache!(self, network, cache => network.energy(cache, spins))
+    }
+
+    fn sign(&self, cache: &AnyCache, spins: &Spins, neuron: usize) -> Ordering {
+        with_cache!(self, network, cache => network.sign(cache, spins, neuron))
+    }
+
+    fn survey(&self, cache: &mut AnyCache, spins: &Spins, range: Range<usize>) -> Option<Signs> {
+        with_cache!(self, network, cache => network.survey(cache, spins, range))
+    }
+
+    fn first_in_doubt(
+        &self,
+        cache: &AnyCache,
+        spins: &Spins,
+        range: Range<usize>,
+    ) -> Option<usize> {
+        with_cache!(self, network, cache => network.first_in_doubt(cache, spins, range))
+    }
+
+    fn rebuild_cost(&self) -> usize {
+        with_network!(self, network => network.rebuild_cost())
+    }
+
+    fn rebuild(&self, cache: &mut AnyCache, spins: &Spins, changed: Range<usize>) {
+        with_cache!(self, network, cache => network.rebuild(cache, spins, changed))
+    }
+
+    fn thermal_gain(&self) -> f64 {
+        with_network!(self, network => network.thermal_gain())
+    }
+
+    fn are_stable(&self, state: &State, ranges: &[Range<usize>]) -> Result<bool> {
+        with_network!(self, network => network.are_stable(state, ranges))
+    }
+
+    fn dispatch<J: NetworkJob>(&self, job: J) -> J::Output {
+        with_network!(self, network => job.run(network))
+    }
+}

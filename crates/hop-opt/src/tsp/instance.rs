@@ -1,42 +1,25 @@
 //! Cities and the distances between them.
 
 use hop_core::{Error, Result, check};
-use ndarray::{Array2, ArrayView2};
-use serde::{Deserialize, Serialize};
+use ndarray::{Array2, ArrayView1, ArrayView2};
 
-use super::Tour;
+use super::metric::{Metric, Point, Points};
+use super::tour::Tour;
 
-/// The most cities in an instance.
+/// The most cities in an instance. Solving so many takes a few gigabytes.
 pub const MAX_CITIES: usize = 10_000_000;
 
-/// The Earth's mean radius, and the one that TSPLIB uses, in kilometres.
-const EARTH_RADIUS: f64 = 6371.0088;
-const TSPLIB_RADIUS: f64 = 6378.388;
-
-/// How coordinates become distances. All but two are TSPLIB's, in whole numbers.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
-pub enum Metric {
-    /// Straight lines, unrounded.
-    Euclidean,
-    /// Kilometres along great circles, between latitudes and longitudes in degrees.
-    GreatCircle,
-    /// `EUC_2D` and `EUC_3D`: straight lines, rounded to the nearest.
-    Rounded,
-    /// `CEIL_2D`: straight lines, rounded up.
-    Ceiling,
-    /// `MAN_2D` and `MAN_3D`: the sum of the differences, rounded.
-    Manhattan,
-    /// `MAX_2D` and `MAX_3D`: the largest difference, rounded.
-    Maximum,
-    /// `ATT`: straight lines over √10, rounded up.
-    Att,
-    /// `GEO`: kilometres, between latitudes and longitudes written as degrees.minutes.
-    Geo,
-}
-
 /// A travelling salesman problem. Coordinates take memory in proportion to the number of cities.
+///
+/// ```
+/// use hop_opt::ndarray::array;
+/// use hop_opt::tsp::{Instance, Tour};
+///
+/// let one_way = Instance::from_matrix(array![[0., 1., 9.], [9., 0., 1.], [1., 9., 0.]])?;
+/// assert_eq!(one_way.length(&Tour::new(vec![0, 1, 2])?)?, 3.0);
+/// assert_eq!(one_way.length(&Tour::new(vec![0, 2, 1])?)?, 27.0);
+/// # Ok::<(), hop_opt::Error>(())
+/// ```
 #[derive(Debug, Clone)]
 pub struct Instance {
     distances: Distances,
@@ -45,193 +28,144 @@ pub struct Instance {
 
 #[derive(Debug, Clone)]
 enum Distances {
-    /// On the Earth, a point is a latitude and a longitude in radians, and `places` are unit vectors.
-    Points {
-        metric: Metric,
-        points: Vec<[f64; 3]>,
-        places: Vec<[f64; 3]>,
-    },
+    Points(Points),
     Matrix(Array2<f64>),
+}
+
+/// Distances that are, but for rounding, `scale` times the straight lines between `points`.
+pub(super) struct StraightLines<'a> {
+    pub(super) points: &'a [Point],
+    pub(super) scale: f64,
 }
 
 impl Instance {
     /// One city a row, with two or three coordinates.
+    ///
+    /// # Errors
+    /// If there are no cities or more than [`MAX_CITIES`], if the columns do not suit the metric, or
+    /// if a coordinate is not finite or a latitude is past a pole.
     pub fn from_points(coordinates: ArrayView2<'_, f64>, metric: Metric) -> Result<Self> {
-        Self::check_size(coordinates.nrows())?;
-        let on_earth = matches!(metric, Metric::GreatCircle | Metric::Geo);
+        check_count(coordinates.nrows())?;
+        let axes = coordinates.ncols();
         check::that(
-            coordinates.ncols() == 2 || (coordinates.ncols() == 3 && !on_earth),
+            axes == 2 || (axes == 3 && !metric.is_on_earth()),
             "a city has two coordinates, or three in space",
         )?;
         check::finite("a coordinate", coordinates.iter().copied())?;
-        #[expect(clippy::approx_constant, reason = "TSPLIB's lengths depend on its short π")]
-        let convert = |value: f64| match metric {
-            Metric::Geo => 3.141592 * (value.trunc() + 5.0 * value.fract() / 3.0) / 180.0,
-            Metric::GreatCircle => value.to_radians(),
-            _ => value,
-        };
-        let points: Vec<[f64; 3]> = coordinates
-            .outer_iter()
-            .map(|row| {
-                std::array::from_fn(|axis| row.get(axis).map_or(0.0, |&value| convert(value)))
-            })
-            .collect();
-        if let Some(city) = coordinates
-            .column(0)
-            .iter()
-            .position(|latitude| metric == Metric::GreatCircle && latitude.abs() > 90.0)
-        {
-            return Err(Error::Invalid(format!(
-                "city {} has latitude {}, which is past ±90",
-                city + 1,
-                coordinates[[city, 0]]
-            )));
+        if metric == Metric::GreatCircle {
+            check_latitudes(coordinates.column(0))?;
         }
-        let unit_vector = |&[latitude, longitude, _]: &[f64; 3]| {
-            [latitude.cos() * longitude.cos(), latitude.cos() * longitude.sin(), latitude.sin()]
+        let point = |row: ArrayView1<'_, f64>| {
+            std::array::from_fn(|axis| if axis < axes { metric.convert(row[axis]) } else { 0.0 })
         };
-        let places = if on_earth { points.iter().map(unit_vector).collect() } else { Vec::new() };
-        Ok(Self { distances: Distances::Points { metric, points, places }, symmetric: true })
+        let points = Points::new(metric, coordinates.outer_iter().map(point).collect());
+        Ok(Self { distances: Distances::Points(points), symmetric: true })
     }
 
     /// Entry `[a, b]` is the distance from `a` to `b`. The diagonal is ignored.
-    pub fn from_matrix(matrix: Array2<f64>) -> Result<Self> {
-        Self::check_size(matrix.nrows())?;
+    ///
+    /// # Errors
+    /// If the matrix is empty or not square, or a distance is negative or not finite.
+    pub fn from_matrix(mut matrix: Array2<f64>) -> Result<Self> {
+        check_count(matrix.nrows())?;
         check::size("columns in a square distance matrix", matrix.nrows(), matrix.ncols())?;
-        let mut matrix = matrix;
         matrix.diag_mut().fill(0.0);
         check::finite("a distance", matrix.iter().copied())?;
-        matrix.iter().try_for_each(|&distance| check::non_negative("a distance", distance))?;
-        Ok(Self { symmetric: matrix == matrix.t(), distances: Distances::Matrix(matrix) })
-    }
-
-    fn check_size(cities: usize) -> Result<()> {
-        check::that(cities > 0, "there must be at least one city")?;
-        check::at_most("cities", cities, MAX_CITIES)
+        for &distance in &matrix {
+            check::non_negative("a distance", distance)?;
+        }
+        let symmetric = matrix == matrix.t();
+        Ok(Self { distances: Distances::Matrix(matrix), symmetric })
     }
 
     /// The number of cities.
     pub fn cities(&self) -> usize {
         match &self.distances {
-            Distances::Points { points, .. } => points.len(),
+            Distances::Points(points) => points.positions().len(),
             Distances::Matrix(matrix) => matrix.nrows(),
         }
     }
 
     /// Whether each distance is the same both ways.
+    #[inline]
     pub fn is_symmetric(&self) -> bool {
         self.symmetric
     }
 
-    /// The distance from one city to another. As with a slice, an index past the end panics.
+    /// The distance from one city to another.
+    ///
+    /// # Panics
+    /// As with a slice, if an index is past the end.
     #[inline]
     pub fn distance(&self, from: usize, to: usize) -> f64 {
-        let (metric, a, b, places) = match &self.distances {
-            Distances::Matrix(matrix) => return matrix[[from, to]],
-            Distances::Points { metric, points, places } => {
-                (metric, points[from], points[to], places)
-            }
-        };
-        let gaps = [0, 1, 2].map(|axis| (a[axis] - b[axis]).abs());
-        match metric {
-            Metric::Euclidean => squared_distance(a, b).sqrt(),
-            Metric::Rounded => floor(squared_distance(a, b).sqrt() + 0.5),
-            Metric::Ceiling => ceiling(squared_distance(a, b).sqrt()),
-            Metric::Manhattan => floor(gaps[0] + gaps[1] + gaps[2] + 0.5),
-            Metric::Maximum => floor(gaps[0].max(gaps[1]).max(gaps[2]) + 0.5),
-            Metric::Att => ceiling((squared_distance(a, b) / 10.0).sqrt()),
-            Metric::GreatCircle => EARTH_RADIUS * angle(places[from], places[to]),
-            Metric::Geo if from == to => 0.0,
-            Metric::Geo => {
-                let (across, along, sum) = (gaps[1].cos(), gaps[0].cos(), (a[0] + b[0]).cos());
-                floor(
-                    TSPLIB_RADIUS
-                        * (0.5 * ((1.0 + across) * along - (1.0 - across) * sum))
-                            .clamp(-1.0, 1.0)
-                            .acos()
-                        + 1.0,
-                )
-            }
+        match &self.distances {
+            Distances::Points(points) => points.distance(from, to),
+            Distances::Matrix(matrix) => matrix[[from, to]],
         }
     }
 
-    /// The distance, or for `GEO` something within a kilometre of it that is much quicker.
-    #[inline]
-    pub(super) fn estimate(&self, from: usize, to: usize) -> f64 {
-        match &self.distances {
-            Distances::Points { metric: Metric::Geo, places, .. } => {
-                TSPLIB_RADIUS * angle(places[from], places[to])
-            }
-            _ => self.distance(from, to),
-        }
-    }
-
-    /// Points and a factor, if each distance is that many straight lines but for rounding.
-    pub(super) fn straight_lines(&self) -> Option<(&[[f64; 3]], f64)> {
-        match &self.distances {
-            Distances::Points {
-                metric: Metric::Euclidean | Metric::Rounded | Metric::Ceiling,
-                points,
-                ..
-            } => Some((points, 1.0)),
-            Distances::Points { metric: Metric::Att, points, .. } => Some((points, 0.1_f64.sqrt())),
-            _ => None,
-        }
-    }
-
-    /// Points whose straight-line order of nearness is about that of the distances, if there are any.
-    pub(super) fn places(&self) -> Option<&[[f64; 3]]> {
-        match &self.distances {
-            Distances::Points { points, places, .. } => {
-                Some(if places.is_empty() { points } else { places })
-            }
-            Distances::Matrix(_) => None,
-        }
+    /// The length of a round trip.
+    ///
+    /// # Errors
+    /// If the tour has another number of cities.
+    pub fn length(&self, tour: &Tour) -> Result<f64> {
+        tour.check_cities(self.cities())?;
+        Ok(tour.legs().map(|(from, to)| self.distance(from, to)).sum())
     }
 
     /// The same instance with its cities listed in the order of a tour.
+    ///
+    /// # Errors
+    /// If the tour has another number of cities.
     pub fn renumbered(&self, order: &Tour) -> Result<Self> {
-        check::size("cities in the tour", self.cities(), order.cities().len())?;
+        order.check_cities(self.cities())?;
         let order = order.cities();
-        let pick = |points: &[[f64; 3]]| {
-            order.iter().filter_map(|&city| points.get(city).copied()).collect()
-        };
         let distances = match &self.distances {
-            Distances::Points { metric, points, places } => {
-                Distances::Points { metric: *metric, points: pick(points), places: pick(places) }
-            }
+            Distances::Points(points) => Distances::Points(points.select(order)),
             Distances::Matrix(matrix) => {
-                Distances::Matrix(Array2::from_shape_fn(matrix.dim(), |(from, to)| {
-                    matrix[[order[from], order[to]]]
-                }))
+                let entry = |(from, to): (usize, usize)| matrix[[order[from], order[to]]];
+                Distances::Matrix(Array2::from_shape_fn(matrix.dim(), entry))
             }
         };
         Ok(Self { distances, symmetric: self.symmetric })
     }
 
-    /// The length of a round trip.
-    pub fn length(&self, tour: &Tour) -> Result<f64> {
-        check::size("cities in the tour", self.cities(), tour.cities().len())?;
-        Ok(tour.legs().map(|(from, to)| self.distance(from, to)).sum())
+    /// The distance, or something near it that is much quicker.
+    #[inline]
+    pub(super) fn estimate(&self, from: usize, to: usize) -> f64 {
+        match &self.distances {
+            Distances::Points(points) => points.estimate(from, to),
+            Distances::Matrix(matrix) => matrix[[from, to]],
+        }
+    }
+
+    #[inline]
+    pub(super) fn straight_lines(&self) -> Option<StraightLines<'_>> {
+        let Distances::Points(points) = &self.distances else { return None };
+        let scale = points.metric.straight_line_scale()?;
+        Some(StraightLines { points: points.positions(), scale })
+    }
+
+    /// Points in space that are near each other when the cities are. A matrix has none.
+    pub(super) fn positions(&self) -> Option<&[Point]> {
+        match &self.distances {
+            Distances::Points(points) => Some(points.positions()),
+            Distances::Matrix(_) => None,
+        }
     }
 }
 
-#[inline]
-pub(super) fn squared_distance(a: [f64; 3], b: [f64; 3]) -> f64 {
-    (a[0] - b[0]).powi(2) + (a[1] - b[1]).powi(2) + (a[2] - b[2]).powi(2)
+fn check_count(cities: usize) -> Result<()> {
+    check::that(cities > 0, "there must be at least one city")?;
+    check::at_most("cities", cities, MAX_CITIES)
 }
 
-fn angle(a: [f64; 3], b: [f64; 3]) -> f64 {
-    2.0 * (squared_distance(a, b).sqrt() / 2.0).min(1.0).asin()
-}
-
-/// For a value of 0 or more. `f64::floor` is a function call on the x86 baseline.
-#[inline]
-fn floor(value: f64) -> f64 {
-    if value < 1e18 { value as i64 as f64 } else { value }
-}
-
-#[inline]
-fn ceiling(value: f64) -> f64 {
-    floor(value) + f64::from(u8::from(floor(value) < value))
+fn check_latitudes(latitudes: ArrayView1<'_, f64>) -> Result<()> {
+    for (number, latitude) in (1..).zip(latitudes) {
+        if latitude.abs() > 90.0 {
+            let message = format!("city {number} has latitude {latitude}, which is past ±90");
+            return Err(Error::Invalid(message));
+        }
+    }
+    Ok(())
 }

@@ -1,20 +1,63 @@
-//! The travelling salesman as a Hopfield network, with a neuron for each city at each stop.
+//! The travelling salesman: a short round trip through some cities.
 //!
-//! [`Encoding`] is the textbook penalty energy, and [`solve`] runs one of three [`Method`]s on it.
-//! Cities and stops are numbered from 0.
+//! ```
+//! use hop_opt::ndarray::array;
+//! use hop_opt::tsp::{Instance, Metric, Settings, solve};
+//!
+//! let points = array![[0., 0.], [4., 3.], [4., 0.], [0., 3.], [2., 0.]];
+//! let instance = Instance::from_points(points.view(), Metric::Euclidean)?;
+//! let solution = solve(&instance, &Settings::default(), &hop_opt::unobserved)?;
+//!
+//! assert_eq!(solution.length, Some(14.0));
+//! let tour = solution.tour.expect("the default method always gives a tour");
+//! assert!(matches!(tour.cities(), [0, 4, 2, 1, 3] | [0, 3, 1, 2, 4]));
+//! # Ok::<(), hop_opt::Error>(())
+//! ```
+//!
+//! # The default method
+//!
+//! [`Method::Anneal`] is a search over cuts, in which a mean-field network makes each repair. A round
+//! cuts about ten edges of the tour, and a small network puts the pieces between the cuts in a new
+//! order. The new tour is kept if it is shorter, or else by Metropolis's rule at a falling
+//! temperature. No 2-opt, Or-opt or Lin-Kernighan runs behind it. It does not build the penalty
+//! [`Encoding`], so it needs no penalties, always gives a tour, and takes millions of cities.
+//!
+//! # The textbook networks
+//!
+//! [`Encoding`] is the penalty energy, with a neuron for each city at each stop. [`Method::Tank`] and
+//! [`Method::Discrete`] run that whole network. Their tours are far longer, and a run may end in no
+//! tour. [`export_network`] and [`export_qubo`] build the same energy for other tools.
+//!
+//! Cities and stops are numbered from 0, except in messages.
 
 mod anneal;
-mod discrete;
+mod constants;
 mod encoding;
+mod export;
 mod instance;
+mod memory;
+mod method;
+mod metric;
+mod options;
+mod settings;
 mod settling;
+mod snapshots;
+mod solution;
 mod solve;
-mod tank;
 mod tour;
+mod whole;
 
-pub use encoding::{Encoding, MAX_ENCODED_CITIES, Penalties, Terms};
-pub use instance::{Instance, MAX_CITIES, Metric};
+pub use constants::Constants;
+pub use encoding::{Encoding, MAX_ENCODED_CITIES, Neuron, Penalties, Sums, Terms};
+pub use export::{export_network, export_qubo};
+pub use instance::{Instance, MAX_CITIES};
+pub use memory::{bytes_to_export, bytes_to_solve};
+pub use method::{Method, MethodKind};
+pub use metric::Metric;
+pub use options::{MethodOptions, UnusedOption};
+pub use settings::Settings;
 pub use settling::settling;
-pub use solve::{Method, Settings, Solution, solve};
-pub use tank::Constants;
+pub use snapshots::Snapshot;
+pub use solution::{Solution, score};
+pub use solve::solve;
 pub use tour::Tour;

@@ -9,20 +9,26 @@ use serde::{Deserialize, Serialize};
 pub struct Tour(Vec<usize>);
 
 impl Tour {
-    /// Checks that the order holds each of `0..order.len()` once. Errors count cities from 1.
+    /// A tour that visits the cities in this order.
+    ///
+    /// # Errors
+    /// If the order is empty, or does not hold each of `0..order.len()` once. The message counts
+    /// cities from 1.
     pub fn new(order: Vec<usize>) -> Result<Self> {
-        check::that(!order.is_empty(), "a tour needs at least one city")?;
-        let mut visited = vec![false; order.len()];
+        let count = order.len();
+        check::that(count > 0, "a tour needs at least one city")?;
+        let mut visited = vec![false; count];
         for &city in &order {
-            let fault = match visited.get_mut(city).map(|visited| std::mem::replace(visited, true))
-            {
-                Some(false) => continue,
-                Some(true) => "is visited twice".into(),
-                None => {
-                    format!("is not among the {} that a tour of this length visits", order.len())
-                }
-            };
-            return Err(Error::Invalid(format!("city {} {fault}", city.saturating_add(1))));
+            let number = city.saturating_add(1);
+            if city >= count {
+                return Err(Error::Invalid(format!(
+                    "city {number} is not among the {count} that a tour of this length visits"
+                )));
+            }
+            if visited[city] {
+                return Err(Error::Invalid(format!("city {number} is visited twice")));
+            }
+            visited[city] = true;
         }
         Ok(Self(order))
     }
@@ -32,14 +38,19 @@ impl Tour {
         &self.0
     }
 
-    /// Each leg, with the one back to the start.
+    /// Each leg as `(from, to)`, with the one back to the start.
     pub fn legs(&self) -> impl Iterator<Item = (usize, usize)> + '_ {
         self.0.iter().copied().zip(self.0.iter().copied().cycle().skip(1))
     }
 
+    /// Checks that this is a tour of an instance with so many cities.
+    pub(super) fn check_cities(&self, cities: usize) -> Result<()> {
+        check::size("cities in the tour", cities, self.0.len())
+    }
+
     /// The same round trip, begun at the first city.
     pub(super) fn rotated(mut self) -> Self {
-        let first = self.0.iter().position(|&city| city == 0).unwrap_or(0);
+        let first = self.0.iter().position(|&city| city == 0).expect("a tour visits every city");
         self.0.rotate_left(first);
         self
     }

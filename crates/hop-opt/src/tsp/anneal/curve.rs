@@ -1,115 +1,154 @@
 //! An order in which near cities are near: a Hilbert curve, stretched to fit their box.
 
-/// The fewest cities that are worth a task of their own.
+use std::array;
+
+use crate::tsp::metric::Point;
+
+/// The fewest cities that are worth a parallel task of their own.
 const PARALLEL_CITIES: usize = 4096;
 
-/// A box this much longer along the way than across it is halved without a turn.
+/// A box this many times longer than wide is halved without a turn. It is just above √2, past which
+/// the halves are nearer to squares than the whole.
 const SLENDER: f64 = 1.5;
 
-/// Cities that are still together after this many cuts count as one point.
-const DEEPEST: u32 = 150;
+/// Cities that are still together after this many halvings count as one point. It is about the
+/// bits of an `f64` on each of three axes.
+const MOST_HALVINGS: u32 = 150;
 
-type City = ([f64; 3], usize);
-
-/// A way through a box: it enters at a corner, and leaves at the next corner along an axis.
-#[derive(Clone, Copy)]
-struct Way {
-    corner: [f64; 3],
-    /// From that corner to the opposite one.
-    span: [f64; 3],
-    along: usize,
-    depth: u32,
+struct City {
+    position: Point,
+    number: usize,
 }
 
-impl Way {
-    fn widest(self, except: Option<usize>) -> usize {
-        let axes = (0..3).filter(|&axis| Some(axis) != except);
-        axes.max_by(|&a, &b| self.span[a].abs().total_cmp(&self.span[b].abs())).unwrap_or(0)
+/// A box that the curve enters at one corner, and leaves at the next corner along an axis.
+#[derive(Clone, Copy)]
+struct Cell {
+    entry: Point,
+    /// From the entry to the opposite corner.
+    span: Point,
+    /// The axis from the entry to the exit.
+    along: usize,
+    halvings: u32,
+}
+
+struct Halves {
+    /// The half with the entry.
+    near: Cell,
+    far: Cell,
+    cities_in_near: usize,
+}
+
+impl Cell {
+    fn around(positions: &[Point]) -> Self {
+        let on_axis = |axis: usize| positions.iter().map(move |position| position[axis]);
+        let entry: Point = array::from_fn(|axis| on_axis(axis).fold(f64::MAX, f64::min));
+        let span = array::from_fn(|axis| on_axis(axis).fold(f64::MIN, f64::max) - entry[axis]);
+        let cell = Self { entry, span, along: 0, halvings: 0 };
+        Self { along: cell.widest(0..3), ..cell }
+    }
+
+    fn widest(self, axes: impl Iterator<Item = usize>) -> usize {
+        axes.max_by(|&a, &b| self.span[a].abs().total_cmp(&self.span[b].abs()))
+            .expect("there is an axis to choose")
+    }
+
+    /// The wider of the two axes that the curve does not run along.
+    fn across(self) -> usize {
+        self.widest((0..3).filter(|&axis| axis != self.along))
     }
 
     /// The same box, entered from the other end of an axis.
     fn mirrored(mut self, axis: usize) -> Self {
-        self.corner[axis] += self.span[axis];
+        self.entry[axis] += self.span[axis];
         self.span[axis] *= -1.0;
         self
     }
 
-    /// Puts the cities of the half with the corner first. Returns their number, and both halves.
-    fn halve(mut self, cities: &mut [City], axis: usize) -> (usize, Self, Self) {
-        self.span[axis] /= 2.0;
-        self.depth += 1;
-        let mut far = self;
-        far.corner[axis] += self.span[axis];
-        let mut near = 0;
+    /// Halves the box on an axis, and puts the cities of the near half first.
+    fn halve(self, cities: &mut [City], axis: usize) -> Halves {
+        let mut near = self;
+        near.span[axis] /= 2.0;
+        near.halvings += 1;
+        let mut far = near;
+        far.entry[axis] += near.span[axis];
+
+        let near_is_lower = near.span[axis] > 0.0;
+        let mut cities_in_near = 0;
         for place in 0..cities.len() {
-            let is_near = (cities[place].0[axis] < far.corner[axis]) == (self.span[axis] > 0.0);
-            cities.swap(near, place);
-            near += usize::from(is_near);
+            let is_lower = cities[place].position[axis] < far.entry[axis];
+            // Swapping every city avoids a branch that could not be predicted.
+            cities.swap(cities_in_near, place);
+            cities_in_near += usize::from(is_lower == near_is_lower);
         }
-        (near, self, far)
+        Halves { near, far, cities_in_near }
     }
 }
 
 /// The cities in their order along the curve.
-pub(super) fn order(places: &[[f64; 3]]) -> Vec<usize> {
-    let bound = |axis: usize, pick: fn(f64, f64) -> f64| {
-        places.iter().map(|place| place[axis]).reduce(pick).unwrap_or(0.0)
-    };
-    let corner = std::array::from_fn(|axis| bound(axis, f64::min));
-    let span = std::array::from_fn(|axis| bound(axis, f64::max) - corner[axis]);
-    let whole = Way { corner, span, along: 0, depth: 0 };
-    // Out through one half and back through the other, so that the ends meet.
-    let along = whole.widest(None);
-    let (mut cities, across) =
-        (places.iter().copied().zip(0..).collect::<Vec<City>>(), whole.widest(Some(along)));
-    let (count, near, far) = Way { along, ..whole }.halve(&mut cities, across);
-    let (out, back) = cities.split_at_mut(count);
-    arrange_both((out, near.mirrored(across)), (back, far.mirrored(along)));
-    cities.into_iter().map(|(_, city)| city).collect()
+pub(super) fn order(positions: &[Point]) -> Vec<usize> {
+    let numbered = positions.iter().enumerate();
+    let mut cities: Vec<_> =
+        numbered.map(|(number, &position)| City { position, number }).collect();
+    // The curve goes out through one half and back through the other, so that its ends meet.
+    let whole = Cell::around(positions);
+    let halves = whole.halve(&mut cities, whole.across());
+    let (outward, homeward) = cities.split_at_mut(halves.cities_in_near);
+    let outward_cell = halves.near.mirrored(whole.across());
+    let homeward_cell = halves.far.mirrored(whole.along);
+    arrange_both(outward, outward_cell, homeward, homeward_cell);
+    cities.into_iter().map(|city| city.number).collect()
 }
 
-fn arrange(cities: &mut [City], way: Way) {
-    if cities.len() < 2 || way.depth > DEEPEST {
+/// Puts the cities of a box in the order of the curve.
+fn arrange(cities: &mut [City], cell: Cell) {
+    if cities.len() < 2 || cell.halvings > MOST_HALVINGS {
         return;
     }
-    let (along, across) = (way.along, way.widest(Some(way.along)));
-    if way.span[along].abs() > SLENDER * way.span[across].abs() {
-        let (count, near, far) = way.halve(cities, along);
-        let (first, second) = cities.split_at_mut(count);
-        return arrange_both((first, near), (second, far));
+    let along = cell.along;
+    let across = cell.across();
+    if cell.span[along].abs() > SLENDER * cell.span[across].abs() {
+        let halves = cell.halve(cities, along);
+        let (first, second) = cities.split_at_mut(halves.cities_in_near);
+        arrange_both(first, halves.near, second, halves.far);
+        return;
     }
-    // Across the near half, along the far one, and back.
-    let (near_count, near, far) = way.halve(cities, across);
-    let (out_count, out, back) =
-        Way { along: across, ..near }.halve(&mut cities[..near_count], along);
-    let (outward, rest) = cities.split_at_mut(out_count);
-    rest.rotate_left(near_count - out_count);
-    let (middle, homeward) = rest.split_at_mut(rest.len() + out_count - near_count);
-    arrange_both((outward, out), (homeward, back.mirrored(along).mirrored(across)));
-    arrange(middle, far);
+
+    // The curve makes a U: out across one quarter, along the far half, and home across the other quarter.
+    let halves = cell.halve(cities, across);
+    let near_half = Cell { along: across, ..halves.near };
+    let quarters = near_half.halve(&mut cities[..halves.cities_in_near], along);
+    let homeward_count = halves.cities_in_near - quarters.cities_in_near;
+
+    let (outward, rest) = cities.split_at_mut(quarters.cities_in_near);
+    rest.rotate_left(homeward_count);
+    let (middle, homeward) = rest.split_at_mut(rest.len() - homeward_count);
+    let homeward_cell = quarters.far.mirrored(along).mirrored(across);
+    arrange_both(outward, quarters.near, homeward, homeward_cell);
+    arrange(middle, halves.far);
 }
 
-fn arrange_both((a, first): (&mut [City], Way), (b, second): (&mut [City], Way)) {
-    if a.len() + b.len() >= PARALLEL_CITIES {
-        rayon::join(|| arrange(a, first), || arrange(b, second));
+fn arrange_both(first: &mut [City], first_cell: Cell, second: &mut [City], second_cell: Cell) {
+    if first.len() + second.len() >= PARALLEL_CITIES {
+        rayon::join(|| arrange(first, first_cell), || arrange(second, second_cell));
     } else {
-        arrange(a, first);
-        arrange(b, second);
+        arrange(first, first_cell);
+        arrange(second, second_cell);
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::tsp::instance::squared_distance;
+    use crate::tsp::metric::squared_distance;
 
     #[test]
     fn every_step_on_a_grid_goes_to_a_neighbour() {
-        let places: Vec<_> =
+        let grid: Vec<Point> =
             (0..256).map(|cell| [f64::from(cell % 16), f64::from(cell / 16), 0.0]).collect();
-        let order = order(&places);
-        let step =
-            |stop: usize| squared_distance(places[order[stop]], places[order[(stop + 1) % 256]]);
-        assert!((0..256).all(|stop| step(stop) == 1.0));
+        let order = order(&grid);
+        for stop in 0..256 {
+            let next = (stop + 1) % 256;
+            assert_eq!(squared_distance(grid[order[stop]], grid[order[next]]), 1.0, "stop {stop}");
+        }
     }
 }

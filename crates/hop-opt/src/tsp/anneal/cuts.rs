@@ -1,102 +1,123 @@
-//! Choosing the edges to cut.
+//! Choosing the edges to cut. An edge is named by the city that it leaves.
+//!
+//! Most cuts are beside a near neighbour of an end that is already loose, so that the ends have
+//! short new edges to choose from.
 
 use hop_core::Random;
 
 use super::level::{Level, NEIGHBOURS};
+use super::long_edges::LongEdges;
+use super::nearest::Direction;
 use super::ring::Ring;
 
-/// The share of rounds that start at a long edge.
+/// The share of ordinary rounds that start at a long edge, where there is most to gain.
 const LONG_START: f64 = 0.15;
 
-/// How often the next cut is near the last one, rather than near any.
+/// The chance that a cut is sought near the last one, rather than near any. Chains reach further
+/// along the tour, and clusters give each end more choice.
 const CHAINED: f64 = 0.3;
 
-/// The mean rank of the neighbour beside which a cut is made.
+/// The mean rank of the neighbour beside which a cut is made. Good tours mostly join a city to one
+/// of its first few neighbours.
 const MEAN_RANK: f64 = 3.0;
 
-/// The longest edges, by which a tour's far-flung parts are held together.
-pub(super) struct LongEdges {
-    /// The longest quarter, from the longest down.
-    edges: Vec<(f64, [u32; 2])>,
-    /// The share of rounds that cut them together; more where they make up more of the length.
-    share: f64,
+/// In a round that cuts several long edges, the least chance that a cut is one of them. The chance
+/// is drawn from here to 1, since no one mix of long and near cuts suits every tour.
+const LEAST_LONG_CHANCE: f64 = 0.3;
+
+/// The attempts for each cut, after which any edge will do. The neighbours in a small, distant
+/// cluster can run out.
+const ATTEMPTS_A_CUT: usize = 6;
+
+/// One end of a cut edge.
+#[derive(Clone, Copy)]
+struct End {
+    cut: u32,
+    /// Outward for the city that the edge leaves, which then needs a city to go to.
+    direction: Direction,
 }
 
-impl LongEdges {
-    pub(super) fn of(level: &Level<'_>, ring: &Ring) -> Self {
-        let mut edges: Vec<_> = ring
-            .order()
-            .iter()
-            .filter(|&&city| !level.is_fixed(city, ring.next(city)))
-            .map(|&city| (level.estimate(city, ring.next(city)), [city, ring.next(city)]))
-            .collect();
-        let total: f64 = edges.iter().map(|edge| edge.0).sum();
-        let longer =
-            |a: &(f64, [u32; 2]), b: &(f64, [u32; 2])| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1));
-        edges.select_nth_unstable_by(ring.len() / 4, longer);
-        edges.truncate(ring.len() / 4 + 1);
-        edges.sort_unstable_by(longer);
-        let longest: f64 = edges.iter().take(16).map(|edge| edge.0).sum();
-        Self { edges, share: (longest / total).min(0.3) }
-    }
-
-    /// An edge whose rank is uniform on a log scale, named by the city that it leaves.
-    fn pick(&self, ring: &Ring, random: &mut Random) -> u32 {
-        let rank = 3.0 * ((1.0 + self.edges.len() as f64 / 3.0).powf(random.unit()) - 1.0);
-        let [from, to] = self.edges[(rank as usize).min(self.edges.len() - 1)].1;
-        if ring.next(to) == from { to } else { from }
-    }
+/// Chooses cuts in one tour.
+pub(super) struct Cutter<'a> {
+    pub(super) level: &'a Level<'a>,
+    pub(super) ring: &'a Ring,
+    pub(super) long_edges: &'a LongEdges,
 }
 
-/// Up to `count` edges, each named by the city that it leaves, in tour order.
-///
-/// Most cuts are beside a near neighbour of an end that is already loose, so that the ends have
-/// short new edges to choose from.
-pub(super) fn choose(
-    level: &Level<'_>,
-    ring: &Ring,
-    long: &LongEdges,
-    count: usize,
-    random: &mut Random,
-) -> Vec<u32> {
-    if ring.len() <= count {
-        return ring.order().to_vec();
+impl Cutter<'_> {
+    /// `count` edges in tour order, or all the edges if there are no more than that.
+    pub(super) fn choose(&self, count: usize, random: &mut Random) -> Vec<u32> {
+        if self.ring.len() <= count {
+            return self.ring.order().to_vec();
+        }
+        let several_long = random.unit() < self.long_edges.joint_share;
+        let mut cuts = Vec::with_capacity(count);
+        cuts.push(self.first_cut(several_long, random));
+        let long_chance =
+            several_long.then(|| LEAST_LONG_CHANCE + (1.0 - LEAST_LONG_CHANCE) * random.unit());
+
+        // The loose end near which the next cut is sought.
+        let mut loose = End { cut: cuts[0], direction: Direction::Outward };
+        let mut attempts = 0;
+        while cuts.len() < count {
+            if attempts == 0 || random.unit() > CHAINED {
+                let cut = cuts[random.below(cuts.len())];
+                loose = End { cut, direction: random_direction(random) };
+            }
+            let candidate = if attempts > ATTEMPTS_A_CUT * count {
+                End { cut: self.any_edge(random), direction: Direction::Outward }
+            } else if long_chance.is_some_and(|chance| random.unit() < chance) {
+                End { cut: self.long_edges.pick(self.ring, random), direction: Direction::Outward }
+            } else {
+                self.cut_near(loose, random)
+            };
+            if !cuts.contains(&candidate.cut) && self.may_cut(candidate.cut) {
+                cuts.push(candidate.cut);
+                loose = candidate;
+            }
+            attempts += 1;
+        }
+        cuts.sort_unstable_by_key(|&city| self.ring.place(city));
+        cuts
     }
-    let far_flung = random.unit() < long.share;
-    let mut cuts = Vec::with_capacity(count);
-    let is_free = |city: u32| !level.is_fixed(city, ring.next(city));
-    let first = if far_flung || random.unit() < LONG_START {
-        long.pick(ring, random)
-    } else {
-        random.below(ring.len()) as u32
-    };
-    cuts.push(if is_free(first) { first } else { ring.next(first) });
-    let long_share = if far_flung { 0.3 + 0.7 * random.unit() } else { 0.0 };
-    // The loose end that the next cut is near, and whether the tour leaves it.
-    let mut loose = (cuts[0], true);
-    for attempt in 0.. {
-        if cuts.len() == count {
-            break;
-        }
-        let end = |cut: u32, leaving: bool| (if leaving { cut } else { ring.next(cut) }, leaving);
-        if attempt == 0 || random.unit() > CHAINED {
-            loose = end(cuts[random.below(cuts.len())], random.bits() & 1 == 0);
-        }
-        let (cut, leaving) = if attempt > 6 * count {
-            (random.below(ring.len()) as u32, true)
-        } else if far_flung && random.unit() < long_share {
-            (long.pick(ring, random), true)
+
+    fn first_cut(&self, must_be_long: bool, random: &mut Random) -> u32 {
+        let cut = if must_be_long || random.unit() < LONG_START {
+            self.long_edges.pick(self.ring, random)
         } else {
-            let neighbour = level.neighbours(loose.0, loose.1)
-                [(random.exponential() * MEAN_RANK) as usize % NEIGHBOURS];
-            let before = if level.is_symmetric() { random.bits() & 1 == 0 } else { loose.1 };
-            (if before { ring.previous(neighbour) } else { neighbour }, before)
+            self.any_edge(random)
         };
-        if !cuts.contains(&cut) && is_free(cut) {
-            cuts.push(cut);
-            loose = end(cut, leaving);
-        }
+        if self.may_cut(cut) { cut } else { self.ring.next(cut) }
     }
-    cuts.sort_unstable_by_key(|&city| ring.place(city));
-    cuts
+
+    /// Cuts an edge of one of a loose end's neighbours, so that the two can be joined. Returns the
+    /// other end of that edge, which would then be loose in its turn.
+    fn cut_near(&self, loose: End, random: &mut Random) -> End {
+        let city = match loose.direction {
+            Direction::Outward => loose.cut,
+            Direction::Inward => self.ring.next(loose.cut),
+        };
+        let rank = (random.exponential() * MEAN_RANK) as usize % NEIGHBOURS;
+        let neighbour = self.level.neighbours(city, loose.direction)[rank];
+        // Where pieces cannot turn, only one of the neighbour's two edges makes room for the join.
+        let direction =
+            if self.level.is_symmetric() { random_direction(random) } else { loose.direction };
+        let cut = match direction {
+            Direction::Outward => self.ring.previous(neighbour),
+            Direction::Inward => neighbour,
+        };
+        End { cut, direction }
+    }
+
+    fn any_edge(&self, random: &mut Random) -> u32 {
+        random.below(self.ring.len()) as u32
+    }
+
+    fn may_cut(&self, city: u32) -> bool {
+        !self.level.is_fixed(city, self.ring.next(city))
+    }
+}
+
+fn random_direction(random: &mut Random) -> Direction {
+    if random.bits() & 1 == 0 { Direction::Outward } else { Direction::Inward }
 }

@@ -20,7 +20,7 @@ pub(super) struct Level<'a> {
     members: &'a [usize],
     /// An edge that may not be cut, with its lower city first.
     fixed_edge: Option<[u32; 2]>,
-    nearest: OnceLock<Nearest<'a>>,
+    nearest: Nearest<'a>,
     /// Each city's outward neighbours, and then, if distances are asymmetric, each city's inward ones.
     neighbours: OnceLock<Vec<OnceLock<[u32; NEIGHBOURS]>>>,
 }
@@ -31,7 +31,7 @@ impl<'a> Level<'a> {
             instance,
             members,
             fixed_edge: None,
-            nearest: OnceLock::new(),
+            nearest: Nearest::among(instance, members),
             neighbours: OnceLock::new(),
         }
     }
@@ -131,13 +131,13 @@ impl<'a> Level<'a> {
             Direction::Inward => &lists[self.len() + city as usize],
         };
         list.get_or_init(|| {
-            let mut others = self.nearest().to(self.member(city), NEIGHBOURS + 1, direction);
+            let mut others = self.nearest.to(self.member(city), NEIGHBOURS + 1, direction);
             others.retain(|&other| other != city);
             array::from_fn(|rank| others[rank % others.len()])
         })
     }
 
     pub(super) fn nearest(&self) -> &Nearest<'a> {
-        self.nearest.get_or_init(|| Nearest::among(self.instance, self.members))
+        &self.nearest
     }
 }

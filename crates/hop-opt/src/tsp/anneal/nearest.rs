@@ -1,6 +1,7 @@
 //! Finding the nearest among some of an instance's cities.
 
 use std::array;
+use std::sync::OnceLock;
 
 use hop_core::Random;
 use rstar::RTree;
@@ -28,38 +29,39 @@ pub(super) enum Direction {
 
 type Tree<const AXES: usize> = RTree<GeomWithData<[f64; AXES], u32>>;
 
-enum Lookup<'a> {
-    Plane(&'a [Point], Tree<2>),
-    Space(&'a [Point], Tree<3>),
-    /// A matrix has no index, so every member is measured.
-    Scan,
+enum Index {
+    Plane(Tree<2>),
+    Space(Tree<3>),
 }
 
-/// An index of some members of an instance.
+/// Searches some members of an instance.
 pub(super) struct Nearest<'a> {
     instance: &'a Instance,
     members: &'a [usize],
-    lookup: Lookup<'a>,
+    /// Built on first use. A matrix has none, so there every member is measured.
+    index: OnceLock<Index>,
 }
 
 impl<'a> Nearest<'a> {
     pub(super) fn among(instance: &'a Instance, members: &'a [usize]) -> Self {
-        let lookup = match instance.positions() {
-            Some(points) if members.iter().all(|&city| points[city][2] == 0.0) => {
-                Lookup::Plane(points, build_tree(points, members))
-            }
-            Some(points) => Lookup::Space(points, build_tree(points, members)),
-            None => Lookup::Scan,
-        };
-        Self { instance, members, lookup }
+        Self { instance, members, index: OnceLock::new() }
     }
 
     /// Up to `count` members, nearest first, as indices into `members`. `city` is any of the instance's.
     pub(super) fn to(&self, city: usize, count: usize, direction: Direction) -> Vec<u32> {
-        match &self.lookup {
-            Lookup::Plane(points, tree) => search_tree(tree, points[city], count),
-            Lookup::Space(points, tree) => search_tree(tree, points[city], count),
-            Lookup::Scan => self.scan(city, count, direction),
+        let Some(points) = self.instance.positions() else {
+            return self.scan(city, count, direction);
+        };
+        let index = self.index.get_or_init(|| {
+            if self.members.iter().all(|&member| points[member][2] == 0.0) {
+                Index::Plane(build_tree(points, self.members))
+            } else {
+                Index::Space(build_tree(points, self.members))
+            }
+        });
+        match index {
+            Index::Plane(tree) => search_tree(tree, points[city], count),
+            Index::Space(tree) => search_tree(tree, points[city], count),
         }
     }
 

@@ -1,0 +1,201 @@
+//! The default method's promises, besides the length of its tours.
+
+use std::ops::ControlFlow;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Duration;
+
+use hop_core::Random;
+use hop_dynamics::Stop;
+use hop_opt::tsp::{Instance, Method, Settings, Solution, Tour, settling, solve};
+use hop_opt::{Budget, Status, unobserved};
+use proptest::prelude::*;
+
+use crate::instances::{
+    TEN_CITIES_OPTIMUM, brute_force, circle, grid, in_plane, random_matrix, seeded_cases,
+    ten_cities, uniform,
+};
+
+fn with_rounds(rounds: u64) -> Settings {
+    Settings { budget: Budget::Steps(rounds), ..Settings::default() }
+}
+
+/// A solution, with what its observer was told.
+struct Watched {
+    solution: Solution,
+    fractions: Vec<f64>,
+    last_best: Option<f64>,
+}
+
+fn watch(instance: &Instance, settings: &Settings) -> Watched {
+    let fractions = Mutex::new(Vec::new());
+    let last_best = Mutex::new(None);
+    let observer = |status: Status<'_>| {
+        fractions.lock().unwrap().push(status.fraction);
+        *last_best.lock().unwrap() = status.best;
+        ControlFlow::Continue(())
+    };
+    Watched {
+        solution: solve(instance, settings, &observer).unwrap(),
+        fractions: fractions.into_inner().unwrap(),
+        last_best: last_best.into_inner().unwrap(),
+    }
+}
+
+#[test]
+fn the_ten_cities_are_solved_for_every_seed() {
+    for seed in 0..100 {
+        let settings = Settings { seed, ..Settings::default() };
+        let length = solve(&ten_cities(), &settings, &unobserved).unwrap().length.unwrap();
+        assert!((length - TEN_CITIES_OPTIMUM).abs() < 1e-6, "seed {seed}: {length}");
+    }
+}
+
+#[test]
+fn the_tour_depends_on_the_seed_and_not_on_the_threads() {
+    let instance = uniform(300);
+    let tour = |seed, threads| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        let settings = Settings { seed, ..with_rounds(5000) };
+        pool.install(|| solve(&instance, &settings, &unobserved)).unwrap().tour
+    };
+    assert_eq!(tour(0, 1), tour(0, 3));
+    assert_ne!(tour(0, 1), tour(1, 1));
+}
+
+#[test]
+fn progress_rises_to_one_over_all_runs_and_the_best_run_is_kept() {
+    let instance = uniform(100);
+    let runs = |runs| watch(&instance, &Settings { runs: Some(runs), ..with_rounds(1000) });
+    let Watched { solution, fractions, .. } = runs(5);
+    assert!(fractions.windows(2).all(|pair| pair[0] < pair[1]));
+    assert!((fractions.last().unwrap() - 1.0).abs() < 1e-9);
+    assert_eq!(solution.valid_runs, 5);
+
+    assert!(solution.length < runs(1).solution.length);
+    assert_eq!(solution.tour, runs(solution.best_run + 1).solution.tour);
+    assert_eq!(solution.tour.unwrap().cities()[0], 0);
+    assert!(solution.history.windows(2).all(|pair| pair[0].value > pair[1].value));
+    assert_eq!(solution.history.last().map(|best| best.value), solution.length);
+}
+
+#[test]
+fn a_search_that_is_cancelled_while_hot_returns_its_earlier_pass() {
+    let known = grid(20, 10);
+    let cancel = |status: Status<'_>| {
+        if status.fraction < 0.2 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    };
+    let solution = solve(&known.instance, &with_rounds(200_000), &cancel).unwrap();
+    assert_eq!(solution.stop, Stop::Interrupted);
+    assert!(solution.length.unwrap() < 1.02 * known.optimum, "{:?}", solution.length);
+}
+
+#[test]
+fn a_search_that_is_cancelled_at_once_stops_with_a_tour() {
+    let hour = Budget::Time(Duration::from_secs(3600));
+    for instance in [uniform(2000), in_plane(&[[0.0, 0.0]; 2000])] {
+        for budget in [Budget::Auto, hour] {
+            let calls = AtomicUsize::new(0);
+            let cancel = |_: Status<'_>| {
+                calls.fetch_add(1, Ordering::Relaxed);
+                ControlFlow::Break(())
+            };
+            let settings = Settings { budget, runs: Some(3), ..Settings::default() };
+            let solution = solve(&instance, &settings, &cancel).unwrap();
+            assert_eq!(calls.into_inner(), 1);
+            assert_eq!(solution.stop, Stop::Interrupted);
+            assert_eq!(solution.runs, 1);
+            assert_eq!(solution.length, instance.length(&solution.tour.unwrap()).ok());
+        }
+    }
+}
+
+#[test]
+fn even_no_time_gives_a_tour() {
+    for cities in [1, 2, 3, 500] {
+        let settings = Settings { budget: Budget::Time(Duration::ZERO), ..Settings::default() };
+        let solution = solve(&uniform(cities), &settings, &unobserved).unwrap();
+        assert_eq!(solution.tour.unwrap().cities().len(), cities);
+        assert_eq!(solution.stop, Stop::Limit);
+    }
+}
+
+#[test]
+fn settings_that_cannot_be_met_are_refused_with_the_reason() {
+    let refusal = |settings| solve(&ten_cities(), &settings, &unobserved).unwrap_err().to_string();
+    let no_runs = Settings { runs: Some(0), ..Settings::default() };
+    assert_eq!(refusal(no_runs), "there must be at least one run");
+    let no_steps = Settings { method: Method::Anneal { steps: 0 }, ..Settings::default() };
+    assert_eq!(refusal(no_steps), "annealing needs at least one step");
+    let short_start = Settings { start: Tour::new(vec![0, 1]).ok(), ..Settings::default() };
+    assert_eq!(refusal(short_start), "cities in the tour: expected 10, found 2");
+}
+
+#[test]
+fn one_part_is_shown_going_from_even_outputs_to_decided_ones() {
+    let instance = ten_cities();
+    let settings = Settings::default();
+    let solution = solve(&instance, &settings, &unobserved).unwrap();
+    let snapshots = settling(&instance, &settings, &solution, &unobserved).unwrap();
+    let steps: Vec<usize> = snapshots.iter().map(|snapshot| snapshot.step).collect();
+    assert_eq!(steps, [0, 3, 6, 9, 12, 15]);
+    for snapshot in &snapshots {
+        assert_eq!(snapshot.outputs.dim(), (9, 9));
+        for stop in snapshot.outputs.columns() {
+            assert!((stop.sum() - 1.0).abs() < 1e-5);
+        }
+    }
+    let decided =
+        |index: usize| snapshots[index].outputs.iter().filter(|&&output| output > 0.5).count();
+    assert_eq!(decided(0), 0);
+    assert_eq!(decided(5), 9);
+
+    assert!(settling(&instance, &settings, &Solution::default(), &unobserved).is_err());
+}
+
+#[test]
+fn very_many_cities_are_annealed_in_stretches_that_join_up() {
+    let cities = 160_000;
+    let watched = watch(&uniform(cities), &with_rounds(100_000));
+    let length = watched.solution.length.unwrap();
+    assert!((length - watched.last_best.unwrap()).abs() < 1e-6);
+    // The curve alone is 1.37 times the estimate of Beardwood, Halton and Hammersley.
+    let ratio = length / (0.7124 * (cities as f64).sqrt());
+    assert!(ratio < 1.3, "{ratio}");
+}
+
+#[test]
+fn very_many_cities_on_a_circle_are_still_walked_in_order() {
+    let known = circle(160_000);
+    let length =
+        solve(&known.instance, &with_rounds(960_000), &unobserved).unwrap().length.unwrap();
+    assert!(length < 1.1 * known.optimum, "{length}");
+}
+
+proptest! {
+    #![proptest_config(seeded_cases())]
+
+    #[test]
+    fn small_instances_are_solved_exactly(seed: u64, cities in 1..9_usize, symmetric: bool) {
+        let instance = random_matrix(cities, symmetric, &mut Random::new(seed));
+        let solution = solve(&instance, &Settings::default(), &unobserved)?;
+        prop_assert_eq!(solution.length, Some(brute_force(&instance)));
+    }
+
+    #[test]
+    fn a_good_start_is_never_lost_and_lengths_are_never_miscounted(
+        seed: u64,
+        cities in 11..60_usize,
+        symmetric: bool,
+    ) {
+        let instance = random_matrix(cities, symmetric, &mut Random::new(seed));
+        let listed = Tour::new((0..cities).collect())?;
+        let first = watch(&instance, &Settings { start: Some(listed.clone()), ..with_rounds(1000) });
+        prop_assert!(first.solution.length.unwrap() < instance.length(&listed)?);
+        prop_assert_eq!(first.solution.length, first.last_best);
+
+        // From scratch, so few rounds would not match the first search.
+        let second = watch(&instance, &Settings { start: first.solution.tour, ..with_rounds(1) });
+        prop_assert!(second.solution.length <= first.solution.length);
+    }
+}

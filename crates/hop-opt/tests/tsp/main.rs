@@ -1,0 +1,9 @@
+//! The travelling salesman against worked examples, brute force and instances with known optima.
+
+mod annealing;
+mod distances;
+mod encoding;
+mod front_end;
+mod gaps;
+mod instances;
+mod whole_networks;

@@ -18,5 +18,6 @@ pub mod quadratic;
 mod search;
 pub mod tsp;
 
-pub use hop_core::{Budget, Moment, Observer, Status, unobserved};
+pub use hop_core::{Budget, Error, Moment, Observer, Status, unobserved};
+pub use ndarray;
 pub use search::Improvement;

@@ -13,12 +13,6 @@ pub(crate) struct Limits {
     pub(crate) time: Option<Duration>,
 }
 
-impl Limits {
-    pub(crate) fn steps(steps: u64) -> Self {
-        Self { steps: Some(steps), time: None }
-    }
-}
-
 struct Limited<'a, P, F> {
     process: &'a mut P,
     inspect: F,

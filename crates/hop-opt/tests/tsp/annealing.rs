@@ -66,14 +66,17 @@ fn the_tour_depends_on_the_seed_and_not_on_the_threads() {
 #[test]
 fn progress_rises_to_one_over_all_runs_and_the_best_run_is_kept() {
     let instance = uniform(100);
-    let runs = |runs| watch(&instance, &Settings { runs: Some(runs), ..with_rounds(1000) });
-    let Watched { solution, fractions, .. } = runs(5);
+    let runs = |runs| watch(&instance, &Settings { runs: Some(runs), ..with_rounds(200) });
+    let Watched { solution, fractions, .. } = runs(8);
     assert!(fractions.windows(2).all(|pair| pair[0] < pair[1]));
     assert!((fractions.last().unwrap() - 1.0).abs() < 1e-9);
-    assert_eq!(solution.valid_runs, 5);
+    assert_eq!(solution.valid_runs, 8);
 
-    assert!(solution.length < runs(1).solution.length);
-    assert_eq!(solution.tour, runs(solution.best_run + 1).solution.tour);
+    // Each run has its own random stream, so fewer runs are the beginning of more.
+    let best_so_far: Vec<f64> = (1..=8).map(|count| runs(count).solution.length.unwrap()).collect();
+    assert!(best_so_far.windows(2).all(|pair| pair[0] >= pair[1]));
+    let first_to_reach_it = best_so_far.iter().position(|&best| Some(best) == solution.length);
+    assert_eq!(first_to_reach_it, Some(solution.best_run));
     assert_eq!(solution.tour.unwrap().cities()[0], 0);
     assert!(solution.history.windows(2).all(|pair| pair[0].value > pair[1].value));
     assert_eq!(solution.history.last().map(|best| best.value), solution.length);

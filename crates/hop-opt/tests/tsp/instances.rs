@@ -72,6 +72,19 @@ pub fn grid(width: usize, height: usize) -> Known {
     Known::shuffled(&in_plane(&points), cities as f64)
 }
 
+/// A [`grid`] as an asymmetric matrix: going uphill costs what going downhill saves, so the length of
+/// a round trip is unchanged.
+pub fn hilly_grid(width: usize, height: usize) -> Known {
+    let Known { instance, optimum } = grid(width, height);
+    let cities = instance.cities();
+    let mut random = Random::new(3);
+    let altitudes: Vec<f64> = (0..cities).map(|_| 0.5 * random.unit()).collect();
+    let matrix = Array2::from_shape_fn((cities, cities), |(from, to)| {
+        instance.distance(from, to) + altitudes[to] - altitudes[from]
+    });
+    Known { instance: Instance::from_matrix(matrix).unwrap(), optimum }
+}
+
 /// A matrix in which the tour 0, 1, 2, … is the shortest, though its legs are often not the nearest.
 ///
 /// Each distance is a toll for leaving one city, a toll for entering the other, and an excess. All
@@ -91,7 +104,8 @@ pub fn planted(cities: usize, symmetric: bool) -> Known {
         }
     }
     if symmetric {
-        matrix.zip_mut_with(&matrix.t().to_owned(), |there, &back| *there = there.min(back));
+        let transposed = matrix.t().to_owned();
+        matrix.zip_mut_with(&transposed, |there, &back| *there = there.min(back));
     }
     let optimum = leaving.iter().chain(&entering).sum();
     Known::shuffled(&Instance::from_matrix(matrix).unwrap(), optimum)

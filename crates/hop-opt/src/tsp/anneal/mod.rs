@@ -11,6 +11,9 @@
 //! - A **pass** has one [`stage`] for each level, and a [`run`] makes passes of rising length.
 //!
 //! [`plan`] decides how a budget is divided among all these, from a [`speed`] that is measured.
+//!
+//! Most constants here are empirical, and their comments say what they trade off. Judge a change
+//! to one with `cargo xtask bench tsp`.
 
 mod annealing;
 mod change;

@@ -8,8 +8,8 @@ use hop_dynamics::{Process, Progress, Relaxation, Settings, Stop, Update};
 
 use crate::tsp::encoding::Encoding;
 
-/// The first temperature, as a share of w3, the penalty for a missing city. Cities still leave
-/// their stops often at it.
+/// The first temperature, as a share of w3, the penalty for a missing city. Single cities still
+/// drop out and return at it.
 const HOT: f64 = 0.3;
 
 /// The last temperature, as a share of w3. Hardly any city leaves its stop at it.

@@ -1,20 +1,20 @@
 //! Stored pairs, and recall from either side.
 
 use hop_core::{
-    Coding, Cue, Dense, Error, Network, Observer, Patterns, Random, Result, Rule, State, check,
-    unobserved,
+    Coding, Cue, Dense, Error, MAX_NEURONS, Network, Observer, Patterns, Random, Result, Rule,
+    State, check, unobserved,
 };
-
-use hop_dynamics::analysis::{Classification, Probe, classify, no_such_pattern};
-use hop_dynamics::{HebbTrial, Settings, Update};
+use hop_dynamics::analysis::{Classification, classify};
+use hop_dynamics::{HebbTrial, Settings, Update, run_batch};
 use ndarray::Array2;
 use rayon::prelude::*;
 
+use crate::energy::energy_bound;
 use crate::hebb::HebbPairs;
-use crate::passes::Layers;
-use crate::{PairRecall, Side};
+use crate::passes::{PairRecall, Passes};
+use crate::side::{Layers, Side};
 
-/// The most entries in a matrix that [`Bam::weights`] builds.
+/// The most entries in a matrix that [`Bam::weights`] builds, which then takes 2 GiB.
 const MAX_WEIGHTS: usize = 1 << 28;
 
 /// A memory of pairs, under [`Rule::Hebb`] or [`Rule::Dense`].
@@ -22,7 +22,7 @@ const MAX_WEIGHTS: usize = 1 << 28;
 pub struct Bam {
     x: Patterns,
     y: Patterns,
-    joined: Patterns,
+    pairs: Patterns,
     rule: Rule,
     coding: Coding,
     network: Kind,
@@ -39,58 +39,66 @@ impl Bam {
     ///
     /// The coding decides only how Hebbian energies are reported: with their thresholds, both
     /// codings run alike.
+    ///
+    /// # Errors
+    /// If the sides have different numbers of patterns or too many neurons, or the rule is
+    /// neither Hebb's nor dense memory.
     pub fn store(x: Patterns, y: Patterns, rule: Rule, coding: Coding) -> Result<Self> {
         if x.count() != y.count() {
-            let (x, y) = (x.count(), y.count());
             return Err(Error::Invalid(format!(
-                "X has {x} patterns but Y has {y}; each X needs one Y"
+                "X has {} patterns but Y has {}; each X needs one Y",
+                x.count(),
+                y.count()
             )));
         }
-        check::at_most(
-            "neurons in the two layers together",
-            x.neurons() + y.neurons(),
-            hop_core::MAX_NEURONS,
-        )?;
-        let joined = Patterns::new(x.iter().zip(y.iter()).map(|(x, y)| x.join(&y)))?;
+        let neurons = x.neurons() + y.neurons();
+        check::at_most("neurons in the two layers together", neurons, MAX_NEURONS)?;
+        let pairs = Patterns::new(x.iter().zip(y.iter()).map(|(x, y)| x.join(&y)))?;
         let network = match rule {
             Rule::Hebb => Kind::Hebb(Box::new(HebbPairs::new(&x, &y, coding))),
-            Rule::Dense(interaction) => Kind::Dense(Dense::new(joined.clone(), interaction)?),
+            Rule::Dense(interaction) => Kind::Dense(Dense::new(pairs.clone(), interaction)?),
             other => {
-                return Err(Error::Invalid(format!(
-                    "a BAM takes the hebb or dense rule, not {other}"
-                )));
+                let message = format!("a BAM takes the hebb or dense rule, not {other}");
+                return Err(Error::Invalid(message));
             }
         };
-        Ok(Self { x, y, joined, rule, coding, network })
+        Ok(Self { x, y, pairs, rule, coding, network })
     }
 
     /// Uses Hebb's rule if it passes a seeded trial from both sides, and dense memory otherwise.
+    ///
+    /// # Errors
+    /// As for [`Bam::store`].
     pub fn store_auto(
         x: Patterns,
         y: Patterns,
         coding: Coding,
         seed: u64,
     ) -> Result<(Self, HebbTrial)> {
+        Self::store_auto_observed(x, y, coding, seed, &unobserved)
+    }
+
+    /// [`Bam::store_auto`], with an observer that is told the share of the trial that is done.
+    ///
+    /// # Errors
+    /// [`Error::Interrupted`] if the observer breaks, and as for [`Bam::store`].
+    pub fn store_auto_observed(
+        x: Patterns,
+        y: Patterns,
+        coding: Coding,
+        seed: u64,
+        observer: Observer<'_>,
+    ) -> Result<(Self, HebbTrial)> {
         let hebb = Self::store(x, y, Rule::Hebb, coding)?;
-        let is_stable = |index| hebb.joined.get(index).is_some_and(|pair| hebb.is_stable(&pair));
-        let returns = |index, random: &mut Random| {
-            let mut probe = |side, noise| {
-                hebb.probe_from(side).probe(index, noise, &Settings::default(), random) == Ok(1.0)
-            };
-            [Side::X, Side::Y]
-                .into_iter()
-                .all(|side| probe(side, 0.0) && probe(side, HebbTrial::NOISE))
-        };
-        let trial =
-            HebbTrial::judge(hebb.x.count(), hebb.joined.neurons(), seed, is_stable, returns);
-        Ok((
-            if trial == HebbTrial::Passed {
-                hebb
-            } else {
-                Self::store(hebb.x, hebb.y, Rule::DENSE, coding)?
-            },
-            trial,
-        ))
+        let pair = |index| hebb.pairs.get(index).expect("the trial asks only for stored pairs");
+        let is_stable = |index| Ok(hebb.is_stable(&pair(index)));
+        let returns =
+            |index, random: &mut Random| hebb.returns_from_both_sides(&pair(index), random);
+        let trial = HebbTrial::judge(&hebb.pairs, seed, observer, is_stable, returns)?;
+        if trial == HebbTrial::Passed {
+            return Ok((hebb, trial));
+        }
+        Ok((Self::store(hebb.x, hebb.y, trial.rule(), coding)?, trial))
     }
 
     /// The patterns of one side.
@@ -100,7 +108,7 @@ impl Bam {
 
     /// Each pair as one pattern, X first.
     pub fn pairs(&self) -> &Patterns {
-        &self.joined
+        &self.pairs
     }
 
     /// The rule that stored the pairs.
@@ -113,22 +121,25 @@ impl Bam {
         self.coding
     }
 
-    /// The Hebbian matrix, with a row for each X neuron. Dense memory has none.
+    /// The Hebbian matrix, with a row for each X neuron.
+    ///
+    /// # Errors
+    /// If the rule is dense memory, which has no matrix, or the matrix is too large to build.
     pub fn weights(&self) -> Result<Array2<f64>> {
         let Kind::Hebb(network) = &self.network else {
             return Err(Error::Invalid(
                 "dense memory has no pairwise weights; store the pairs with the hebb rule".into(),
             ));
         };
-        check::at_most(
-            "entries in a weight matrix",
-            self.x.neurons() * self.y.neurons(),
-            MAX_WEIGHTS,
-        )?;
+        let entries = self.x.neurons() * self.y.neurons();
+        check::at_most("entries in a weight matrix", entries, MAX_WEIGHTS)?;
         Ok(network.weights())
     }
 
     /// The energy of a pair.
+    ///
+    /// # Errors
+    /// If a state is not as long as its layer.
     pub fn energy_of(&self, x: &State, y: &State) -> Result<f64> {
         let pair = self.layers().join(x, y)?;
         match &self.network {
@@ -138,116 +149,131 @@ impl Bam {
     }
 
     /// No pair has a lower Hebbian energy.
+    ///
+    /// # Errors
+    /// As for [`Bam::weights`].
     pub fn energy_bound(&self) -> Result<f64> {
-        Ok(crate::weights::energy_bound(self.weights()?.view(), self.coding))
+        Ok(energy_bound(self.weights()?.view(), self.coding))
     }
 
     /// For each pair, whether it is a fixed point.
     pub fn stable(&self) -> Vec<bool> {
-        self.joined.par_iter().map(|pair| self.is_stable(&pair)).collect()
-    }
-
-    fn is_stable(&self, pair: &State) -> bool {
-        let layers = [Side::X, Side::Y].map(|side| self.layers().range(side));
-        match &self.network {
-            Kind::Hebb(network) => network.are_stable(pair, &layers) == Ok(true),
-            Kind::Dense(network) => network.are_stable(pair, &layers) == Ok(true),
-        }
+        self.pairs.par_iter().map(|pair| self.is_stable(&pair)).collect()
     }
 
     /// Whether the two layers together are a stored pair, its inverse, a mixture or spurious.
+    ///
+    /// # Errors
+    /// If the result is from a memory of another size.
     pub fn classify(&self, result: &PairRecall) -> Result<Classification> {
-        classify(&self.joined, &result.x.join(&result.y))
+        classify(&self.pairs, &result.x.join(&result.y))
     }
 
     /// Runs passes from a cue for one side until both layers rest.
     ///
     /// Hebbian neurons of one layer do not see each other, so there the two updates agree.
+    ///
+    /// # Errors
+    /// If the cue is not as long as its layer, or the temperature is negative or not finite.
     pub fn recall(&self, side: Side, cue: &Cue, settings: &Settings) -> Result<PairRecall> {
-        self.run((side, cue), settings, 0, &unobserved)
+        self.trace(side, cue, settings, &unobserved)
     }
 
-    /// Runs many cues in parallel.
+    /// Runs many cues in parallel. The observer is told the share of cues that are done.
+    ///
+    /// # Errors
+    /// [`Error::Interrupted`] if the observer breaks, and as for [`Bam::recall`].
     pub fn recall_batch(
         &self,
         side: Side,
         cues: &[Cue],
         settings: &Settings,
+        observer: Observer<'_>,
     ) -> Result<Vec<PairRecall>> {
-        cues.par_iter()
-            .enumerate()
-            .map(|(task, cue)| self.run((side, cue), settings, task, &unobserved))
-            .collect()
+        run_batch(cues.len(), observer, |index, observer| {
+            self.replay(side, cues, index, settings, observer)
+        })
     }
 
-    /// Repeats the run that a batch gives its cue number `task`.
+    /// [`Bam::recall`], with an observer that can stop the run.
     ///
-    /// The observer sees the joined layers at the start and after each round trip.
+    /// It sees both layers, X first, at the start and after each round trip.
+    ///
+    /// # Errors
+    /// As for [`Bam::recall`].
     pub fn trace(
         &self,
         side: Side,
         cue: &Cue,
         settings: &Settings,
-        task: usize,
         observer: Observer<'_>,
     ) -> Result<PairRecall> {
-        self.run((side, cue), settings, task, observer)
+        self.replay(side, std::slice::from_ref(cue), 0, settings, observer)
     }
 
-    /// This memory as the analyses of `hop-dynamics` need it, with noise on one side.
-    pub fn probe_from(&self, side: Side) -> SideProbe<&Self> {
-        SideProbe { bam: self, side }
+    /// [`Bam::trace`] for the very run that [`Bam::recall_batch`] gives `cues[index]`.
+    ///
+    /// # Errors
+    /// If there is no such cue, and as for [`Bam::recall`].
+    pub fn replay(
+        &self,
+        side: Side,
+        cues: &[Cue],
+        index: usize,
+        settings: &Settings,
+        observer: Observer<'_>,
+    ) -> Result<PairRecall> {
+        let cue = cues.get(index).ok_or(Error::NoSuch { what: "cue", index })?;
+        let mut passes = Passes { side, cue, settings: *settings, task: index, observer };
+        match &self.network {
+            Kind::Hebb(network) => {
+                // Both updates give the same result here, and this one is faster.
+                passes.settings.update = Update::Sync;
+                passes.run(network.as_ref(), self.layers())
+            }
+            Kind::Dense(network) => passes.run(network, self.layers()),
+        }
+    }
+
+    /// Recalls a pair from a noisy copy of one side, and returns the overlap with the whole pair.
+    pub(crate) fn probe_pair(
+        &self,
+        pair: &State,
+        side: Side,
+        noise: f64,
+        settings: &Settings,
+        random: &mut Random,
+        observer: Observer<'_>,
+    ) -> Result<f64> {
+        let cue = Cue::from(pair.slice(self.layers().range(side))).with_noise(noise, random)?;
+        let settings = Settings { seed: random.bits(), ..*settings };
+        let end = self.trace(side, &cue, &settings, observer)?;
+        end.x.join(&end.y).overlap(pair)
+    }
+
+    /// A stable pair can still be lost from one clean side, so probes without noise are tried too.
+    fn returns_from_both_sides(&self, pair: &State, random: &mut Random) -> Result<bool> {
+        let settings = Settings::default();
+        for side in [Side::X, Side::Y] {
+            for noise in [0.0, HebbTrial::NOISE] {
+                if self.probe_pair(pair, side, noise, &settings, random, &unobserved)? < 1.0 {
+                    return Ok(false);
+                }
+            }
+        }
+        Ok(true)
+    }
+
+    fn is_stable(&self, pair: &State) -> bool {
+        let layers = [self.layers().range(Side::X), self.layers().range(Side::Y)];
+        let is_stable = match &self.network {
+            Kind::Hebb(network) => network.are_stable(pair, &layers),
+            Kind::Dense(network) => network.are_stable(pair, &layers),
+        };
+        is_stable.expect("a stored pair is as long as the network")
     }
 
     fn layers(&self) -> Layers {
         Layers { x: self.x.neurons(), y: self.y.neurons() }
-    }
-
-    fn run(
-        &self,
-        cue: (Side, &Cue),
-        settings: &Settings,
-        task: usize,
-        observer: Observer<'_>,
-    ) -> Result<PairRecall> {
-        match &self.network {
-            Kind::Hebb(network) => self.layers().recall(
-                &**network,
-                cue,
-                &Settings { update: Update::Sync, ..*settings },
-                task,
-                observer,
-            ),
-            Kind::Dense(network) => self.layers().recall(network, cue, settings, task, observer),
-        }
-    }
-}
-
-/// A [`Bam`], owned or borrowed, that is cued from one side and scored on the whole pair.
-#[derive(Debug, Clone)]
-pub struct SideProbe<B> {
-    /// The memory.
-    pub bam: B,
-    /// The side that gets the noisy cue.
-    pub side: Side,
-}
-
-impl<B: std::borrow::Borrow<Bam> + Sync> Probe for SideProbe<B> {
-    fn count(&self) -> usize {
-        self.bam.borrow().x.count()
-    }
-
-    fn probe(
-        &self,
-        pair: usize,
-        noise: f64,
-        settings: &Settings,
-        random: &mut Random,
-    ) -> Result<f64> {
-        let bam = self.bam.borrow();
-        let pair = bam.joined.get(pair).ok_or_else(no_such_pattern)?;
-        let cue = Cue::from(pair.slice(bam.layers().range(self.side))).with_noise(noise, random)?;
-        let end = bam.recall(self.side, &cue, &Settings { seed: random.bits(), ..*settings })?;
-        end.x.join(&end.y).overlap(&pair)
     }
 }

@@ -2,59 +2,73 @@
 
 use std::ops::Range;
 
-use hop_core::{Coding, Network, PatternBank, Patterns, Signs, Spins};
+use hop_core::{Coding, Network, PatternBank, Patterns, Signs, Spins, State};
 use ndarray::{Array2, Zip, aview1};
 
-use crate::Side;
-use crate::passes::Layers;
-use crate::weights::recoded;
+use crate::energy::EnergyScale;
+use crate::side::{Layers, Side};
 
-/// Each layer's field is its patterns combined by the other layer's overlaps.
+/// The neurons in one block of a [`PatternBank`]'s sums: one for each bit of a word.
+const BLOCK: usize = 64;
+
+/// Counting a layer's overlaps anew costs about one flip for each this many neurons, as measured.
+const NEURONS_PER_FLIP: usize = 300;
+
+/// A layer's fields are its patterns, each weighted by the other layer's overlap with its partner.
 #[derive(Debug, Clone)]
 pub(crate) struct HebbPairs {
-    banks: [PatternBank; 2],
+    x: PatternBank,
+    y: PatternBank,
     layers: Layers,
-    /// In binary coding, the sum of all weights.
-    binary_offset: Option<f64>,
+    scale: EnergyScale,
 }
 
+/// The overlap of each layer with each of its patterns.
 pub(crate) struct Overlaps {
-    by_side: [Vec<i32>; 2],
-    scratch: Vec<[f64; 64]>,
+    x: Vec<i32>,
+    y: Vec<i32>,
+    /// Room for the fields of a survey.
+    fields: Vec<[f64; BLOCK]>,
 }
 
 impl HebbPairs {
     pub(crate) fn new(x: &Patterns, y: &Patterns, coding: Coding) -> Self {
-        let sum =
-            |pattern: hop_core::State| 2.0 * pattern.count_ones() as f64 - pattern.len() as f64;
-        let total = || x.iter().zip(y.iter()).map(|(x, y)| sum(x) * sum(y)).sum();
+        let sum_of_weights =
+            || x.iter().zip(y.iter()).map(|(x, y)| sum_of_spins(&x) * sum_of_spins(&y)).sum();
         Self {
-            banks: [x, y].map(|patterns| PatternBank::new(patterns.clone())),
+            x: PatternBank::new(x.clone()),
+            y: PatternBank::new(y.clone()),
             layers: Layers { x: x.neurons(), y: y.neurons() },
-            binary_offset: (coding == Coding::Binary).then(total),
+            scale: EnergyScale::new(coding, sum_of_weights),
         }
     }
 
-    /// Each row is Y's patterns, combined by one X neuron's spins.
+    /// The row of an X neuron is the sum of Y's patterns, each signed by that neuron in its partner.
     pub(crate) fn weights(&self) -> Array2<f64> {
-        let ([x, y], columns) = (&self.banks, self.layers.y);
+        let columns = self.layers.y;
         let mut weights = Array2::zeros((self.layers.x, columns));
         Zip::indexed(weights.rows_mut()).par_for_each(|neuron, mut row| {
-            let (mut spins, mut sums) =
-                (vec![0; x.patterns().count()], vec![[0.0; 64]; columns.div_ceil(64)]);
-            x.shift_overlaps(&mut spins, neuron, 1);
-            y.combine(&spins, 0..columns, &mut sums);
+            let mut signs = vec![0; self.x.patterns().count()];
+            self.x.shift_overlaps(&mut signs, neuron, 1);
+            let mut sums = vec![[0.0; BLOCK]; columns.div_ceil(BLOCK)];
+            self.y.combine(&signs, 0..columns, &mut sums);
             row.assign(&aview1(&sums.as_flattened()[..columns]));
         });
         weights
     }
 
+    fn bank(&self, side: Side) -> &PatternBank {
+        side.pick(&self.x, &self.y)
+    }
+
     fn overlaps(&self, spins: &Spins, side: Side) -> Vec<i32> {
-        let patterns = self.banks[side as usize].patterns();
-        if !spins.known().slice(self.layers.range(side)).any() {
+        let patterns = self.bank(side).patterns();
+        let layer = spins.slice(self.layers.range(side));
+        // Every run starts with one layer unknown, and its overlaps need no counting.
+        if !layer.known().any() {
             return vec![0; patterns.count()];
         }
-        patterns.dots(&spins.slice(self.layers.range(side))).unwrap_or_default()
+        patterns.dots(&layer).expect("a layer is as long as its patterns")
     }
 
     /// A neuron's side, and its index there.
@@ -62,6 +76,10 @@ impl HebbPairs {
         let side = self.layers.side_of(neuron);
         (side, neuron - self.layers.range(side).start)
     }
+}
+
+fn sum_of_spins(pattern: &State) -> f64 {
+    2.0 * pattern.count_ones() as f64 - pattern.len() as f64
 }
 
 impl Network for HebbPairs {
@@ -73,57 +91,54 @@ impl Network for HebbPairs {
 
     fn cache(&self, spins: &Spins) -> Overlaps {
         Overlaps {
-            by_side: [Side::X, Side::Y].map(|side| self.overlaps(spins, side)),
-            scratch: Vec::new(),
+            x: self.overlaps(spins, Side::X),
+            y: self.overlaps(spins, Side::Y),
+            fields: Vec::new(),
         }
     }
 
     fn field(&self, cache: &Overlaps, _: &Spins, neuron: usize) -> f64 {
         let (side, index) = self.locate(neuron);
-        self.banks[side as usize].combine_one(&cache.by_side[side.other() as usize], index) as f64
+        let other_overlaps = side.other().pick(&cache.x, &cache.y);
+        self.bank(side).combine_one(other_overlaps, index) as f64
     }
 
     fn shift(&self, cache: &mut Overlaps, spins: &Spins, neuron: usize, old: i8) {
         let (side, index) = self.locate(neuron);
-        self.banks[side as usize].shift_overlaps(
-            &mut cache.by_side[side as usize],
-            index,
-            spins.get(neuron) - old,
-        );
+        let overlaps = side.pick(&mut cache.x, &mut cache.y);
+        self.bank(side).shift_overlaps(overlaps, index, spins.get(neuron) - old);
     }
 
     fn energy(&self, cache: &Overlaps, _: &Spins) -> f64 {
-        let [x, y] = &cache.by_side;
-        let bipolar =
-            -x.iter().zip(y).map(|(&x, &y)| i128::from(x) * i128::from(y)).sum::<i128>() as f64;
-        recoded(bipolar, self.binary_offset)
+        let products = cache.x.iter().zip(&cache.y).map(|(&x, &y)| i128::from(x) * i128::from(y));
+        let bipolar = -products.sum::<i128>();
+        self.scale.energy(bipolar as f64)
     }
 
     fn survey(&self, cache: &mut Overlaps, _: &Spins, range: Range<usize>) -> Option<Signs> {
         let (side, start) = self.locate(range.start);
-        if range.end > self.layers.range(side).end {
+        let spans_both_layers = range.end > self.layers.range(side).end;
+        if spans_both_layers {
             return None;
         }
-        let within = start..start + range.len();
-        cache.scratch.resize(self.layers.x.max(self.layers.y).div_ceil(64), [0.0; 64]);
-        self.banks[side as usize].combine(
-            &cache.by_side[side.other() as usize],
-            within.clone(),
-            &mut cache.scratch,
-        );
-        Some(Signs::of(&cache.scratch.as_flattened()[within]))
+        let within_layer = start..start + range.len();
+        let longer_layer = self.layers.x.max(self.layers.y);
+        cache.fields.resize(longer_layer.div_ceil(BLOCK), [0.0; BLOCK]);
+        let other_overlaps = side.other().pick(&cache.x, &cache.y);
+        self.bank(side).combine(other_overlaps, within_layer.clone(), &mut cache.fields);
+        Some(Signs::of(&cache.fields.as_flattened()[within_layer]))
     }
 
     fn rebuild_cost(&self) -> usize {
-        self.neurons() / 300
+        self.neurons() / NEURONS_PER_FLIP
     }
 
     fn rebuild(&self, cache: &mut Overlaps, spins: &Spins, changed: Range<usize>) {
-        for side in [Side::X, Side::Y] {
-            let layer = self.layers.range(side);
-            if changed.start < layer.end && layer.start < changed.end {
-                cache.by_side[side as usize] = self.overlaps(spins, side);
-            }
+        if changed.start < self.layers.x {
+            cache.x = self.overlaps(spins, Side::X);
+        }
+        if changed.end > self.layers.x {
+            cache.y = self.overlaps(spins, Side::Y);
         }
     }
 

@@ -71,7 +71,12 @@ fn auto_turns_to_dense_memory_past_hebbs_capacity() {
             x.iter().map(|x| Cue::from(x).with_noise(0.1, random).unwrap()).collect();
         for update in [Update::Async, Update::Sync] {
             let ends = bam
-                .recall_batch(Side::X, &cues, &Settings { update, ..Settings::default() })
+                .recall_batch(
+                    Side::X,
+                    &cues,
+                    &Settings { update, ..Settings::default() },
+                    &hop_bam::unobserved,
+                )
                 .unwrap();
             assert!(ends.into_iter().map(|end| end.y).eq(y.iter()));
         }

@@ -36,6 +36,14 @@ pub enum Error {
          use the dense rule"
     )]
     FullRank(usize),
+    /// An index is past the last item.
+    #[error("there is no {what} with the index {index}")]
+    NoSuch {
+        /// What was asked for.
+        what: &'static str,
+        /// The index given, counted from 0.
+        index: usize,
+    },
     /// The observer cancelled a call that has no partial result to give.
     #[error("interrupted")]
     Interrupted,

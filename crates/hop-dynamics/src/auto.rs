@@ -2,11 +2,21 @@
 
 use std::fmt;
 
-use hop_core::{Cue, Hebb, Memory, Network, Patterns, Random, Result, Rule};
+use hop_core::{
+    Cue, Hebb, Memory, Network, Observer, Patterns, Random, Result, Rule, TaskCounter, unobserved,
+};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::{Settings, Update, recall};
+use crate::recall::recall;
+use crate::settings::{Settings, Update};
+
+/// Patterns are probed again until this many bits have been tried. One probe for each of a few
+/// small patterns would often pass by luck.
+const PROBED_BITS: usize = 1 << 16;
+
+/// The most probes of one pattern, which bounds the trial's time on tiny networks.
+const MAX_PROBES_PER_PATTERN: usize = 32;
 
 /// How Hebb's rule fared on some patterns.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -21,33 +31,60 @@ pub enum HebbTrial {
 }
 
 impl HebbTrial {
-    /// The share of bits flipped in a probe.
+    /// The share of bits flipped in a probe: what a memory should repair to be of use.
     pub const NOISE: f64 = 0.1;
 
-    /// Judges `count` patterns of `neurons` bits by whether each is stable and whether each probe returns.
+    /// Judges a Hebbian memory of these patterns, of any architecture.
     ///
-    /// `returns` gets a pattern's index and a stream for the noise. Small patterns get several probes each.
-    #[doc(hidden)]
+    /// `is_stable` gets a pattern's index. `returns` also gets a stream for the noise, and says
+    /// whether a probe of that pattern came back.
+    ///
+    /// # Errors
+    /// [`Error::Interrupted`](hop_core::Error::Interrupted) if the observer breaks, or a closure's error.
     pub fn judge(
-        count: usize,
-        neurons: usize,
+        patterns: &Patterns,
         seed: u64,
-        is_stable: impl Fn(usize) -> bool + Sync,
-        returns: impl Fn(usize, &mut Random) -> bool + Sync,
-    ) -> Self {
-        let probes =
-            count * (count * neurons).max(1 << 16).div_ceil((count * neurons).max(1)).min(32);
-        if !(0..count).into_par_iter().all(&is_stable) {
-            Self::Unstable
-        } else if (0..probes)
-            .into_par_iter()
-            .all(|probe| returns(probe % count, &mut Random::new(seed).task(probe)))
-        {
-            Self::Passed
-        } else {
-            Self::ProbeLost
+        observer: Observer<'_>,
+        is_stable: impl Fn(usize) -> Result<bool> + Sync,
+        returns: impl Fn(usize, &mut Random) -> Result<bool> + Sync,
+    ) -> Result<Self> {
+        let count = patterns.count();
+        let rounds = PROBED_BITS.div_ceil(count * patterns.neurons()).min(MAX_PROBES_PER_PATTERN);
+        let probes = count * rounds;
+        let counter = TaskCounter::new(count + probes, observer);
+        if !all_pass(count, &counter, is_stable)? {
+            return Ok(Self::Unstable);
+        }
+        let probe_returns = |probe| returns(probe % count, &mut Random::new(seed).task(probe));
+        if !all_pass(probes, &counter, probe_returns)? {
+            return Ok(Self::ProbeLost);
+        }
+        Ok(Self::Passed)
+    }
+
+    /// The rule that this result calls for.
+    pub fn rule(self) -> Rule {
+        match self {
+            Self::Passed => Rule::Hebb,
+            Self::Unstable | Self::ProbeLost => Rule::DENSE,
         }
     }
+}
+
+/// Runs tests in parallel, and stops at the first that fails.
+fn all_pass(
+    tests: usize,
+    counter: &TaskCounter<'_>,
+    passes: impl Fn(usize) -> Result<bool> + Sync,
+) -> Result<bool> {
+    let run_test = |test| {
+        let passed = passes(test)?;
+        counter.finish_task()?;
+        Ok(passed)
+    };
+    let failure =
+        (0..tests).into_par_iter().map(run_test).find_any(|result| !matches!(result, Ok(true)));
+    failure.unwrap_or(Ok(true))
 }
 
 impl fmt::Display for HebbTrial {
@@ -61,21 +98,45 @@ impl fmt::Display for HebbTrial {
 }
 
 /// Stores patterns with Hebb's rule if it passes a seeded trial, and with dense memory otherwise.
+///
+/// ```
+/// use hop_dynamics::{HebbTrial, Patterns, Random, Rule, store_auto};
+///
+/// let crowded = Patterns::random(50, 100, &mut Random::new(0))?;
+/// let (memory, trial) = store_auto(crowded, 0)?;
+/// assert_eq!((memory.rule(), trial), (Rule::DENSE, HebbTrial::Unstable));
+/// # Ok::<(), hop_dynamics::Error>(())
+/// ```
+///
+/// # Errors
+/// As for [`Memory::store`].
 pub fn store_auto(patterns: Patterns, seed: u64) -> Result<(Memory, HebbTrial)> {
+    store_auto_observed(patterns, seed, &unobserved)
+}
+
+/// [`store_auto`], with an observer that is told the share of the trial that is done.
+///
+/// # Errors
+/// [`Error::Interrupted`](hop_core::Error::Interrupted) if the observer breaks, and as for [`store_auto`].
+pub fn store_auto_observed(
+    patterns: Patterns,
+    seed: u64,
+    observer: Observer<'_>,
+) -> Result<(Memory, HebbTrial)> {
+    let trial = try_hebb(&patterns, seed, observer)?;
+    Ok((Memory::store(patterns, trial.rule())?, trial))
+}
+
+fn try_hebb(patterns: &Patterns, seed: u64, observer: Observer<'_>) -> Result<HebbTrial> {
     let hebb = Hebb::new(patterns.clone());
     // Synchronous probes are the fastest, and the stricter test: they can also end in a cycle.
     let settings = Settings { update: Update::Sync, ..Settings::default() };
-    let is_stable =
-        |index| patterns.get(index).is_some_and(|pattern| hebb.is_stable(&pattern) == Ok(true));
+    let pattern = |index| patterns.get(index).expect("the trial asks only for stored patterns");
+    let is_stable = |index| hebb.is_stable(&pattern(index));
     let returns = |index, random: &mut Random| {
-        patterns.get(index).is_some_and(|pattern| {
-            let cue = Cue::from(pattern.clone()).with_noise(HebbTrial::NOISE, random);
-            cue.and_then(|cue| recall(&hebb, &cue, &settings))
-                .is_ok_and(|result| result.state == pattern)
-        })
+        let original = pattern(index);
+        let cue = Cue::from(original.clone()).with_noise(HebbTrial::NOISE, random)?;
+        Ok(recall(&hebb, &cue, &settings)?.state == original)
     };
-    let trial = HebbTrial::judge(patterns.count(), patterns.neurons(), seed, is_stable, returns);
-    drop(hebb);
-    let rule = if trial == HebbTrial::Passed { Rule::Hebb } else { Rule::DENSE };
-    Ok((Memory::store(patterns, rule)?, trial))
+    HebbTrial::judge(patterns, seed, observer, is_stable, returns)
 }

@@ -1,11 +1,11 @@
 //! How Hopfield networks run, and tools to study them.
 //!
-//! [`recall`] runs discrete updates on any [`Network`](hop_core::Network). [`continuous`] is
-//! Hopfield's analogue circuit, and [`analysis`] maps attractors, basins and capacity.
+//! [`recall`] runs discrete updates on any [`Network`], and [`trace`] lets you watch them.
+//! [`continuous`] is Hopfield's analogue circuit, and [`analysis`] maps attractors, basins and
+//! capacity. A new update rule is a [`Process`], which [`run`] limits, reports and cancels.
 //!
 //! ```
-//! use hop_core::{Cue, Patterns, Random};
-//! use hop_dynamics::{Settings, Stop, recall_any, store_auto};
+//! use hop_dynamics::{Cue, Patterns, Random, Settings, Stop, recall, store_auto};
 //!
 //! let random = &mut Random::new(0);
 //! let patterns = Patterns::random(5, 200, random)?;
@@ -13,13 +13,14 @@
 //!
 //! let original = patterns.get(0).unwrap();
 //! let cue = Cue::from(original.clone()).with_noise(0.2, random)?;
-//! let results = recall_any(memory.network(), &[cue], &Settings::default())?;
-//! assert_eq!((&results[0].state, results[0].stop), (&original, Stop::FixedPoint));
-//! # Ok::<(), hop_core::Error>(())
+//! let result = recall(memory.network(), &cue, &Settings::default())?;
+//! assert_eq!((result.state, result.stop), (original, Stop::FixedPoint));
+//! # Ok::<(), hop_dynamics::Error>(())
 //! ```
 
 pub mod analysis;
 mod auto;
+mod batch;
 pub mod continuous;
 mod cycles;
 mod recall;
@@ -27,10 +28,19 @@ mod relaxation;
 mod run;
 mod settings;
 pub mod softmax;
+mod sweeper;
+mod trace;
 
-pub use auto::{HebbTrial, store_auto};
-pub use hop_core::{Budget, Moment, Observer, Status, unobserved};
-pub use recall::{Recall, recall, recall_any, recall_batch, trace};
-pub use relaxation::Relaxation;
+pub use auto::{HebbTrial, store_auto, store_auto_observed};
+pub use batch::run_batch;
+pub use hop_core::{
+    AnyNetwork, AsNetwork, Budget, Coding, Cue, Dense, Error, Hebb, Interaction, Matrix, Memory,
+    Moment, Network, Observer, Pairwise, Patterns, Projection, Random, Result, Rule, SoftmaxMemory,
+    Sparse, Spins, State, Status, TaskCounter, unobserved,
+};
+pub use ndarray;
+pub use recall::{recall, recall_batch, recall_batch_observed};
+pub use relaxation::{Recall, Relaxation};
 pub use run::{Process, Progress, Stop, Summary, run};
 pub use settings::{Order, Settings, Tie, Update};
+pub use trace::{replay, trace};

@@ -1,81 +1,81 @@
 //! Running cues to their end.
 
-use hop_core::{AnyNetwork, Cue, Network, Observer, Result, State, with_network};
-use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
+use hop_core::{AsNetwork, Cue, Network, NetworkJob, Observer, Result, unobserved};
 
-use crate::{Relaxation, Settings, Stop, run, unobserved};
+use crate::batch::run_batch;
+use crate::relaxation::{Recall, Relaxation};
+use crate::run::run;
+use crate::settings::Settings;
 
-/// Where a discrete run ended.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Recall {
-    /// The last state.
-    pub state: State,
-    /// Why the run stopped.
-    pub stop: Stop,
-    /// The length of the cycle in sweeps, if the run ended in one.
-    pub period: Option<u64>,
-    /// The energy of the last state.
-    pub energy: f64,
-    /// Sweeps run, with the one that found nothing to change.
-    pub sweeps: u64,
-    /// How many times a neuron changed.
-    pub flips: u64,
-}
-
-/// Runs one cue on a network of a known kind.
+/// Runs one cue on a network of any kind, such as a [`Memory`](hop_core::Memory)'s.
 ///
 /// ```
-/// use hop_core::{Hebb, Patterns, State};
-/// use hop_dynamics::{Settings, Stop, Update, recall};
+/// use hop_dynamics::{Hebb, Patterns, Settings, State, Stop, Update, recall};
 ///
 /// let network = Hebb::new(Patterns::new(["1111".parse()?, "0000".parse()?])?);
 /// let settings = Settings { update: Update::Sync, ..Settings::default() };
 /// let result = recall(&network, &"1100".parse::<State>()?.into(), &settings)?;
 /// assert_eq!((result.stop, result.period), (Stop::Cycle, Some(2)));
-/// # Ok::<(), hop_core::Error>(())
+/// # Ok::<(), hop_dynamics::Error>(())
 /// ```
-pub fn recall(network: &impl Network, cue: &Cue, settings: &Settings) -> Result<Recall> {
-    recall_task(network, cue, settings, 0)
+///
+/// # Errors
+/// If the cue is not as long as the network, or the temperature is negative or not finite.
+pub fn recall(network: &impl AsNetwork, cue: &Cue, settings: &Settings) -> Result<Recall> {
+    recall_task(network, cue, settings, 0, &unobserved)
 }
 
 /// Runs many cues in parallel. The results do not depend on the number of threads.
+///
+/// # Errors
+/// As for [`recall`].
 pub fn recall_batch(
-    network: &impl Network,
+    network: &impl AsNetwork,
     cues: &[Cue],
     settings: &Settings,
 ) -> Result<Vec<Recall>> {
-    cues.par_iter()
-        .enumerate()
-        .map(|(task, cue)| recall_task(network, cue, settings, task))
-        .collect()
+    recall_batch_observed(network, cues, settings, &unobserved)
 }
 
-/// [`recall_batch`] for a network of any kind, such as a [`Memory`](hop_core::Memory)'s.
-pub fn recall_any(network: &AnyNetwork, cues: &[Cue], settings: &Settings) -> Result<Vec<Recall>> {
-    with_network!(network, network => recall_batch(network, cues, settings))
+/// [`recall_batch`], with an observer that is told the share of cues that are done.
+///
+/// # Errors
+/// [`Error::Interrupted`](hop_core::Error::Interrupted) if the observer breaks, and as for [`recall`].
+pub fn recall_batch_observed(
+    network: &impl AsNetwork,
+    cues: &[Cue],
+    settings: &Settings,
+    observer: Observer<'_>,
+) -> Result<Vec<Recall>> {
+    run_batch(cues.len(), observer, |task, observer| {
+        recall_task(network, &cues[task], settings, task, observer)
+    })
 }
 
-fn recall_task(
-    network: &impl Network,
+/// Runs a cue with the random choices of this task number.
+pub(crate) fn recall_task(
+    network: &impl AsNetwork,
     cue: &Cue,
     settings: &Settings,
     task: usize,
-) -> Result<Recall> {
-    let mut relaxation = Relaxation::new(network, cue, settings, task)?;
-    let summary = run(&mut relaxation, settings.budget, &unobserved);
-    Ok(relaxation.finish(summary))
-}
-
-/// [`recall`], with an observer that sees the start and the end of every sweep, and can stop the run.
-pub fn trace(
-    network: &impl Network,
-    cue: &Cue,
-    settings: &Settings,
     observer: Observer<'_>,
 ) -> Result<Recall> {
-    let mut relaxation = Relaxation::new(network, cue, settings, 0)?;
-    let summary = run(&mut relaxation, settings.budget, observer);
-    Ok(relaxation.finish(summary))
+    network.dispatch(RecallTask { cue, settings, task, observer })
+}
+
+struct RecallTask<'a> {
+    cue: &'a Cue,
+    settings: &'a Settings,
+    task: usize,
+    observer: Observer<'a>,
+}
+
+impl NetworkJob for RecallTask<'_> {
+    type Output = Result<Recall>;
+
+    fn run(self, network: &impl Network) -> Result<Recall> {
+        let mut relaxation = Relaxation::new(network, self.cue, self.settings, self.task)?;
+        let summary = run(&mut relaxation, self.settings.budget, self.observer);
+        Ok(relaxation.finish(summary))
+    }
 }

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use hop_core::{Budget, Signs, State};
+use hop_core::{Budget, Signs};
 use serde::{Deserialize, Serialize};
 
 /// Which state a neuron's field is taken from.
@@ -52,15 +52,12 @@ impl Tie {
         if field.is_eq() { tied } else { field as i8 }
     }
 
-    /// The same rule for many neurons: those that end high, and those that end low.
-    pub(crate) fn next_all(self, Signs { above, below }: Signs) -> (State, State) {
+    /// The same rule for many neurons: moves the tied ones to the side that they end on, if any.
+    pub(crate) fn break_ties(self, signs: Signs) -> Signs {
         match self {
-            Self::Keep => (above, below),
-            Self::Low => {
-                let low = above.inverse();
-                (above, low)
-            }
-            Self::High => (below.inverse(), below),
+            Self::Keep => signs,
+            Self::Low => Signs { below: signs.above.inverse(), above: signs.above },
+            Self::High => Signs { above: signs.below.inverse(), below: signs.below },
         }
     }
 }

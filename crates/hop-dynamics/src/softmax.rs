@@ -2,16 +2,18 @@
 
 use std::ops::ControlFlow;
 
-use hop_core::{Budget, Moment, Observer, Result, SoftmaxMemory, Status, check, unobserved};
-use ndarray::{Array1, ArrayView1, CowArray, Ix1};
+use hop_core::{Budget, Moment, Observer, Result, SoftmaxMemory, Status, check};
+use ndarray::{Array1, ArrayView1, Axis, CowArray, Ix1};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::analysis::Outcome;
-use crate::{Process, Progress, Stop, run};
+use crate::analysis::outcome::Outcome;
+use crate::batch::run_batch;
+use crate::run::{Process, Progress, Stop, run};
 
-/// Two entries are the same when they differ by no more than this share of their size.
-const SAME: f64 = 1e-6;
+/// Two entries are the same if they differ by at most this share of their size. It is about ten
+/// rounding errors of an `f32`.
+const TOLERANCE: f64 = 1e-6;
 
 /// Where a run on real vectors ended.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -33,9 +35,131 @@ pub struct Retrieval {
     pub outcome: Outcome,
 }
 
+/// Updates a cue, whose unknown entries are NaN, until it rests. `clamp` holds the known entries.
+///
+/// The observer sees the cue and every update, and can stop the run.
+///
+/// ```
+/// use hop_dynamics::ndarray::array;
+/// use hop_dynamics::{Budget, SoftmaxMemory, softmax, unobserved};
+///
+/// let memory = SoftmaxMemory::new(array![[0.1, 0.2], [0.9, 0.8]])?;
+/// let cue = array![0.7, f32::NAN];
+/// let end = softmax::retrieve(&memory, cue.view(), false, Budget::Auto, &unobserved)?;
+/// assert_eq!(end.state, array![0.9, 0.8]);
+/// # Ok::<(), hop_dynamics::Error>(())
+/// ```
+///
+/// # Errors
+/// If the cue is not as long as the patterns, or has an infinite entry.
+pub fn retrieve(
+    memory: &SoftmaxMemory,
+    cue: ArrayView1<'_, f32>,
+    clamp: bool,
+    budget: Budget,
+    observer: Observer<'_>,
+) -> Result<Retrieval> {
+    let (next, energy) = memory.update(cue)?;
+    let mut iteration = Iteration {
+        memory,
+        clamped: clamp.then(|| cue.reborrow()),
+        state: cue.to_owned(),
+        energy,
+        next,
+        updates: 0,
+    };
+    let summary = run(&mut iteration, budget, observer);
+
+    let Iteration { state, energy, .. } = iteration;
+    let nearest = nearest_pattern(memory, state.view())?;
+    let pattern = memory.patterns().index_axis_move(Axis(0), nearest);
+    let outcome = if are_same(memory, state.view(), pattern) {
+        Outcome::Stored
+    } else if clamp {
+        Outcome::Spurious
+    } else {
+        Outcome::Mixture
+    };
+    let overlap = cosine(state.view(), pattern)?;
+    let sweeps = summary.steps;
+    Ok(Retrieval { state, stop: summary.stop, energy, sweeps, nearest, overlap, outcome })
+}
+
+/// [`retrieve`] for many cues, in parallel. The observer is told the share of cues that are done.
+///
+/// # Errors
+/// [`Error::Interrupted`](hop_core::Error::Interrupted) if the observer breaks, and as for [`retrieve`].
+pub fn retrieve_batch(
+    memory: &SoftmaxMemory,
+    cues: &[Array1<f32>],
+    clamp: bool,
+    budget: Budget,
+    observer: Observer<'_>,
+) -> Result<Vec<Retrieval>> {
+    run_batch(cues.len(), observer, |index, observer| {
+        retrieve(memory, cues[index].view(), clamp, budget, observer)
+    })
+}
+
+/// For each pattern, whether it is a fixed point.
+pub fn stable(memory: &SoftmaxMemory) -> Vec<bool> {
+    let patterns = memory.patterns();
+    if memory.separates() {
+        return vec![true; patterns.nrows()];
+    }
+    let stays = |pattern: ArrayView1<'_, f32>| {
+        let (next, _energy) = memory.update(pattern).expect("a stored pattern is a valid state");
+        are_same(memory, pattern, next.view())
+    };
+    patterns.outer_iter().into_par_iter().map(stays).collect()
+}
+
+/// The cosine between two vectors, over the entries that both know. It is 1 if both are zero.
+///
+/// # Errors
+/// If their lengths differ.
+pub fn cosine(a: ArrayView1<'_, f32>, b: ArrayView1<'_, f32>) -> Result<f64> {
+    check::size("entries in the other vector", a.len(), b.len())?;
+    let mut product = 0.0;
+    let mut a_squared = 0.0;
+    let mut b_squared = 0.0;
+    for (&a, &b) in a.iter().zip(b) {
+        let a = f64::from(a);
+        let b = f64::from(b);
+        if !(a + b).is_nan() {
+            product += a * b;
+            a_squared += a * a;
+            b_squared += b * b;
+        }
+    }
+    if a_squared * b_squared > 0.0 {
+        Ok(product / (a_squared * b_squared).sqrt())
+    } else if a_squared == b_squared {
+        Ok(1.0)
+    } else {
+        Ok(0.0)
+    }
+}
+
+fn nearest_pattern(memory: &SoftmaxMemory, state: ArrayView1<'_, f32>) -> Result<usize> {
+    let distances = memory.squared_distances(state)?;
+    let nearest = (0..distances.len()).min_by(|&a, &b| distances[a].total_cmp(&distances[b]));
+    Ok(nearest.expect("a memory has at least one pattern"))
+}
+
+fn are_same(memory: &SoftmaxMemory, a: ArrayView1<'_, f32>, b: ArrayView1<'_, f32>) -> bool {
+    // An entry near zero has no size to go by, so the width of a pattern's basin is added to it.
+    let (low, high) = memory.range();
+    let width = memory.beta().sqrt().recip().min(f64::from(high) - f64::from(low));
+    let is_close =
+        |(&a, &b): (&f32, &f32)| f64::from(a - b).abs() <= TOLERANCE * (f64::from(b).abs() + width);
+    a.iter().zip(b).all(is_close)
+}
+
+/// A run in progress. An update gives a state's energy and its successor at once, so both are kept.
 struct Iteration<'a> {
     memory: &'a SoftmaxMemory,
-    /// The entries that never change; NaN elsewhere.
+    /// The entries that never change, with NaN for the others.
     clamped: Option<ArrayView1<'a, f32>>,
     state: Array1<f32>,
     energy: f64,
@@ -47,18 +171,21 @@ impl Process for Iteration<'_> {
     fn step(&mut self, _: Progress) -> Option<Stop> {
         self.updates += 1;
         if let Some(clamped) = self.clamped {
-            self.next.zip_mut_with(&clamped, |next, &held| {
-                *next = if held.is_nan() { *next } else { held }
-            });
+            for (next, &held) in self.next.iter_mut().zip(clamped) {
+                if !held.is_nan() {
+                    *next = held;
+                }
+            }
         }
-        if same(self.memory, self.state.view(), self.next.view()) {
+        if are_same(self.memory, self.state.view(), self.next.view()) {
             self.state.assign(&self.next);
             return Some(Stop::FixedPoint);
         }
-        let Ok((next, energy)) = self.memory.update(self.next.view()) else {
+        let Ok((after_next, energy)) = self.memory.update(self.next.view()) else {
             return Some(Stop::Failed);
         };
-        (self.state, self.energy) = (std::mem::replace(&mut self.next, next), energy);
+        self.state = std::mem::replace(&mut self.next, after_next);
+        self.energy = energy;
         None
     }
 
@@ -79,87 +206,4 @@ impl Moment for Iteration<'_> {
     fn values(&self) -> CowArray<'_, f64, Ix1> {
         self.state.mapv(f64::from).into()
     }
-}
-
-/// Near zero, the width of a pattern's well stands in for an entry's size.
-fn same(memory: &SoftmaxMemory, a: ArrayView1<'_, f32>, b: ArrayView1<'_, f32>) -> bool {
-    let (low, high) = memory.range();
-    let width = memory.beta().sqrt().recip().min(f64::from(high) - f64::from(low));
-    a.iter().zip(b).all(|(&a, &b)| f64::from(a - b).abs() <= SAME * (f64::from(b).abs() + width))
-}
-
-/// Updates a cue, whose unknown entries are NaN, until it rests; `clamp` holds the known entries.
-///
-/// The observer sees the cue and every update.
-pub fn retrieve(
-    memory: &SoftmaxMemory,
-    cue: ArrayView1<'_, f32>,
-    clamp: bool,
-    budget: Budget,
-    observer: Observer<'_>,
-) -> Result<Retrieval> {
-    let (next, energy) = memory.update(cue)?;
-    let mut iteration = Iteration {
-        memory,
-        clamped: clamp.then(|| cue.reborrow()),
-        state: cue.to_owned(),
-        energy,
-        next,
-        updates: 0,
-    };
-    let summary = run(&mut iteration, budget, observer);
-    let Iteration { state, energy, .. } = iteration;
-    let distances = memory.squared_distances(state.view())?;
-    let nearest =
-        (0..distances.len()).min_by(|&a, &b| distances[a].total_cmp(&distances[b])).unwrap_or(0);
-    let pattern = memory.patterns().index_axis_move(ndarray::Axis(0), nearest);
-    let outcome = match (same(memory, state.view(), pattern), clamp) {
-        (true, _) => Outcome::Stored,
-        (false, true) => Outcome::Spurious,
-        (false, false) => Outcome::Mixture,
-    };
-    let overlap = cosine(state.view(), pattern)?;
-    Ok(Retrieval {
-        state,
-        stop: summary.stop,
-        energy,
-        sweeps: summary.steps,
-        nearest,
-        overlap,
-        outcome,
-    })
-}
-
-/// The cosine between two vectors over their known entries; 1 if both are zero.
-pub fn cosine(a: ArrayView1<'_, f32>, b: ArrayView1<'_, f32>) -> Result<f64> {
-    check::size("entries in the other vector", a.len(), b.len())?;
-    let known = a
-        .iter()
-        .zip(b)
-        .map(|(&a, &b)| (f64::from(a), f64::from(b)))
-        .filter(|(a, b)| !(a + b).is_nan());
-    let (ab, aa, bb) =
-        known.fold((0.0, 0.0, 0.0), |(ab, aa, bb), (a, b)| (ab + a * b, aa + a * a, bb + b * b));
-    Ok(if aa * bb > 0.0 { ab / (aa * bb).sqrt() } else { f64::from(u8::from(aa == bb)) })
-}
-
-/// [`retrieve`] for many cues, in parallel.
-pub fn retrieve_batch(
-    memory: &SoftmaxMemory,
-    cues: &[Array1<f32>],
-    clamp: bool,
-    budget: Budget,
-) -> Result<Vec<Retrieval>> {
-    cues.par_iter().map(|cue| retrieve(memory, cue.view(), clamp, budget, &unobserved)).collect()
-}
-
-/// For each pattern, whether it is a fixed point.
-pub fn stable(memory: &SoftmaxMemory) -> Vec<bool> {
-    let patterns = memory.patterns();
-    let stays = |index| {
-        let pattern = patterns.row(index);
-        memory.separates()
-            || memory.update(pattern).is_ok_and(|(next, _)| same(memory, pattern, next.view()))
-    };
-    (0..patterns.nrows()).into_par_iter().map(stays).collect()
 }

@@ -3,12 +3,13 @@
 //! Each cell of a sweep depends only on its own settings and the seed, so cells can be run on
 //! different machines and give exactly the rows of a single run.
 
-use hop_core::{Memory, Patterns, Random, Result, Rule, check};
+use hop_core::{Memory, Observer, Patterns, Random, Result, Rule, TaskCounter, check};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{Probe, Score};
-use crate::Settings;
+use super::probe::Probe;
+use super::score::Score;
+use crate::settings::Settings;
 
 /// The most cues that share one set of random patterns. Sharing spreads the cost of storing.
 const MAX_TRIALS_PER_SET: usize = 20;
@@ -41,6 +42,9 @@ impl Cell {
     }
 
     /// Refuses settings that are out of range, without running anything.
+    ///
+    /// # Errors
+    /// If there are no neurons or no trials, or the load, noise or temperature is out of range.
     pub fn check(&self) -> Result<()> {
         check::that(
             self.neurons > 0 && self.trials > 0,
@@ -51,32 +55,41 @@ impl Cell {
         check::non_negative("the temperature", self.settings.temperature)
     }
 
-    /// Measures a Hopfield memory.
+    /// Measures a Hopfield memory. The observer is told the share of trials that are done.
     ///
     /// ```
-    /// use hop_core::Rule;
-    /// use hop_dynamics::{Settings, analysis::capacity::Cell};
+    /// use hop_dynamics::analysis::capacity::Cell;
+    /// use hop_dynamics::{Rule, Settings, unobserved};
     ///
     /// let settings = Settings::default();
     /// let cell = Cell { rule: Rule::Hebb, neurons: 500, load: 0.03, noise: 0.1, trials: 20, settings };
-    /// assert_eq!(cell.measure()?.exact, 1.0);
-    /// # Ok::<(), hop_core::Error>(())
+    /// assert_eq!(cell.measure(&unobserved)?.exact, 1.0);
+    /// # Ok::<(), hop_dynamics::Error>(())
     /// ```
-    pub fn measure(&self) -> Result<Score> {
-        self.measure_with(|random| {
+    ///
+    /// # Errors
+    /// [`Error::Interrupted`](hop_core::Error::Interrupted) if the observer breaks, and as for
+    /// [`Cell::check`] and [`Memory::store`].
+    pub fn measure(&self, observer: Observer<'_>) -> Result<Score> {
+        self.measure_with(observer, |random| {
             Memory::store(Patterns::random(self.patterns(), self.neurons, random)?, self.rule)
         })
     }
 
     /// Measures the memories that `store` makes from a random stream.
+    ///
+    /// # Errors
+    /// Those of `store`, and as for [`Cell::measure`].
     pub fn measure_with<P: Probe>(
         &self,
+        observer: Observer<'_>,
         store: impl Fn(&mut Random) -> Result<P> + Sync,
     ) -> Result<Score> {
         self.check()?;
         // Rules, noises and temperatures all meet the same patterns, which steadies comparisons.
         let stream = Random::new(self.settings.seed).task(self.patterns());
         let sets = self.trials.div_ceil(MAX_TRIALS_PER_SET).max(MIN_SETS).min(self.trials);
+        let counter = TaskCounter::new(self.trials, observer);
         let run_set = |set: usize| {
             let stream = stream.task(set);
             let memory = store(&mut stream.clone())?;
@@ -84,7 +97,13 @@ impl Cell {
             // Storkey's rule favours late patterns, so probes are spread over all of them.
             let pattern = |trial: usize| (2 * trial + 1) * memory.count() / (2 * trials);
             let probe = |trial| {
-                memory.probe(pattern(trial), self.noise, &self.settings, &mut stream.task(trial))
+                let random = &mut stream.task(trial);
+                let overlap =
+                    memory.probe(pattern(trial), self.noise, &self.settings, random, &|_| {
+                        counter.poll()
+                    })?;
+                counter.finish_task()?;
+                Ok(overlap)
             };
             (0..trials).into_par_iter().map(probe).collect::<Result<Vec<f64>>>()
         };

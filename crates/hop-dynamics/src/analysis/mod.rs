@@ -3,12 +3,14 @@
 mod basins;
 pub mod capacity;
 mod diagnosis;
-mod outcome;
+pub(crate) mod outcome;
 mod probe;
+mod score;
 pub mod states;
 pub mod theory;
 
 pub use basins::basins;
 pub use diagnosis::{Cause, diagnose};
 pub use outcome::{Classification, Outcome, classify};
-pub use probe::{Probe, Score, no_such_pattern};
+pub use probe::{Probe, WithPatterns};
+pub use score::Score;

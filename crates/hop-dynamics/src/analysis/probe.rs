@@ -1,46 +1,63 @@
-//! Asking a memory to repair a noisy pattern, and scoring the answers.
+//! Asking a memory to repair a noisy copy of one of its patterns.
 
-use hop_core::{Cue, Memory, Random, Result};
-use serde::{Deserialize, Serialize};
+use hop_core::{AsNetwork, Cue, Error, Memory, Observer, Patterns, Random, Result, SoftmaxMemory};
 
-use crate::{Settings, recall_any};
-
-/// The normal quantile of a 95% interval, in standard errors.
-const NORMAL_QUANTILE: f64 = 1.96;
-
-/// Student's quantiles of a 95% interval, for 1 to 4 degrees of freedom, where the series is poor.
-const STUDENT_QUANTILES: [f64; 4] = [12.706, 4.303, 3.182, 2.776];
-
-/// The share of a set's cues that fail together when the set loses a pattern. Cues repeat patterns,
-/// and similar patterns fail in pairs. This and the next two were checked by measuring coverage.
-const SHARE_LOST_TOGETHER: f64 = 0.1;
-
-/// The overlap that a cue loses when its pattern is lost: near capacity, it ends at about a half.
-const OVERLAP_LOST: f64 = 0.5;
-
-/// The error of a count of events when none was seen. By the rule of three, two errors are 3 events.
-const UNSEEN_EVENTS: f64 = 1.5;
+use super::outcome::Outcome;
+use crate::recall::recall_task;
+use crate::settings::Settings;
+use crate::softmax::{cosine, retrieve};
 
 /// Something that can be asked to repair a noisy copy of one of its patterns.
+///
+/// It is all that [`basins`](super::basins) and [`capacity`](super::capacity) need of a memory.
 pub trait Probe: Sync {
     /// The number of patterns.
     fn count(&self) -> usize;
 
-    /// Adds noise to a pattern and recalls it. Returns the overlap of the result with the pattern,
-    /// which is exactly 1 only for the pattern itself.
+    /// Adds noise to the pattern with this index and recalls it, under the observer.
+    ///
+    /// Returns the overlap of the result with the pattern, which is 1 only for the pattern itself.
+    ///
+    /// # Errors
+    /// If there is no such pattern, or the noise or a setting is out of range.
     fn probe(
         &self,
-        pattern: usize,
+        index: usize,
         noise: f64,
         settings: &Settings,
         random: &mut Random,
+        observer: Observer<'_>,
     ) -> Result<f64>;
 }
 
-/// The error for an index past the last pattern.
-#[doc(hidden)]
-pub fn no_such_pattern() -> hop_core::Error {
-    hop_core::Error::Invalid("there is no pattern with that index".into())
+/// Any network, such as one from a learning rule of your own, with the patterns that it should hold.
+#[derive(Debug)]
+pub struct WithPatterns<'a, N> {
+    /// The network that cues run on.
+    pub network: &'a N,
+    /// The patterns that cues are made from.
+    pub patterns: &'a Patterns,
+}
+
+impl<N: AsNetwork> Probe for WithPatterns<'_, N> {
+    fn count(&self) -> usize {
+        self.patterns.count()
+    }
+
+    fn probe(
+        &self,
+        index: usize,
+        noise: f64,
+        settings: &Settings,
+        random: &mut Random,
+        observer: Observer<'_>,
+    ) -> Result<f64> {
+        let pattern = self.patterns.get(index).ok_or(Error::NoSuch { what: "pattern", index })?;
+        let cue = Cue::from(pattern.clone()).with_noise(noise, random)?;
+        let settings = Settings { seed: random.bits(), ..*settings };
+        let end = recall_task(self.network, &cue, &settings, 0, observer)?;
+        end.state.overlap(&pattern)
+    }
 }
 
 impl Probe for Memory {
@@ -50,120 +67,41 @@ impl Probe for Memory {
 
     fn probe(
         &self,
-        pattern: usize,
+        index: usize,
         noise: f64,
         settings: &Settings,
         random: &mut Random,
+        observer: Observer<'_>,
     ) -> Result<f64> {
-        let pattern = self.patterns().get(pattern).ok_or_else(no_such_pattern)?;
-        let cue = Cue::from(pattern.clone()).with_noise(noise, random)?;
-        let results =
-            recall_any(self.network(), &[cue], &Settings { seed: random.bits(), ..*settings })?;
-        results[0].state.overlap(&pattern)
+        let memory = WithPatterns { network: self.network(), patterns: self.patterns() };
+        memory.probe(index, noise, settings, random, observer)
     }
 }
 
-impl Probe for hop_core::SoftmaxMemory {
+impl Probe for SoftmaxMemory {
     fn count(&self) -> usize {
         self.patterns().nrows()
     }
 
     fn probe(
         &self,
-        pattern: usize,
+        index: usize,
         noise: f64,
         settings: &Settings,
         random: &mut Random,
+        observer: Observer<'_>,
     ) -> Result<f64> {
         let patterns = self.patterns();
-        let pattern = patterns.outer_iter().nth(pattern).ok_or_else(no_such_pattern)?;
+        if index >= patterns.nrows() {
+            return Err(Error::NoSuch { what: "pattern", index });
+        }
+        let pattern = patterns.row(index);
         let cue = self.with_noise(pattern.to_owned(), noise, random)?;
-        let end =
-            crate::softmax::retrieve(self, cue.view(), false, settings.budget, &crate::unobserved)?;
-        let exact = end.outcome == super::Outcome::Stored && patterns.row(end.nearest) == pattern;
-        Ok(if exact {
-            1.0
-        } else {
-            crate::softmax::cosine(end.state.view(), pattern)?.min(1.0_f64.next_down())
-        })
-    }
-}
-
-/// The results of some probes.
-///
-/// In a capacity sweep, the errors are widened so that a mean ± 1.96 errors is a 95% interval.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Score {
-    /// The mean overlap with the pattern.
-    pub mean_overlap: f64,
-    /// The standard error of that mean.
-    pub overlap_error: f64,
-    /// The share of probes that came back exactly.
-    pub exact: f64,
-    /// The standard error of that share.
-    pub exact_error: f64,
-}
-
-impl Score {
-    pub(super) fn of(overlaps: &[f64]) -> Self {
-        let overlaps = ndarray::aview1(overlaps);
-        let hits = overlaps.mapv(|overlap| f64::from(u8::from(overlap == 1.0)));
-        let count = overlaps.len() as f64;
-        let error =
-            |values: ndarray::ArrayView1<'_, f64>| values.std(0.0) / (count - 1.0).max(1.0).sqrt();
-        Self {
-            mean_overlap: overlaps.sum() / count,
-            overlap_error: error(overlaps),
-            exact: hits.sum() / count,
-            exact_error: error(hits.view()),
+        let end = retrieve(self, cue.view(), false, settings.budget, observer)?;
+        if end.outcome == Outcome::Stored && patterns.row(end.nearest) == pattern {
+            return Ok(1.0);
         }
+        // A multiple of the pattern has a cosine of 1 too, but is not the pattern.
+        Ok(cosine(end.state.view(), pattern)?.min(1.0_f64.next_down()))
     }
-
-    /// Scores the overlaps from several sets of patterns. Cues that share a set are not independent.
-    ///
-    /// Lost patterns are rare and costly, so a sample that met none has too small a spread. Each
-    /// error therefore also allows for a loss that was not seen.
-    pub(super) fn of_sets(overlaps: &[Vec<f64>]) -> Self {
-        let pooled = overlaps.concat();
-        let means = Self::of(&pooled);
-        let trials = pooled.len() as f64;
-        let trials_per_set = trials / overlaps.len() as f64;
-        let one_loss = (SHARE_LOST_TOGETHER * trials_per_set).max(1.0) / trials;
-        let hit = |overlap| f64::from(overlap == 1.0);
-        let overlap_error = error_between_sets(overlaps, |overlap| overlap - means.mean_overlap);
-        let exact_error = error_between_sets(overlaps, |overlap| hit(overlap) - means.exact);
-        Self {
-            overlap_error: overlap_error.hypot(OVERLAP_LOST * one_loss).min(1.0),
-            exact_error: exact_error.hypot(UNSEEN_EVENTS * one_loss).min(1.0),
-            ..means
-        }
-    }
-}
-
-/// The cluster-robust standard error of a mean, widened by Student's t for the number of sets.
-///
-/// `deviation` gives how far the value of one cue is from the mean.
-fn error_between_sets(overlaps: &[Vec<f64>], deviation: impl Fn(f64) -> f64) -> f64 {
-    let sets = overlaps.len();
-    if sets < 2 {
-        return f64::INFINITY;
-    }
-    let trials: usize = overlaps.iter().map(Vec::len).sum();
-    let total_deviation = |set: &Vec<f64>| set.iter().copied().map(&deviation).sum::<f64>();
-    let squares: f64 = overlaps.iter().map(|set| total_deviation(set).powi(2)).sum();
-    let error = (squares * sets as f64 / (sets - 1) as f64).sqrt() / trials as f64;
-    error * student_quantile(sets - 1) / NORMAL_QUANTILE
-}
-
-/// The half-width of Student's 95% interval: from the table, or else by Fisher's series.
-fn student_quantile(degrees_of_freedom: usize) -> f64 {
-    if let Some(&quantile) = STUDENT_QUANTILES.get(degrees_of_freedom - 1) {
-        return quantile;
-    }
-    let z = NORMAL_QUANTILE;
-    let degrees = degrees_of_freedom as f64;
-    let first = (z.powi(3) + z) / 4.0;
-    let second = (5.0 * z.powi(5) + 16.0 * z.powi(3) + 3.0 * z) / 96.0;
-    z + first / degrees + second / degrees.powi(2)
 }

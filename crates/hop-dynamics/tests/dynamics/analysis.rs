@@ -68,7 +68,9 @@ fn theory_gives_the_published_figures() {
 fn rules_reach_their_known_recall() {
     let score = |rule, neurons, load, noise, temperature| {
         let settings = Settings { temperature, ..Settings::default() };
-        Cell { rule, neurons, load, noise, trials: 60, settings }.measure().unwrap()
+        Cell { rule, neurons, load, noise, trials: 60, settings }
+            .measure(&hop_core::unobserved)
+            .unwrap()
     };
     assert_eq!(score(Rule::Hebb, 256, 0.3, 0.1, 0.0).exact, 0.0);
     assert!(score(Rule::Storkey, 256, 0.3, 0.1, 0.0).exact > 0.85);
@@ -85,7 +87,7 @@ fn capacity_intervals_cover_the_truth_and_are_not_needlessly_wide() {
         let measure = |seed| {
             let settings = Settings { seed, ..Settings::default() };
             let cell = Cell { rule: Rule::Hebb, neurons: 100, load, noise: 0.0, trials, settings };
-            cell.measure().unwrap()
+            cell.measure(&hop_core::unobserved).unwrap()
         };
         let scores: Vec<Score> = (0..RUNS).map(measure).collect();
         let column = |value: fn(&Score) -> f64| scores.iter().map(value).collect::<Array1<f64>>();

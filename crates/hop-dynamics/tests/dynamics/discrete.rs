@@ -1,9 +1,9 @@
 use hop_core::{
-    AnyNetwork, Coding, Cue, Dense, Hebb, Interaction, Matrix, Memory, Network, Patterns, Random,
-    Rule, State, with_network,
+    AnyNetwork, AsNetwork, Coding, Cue, Dense, Hebb, Interaction, Matrix, Memory, Patterns, Random,
+    Rule, State,
 };
 use hop_dynamics::{
-    Budget, HebbTrial, Order, Relaxation, Settings, Stop, Tie, Update, recall, recall_any, run,
+    Budget, HebbTrial, Order, Relaxation, Settings, Stop, Tie, Update, recall, recall_batch, run,
     store_auto, trace, unobserved,
 };
 use ndarray::{Array1, array};
@@ -13,7 +13,7 @@ use crate::{random_matrix, seeded};
 
 /// Runs a cue, and shows each moment to `see`.
 fn watch(
-    network: &impl Network,
+    network: &impl AsNetwork,
     cue: &Cue,
     settings: &Settings,
     see: impl FnMut(&dyn hop_core::Moment) + Send,
@@ -62,7 +62,7 @@ fn partial_cue(neurons: usize, random: &mut Random) -> Cue {
 
 /// Checks every sweep of a run against the textbook loop on `field`.
 fn assert_follows(
-    network: &impl Network,
+    network: &impl AsNetwork,
     cue: &Cue,
     settings: &Settings,
     field: impl Fn(&[i8], usize) -> f64 + Sync,
@@ -111,7 +111,7 @@ fn assert_follows_its_matrix(network: &AnyNetwork, cue: &Cue, settings: &Setting
             .sum::<f64>()
             + pairwise.bias(j)
     };
-    with_network!(network, network => assert_follows(network, cue, settings, field));
+    assert_follows(network, cue, settings, field);
 }
 
 #[test]
@@ -179,7 +179,7 @@ fn the_thread_count_changes_nothing() {
             let cues: Vec<Cue> = (0..4).map(|_| partial_cue(neurons, random)).collect();
             [(Update::Async, 0.0), (Update::Sync, 0.0), (Update::Async, 0.5)].map(
                 |(update, temperature)| {
-                    recall_any(
+                    recall_batch(
                         memory.network(),
                         &cues,
                         &Settings {
@@ -319,7 +319,7 @@ proptest! {
         let given = [Coding::Binary, Coding::Bipolar].map(|coding| AnyNetwork::Matrix(random_matrix(neurons, true, coding, random)));
         for network in stored.iter().chain(&given) {
             let (cue, mut energies) = (State::random(neurons, random).into(), Vec::new());
-            let end = with_network!(network, network => watch(network, &cue, &Settings::default(), |now| energies.push(now.energy())))?;
+            let end = watch(network, &cue, &Settings::default(), |now| energies.push(now.energy()))?;
             prop_assert!(energies.is_sorted_by(|before, after| *after <= before + 1e-9), "{energies:?}");
             prop_assert_eq!(end.stop, Stop::FixedPoint);
         }

@@ -2,6 +2,7 @@
 
 mod analysis;
 mod continuous;
+mod control;
 mod discrete;
 mod softmax;
 

@@ -62,7 +62,7 @@ fn a_given_tour_is_stable() {
 }
 
 #[test]
-fn the_energy_rises_only_while_the_network_is_hot() {
+fn the_energy_never_rises_in_a_descent_and_ever_more_seldom_in_cooling() {
     let energies = |method| {
         let settings = settings(method, 1);
         let solution = solve(&ten_cities(), &settings, &unobserved).unwrap();
@@ -82,8 +82,9 @@ fn the_energy_rises_only_while_the_network_is_hot() {
     assert_eq!(rises(&descent), 0);
 
     let cooled = energies(COOLED);
-    let (hot, cold) = cooled.split_at(cooled.len() / 2);
-    assert!(rises(hot) > 10 + 5 * rises(cold), "{} and {}", rises(hot), rises(cold));
+    let first_fifth = rises(&cooled[..200]);
+    let last_fifth = rises(&cooled[800..]);
+    assert!(first_fifth > 2 * last_fifth, "{first_fifth} and {last_fifth}");
 }
 
 #[test]

@@ -9,15 +9,19 @@ const COLD: f64 = 0.05;
 /// The rounds a city that a tour needs to recover from [`HOT`]. With fewer, it starts cooler in proportion.
 const ROUNDS_TO_RECOVER: f64 = 60.0;
 
+/// What a timed stage's projected rounds are multiplied by. Its first steps are slow, as they find
+/// the neighbours, and too cold a start costs more length than too hot a one.
+const OPTIMISM: f64 = 3.0;
+
 /// The temperature once this fraction of a stage's rounds is made. It falls geometrically.
 pub fn temperature(cities: usize, rounds: f64, fraction: f64) -> f64 {
     let first = (HOT * rounds / cities as f64 / ROUNDS_TO_RECOVER).clamp(COLD, HOT);
     first * (COLD / first).powf(fraction)
 }
 
-/// The rounds that a timed stage will make in all, if it keeps the speed that it has shown.
+/// The rounds that a timed stage takes its temperature from: a generous projection of its speed so far.
 pub fn projected_rounds(rounds_made: f64, fraction_of_time: f64) -> f64 {
-    if fraction_of_time > 0.0 { rounds_made / fraction_of_time } else { 0.0 }
+    if fraction_of_time > 0.0 { OPTIMISM * rounds_made / fraction_of_time } else { 0.0 }
 }
 
 #[cfg(test)]
@@ -38,8 +42,8 @@ mod tests {
     }
 
     #[test]
-    fn a_timed_stage_expects_the_rounds_that_its_speed_allows() {
-        assert_eq!(projected_rounds(500.0, 0.25), 2000.0);
+    fn a_timed_stage_projects_its_rounds_from_its_own_speed() {
+        assert_eq!(projected_rounds(500.0, 0.25), OPTIMISM * 2000.0);
         assert_eq!(projected_rounds(0.0, 0.0), 0.0);
     }
 }

@@ -8,6 +8,10 @@ const TRIAL_SHARE: f64 = 0.01;
 /// The longest measurement. It spans several of a scheduler's time slices, which is enough.
 const LONGEST_TRIAL: Duration = Duration::from_millis(50);
 
+/// The share of the trial's speed that a whole run is expected to keep up. It also has to build its
+/// levels and find their neighbours.
+const SUSTAINED_SHARE: f64 = 0.65;
+
 /// The work of checking and measuring a finished tour, in rounds a city. It is a few memory
 /// accesses, where a round is some ten thousand operations.
 const CLOSING_ROUNDS_A_CITY: f64 = 0.015;
@@ -51,7 +55,7 @@ impl TimeShare {
     pub fn new(remaining: Duration, runs_left: usize, cities: usize, speed: Speed) -> Self {
         let own = remaining.div_f64(runs_left as f64);
         Self {
-            rounds: own.as_secs_f64() * speed.rounds_a_second,
+            rounds: own.as_secs_f64() * SUSTAINED_SHARE * speed.rounds_a_second,
             reserve: remaining.saturating_sub(own) + speed.closing_time(cities),
         }
     }
@@ -79,7 +83,7 @@ mod tests {
     fn a_run_leaves_time_for_later_runs_and_for_its_closing() {
         // Closing a million cities is 15,000 rounds, which take one of the two threads a second.
         let share = TimeShare::new(seconds(30), 3, 1_000_000, SPEED);
-        assert_eq!(share.rounds, 300_000.0);
+        assert!((share.rounds - SUSTAINED_SHARE * 300_000.0).abs() < 1e-6);
         assert_eq!(share.for_stage(1.0, 0.0, seconds(30)), seconds(9));
     }
 

@@ -130,6 +130,14 @@ pub enum Error {
     /// The rule needs a factorisation, and the `linalg` feature is off.
     #[error("this rule needs hop-core's `linalg` feature")]
     NeedsLinalg,
+    /// An index is past the last item.
+    #[error("there is no {what} with the index {index}")]
+    NoSuch {
+        /// What was asked for.
+        what: &'static str,
+        /// The index given, counted from 0.
+        index: usize,
+    },
     /// The observer cancelled a call that has no partial result to give.
     #[error("interrupted")]
     Interrupted,

@@ -2,7 +2,7 @@
 
 use hop_core::{
     Coding, Cue, Dense, Error, MAX_NEURONS, Network, Observer, Patterns, Random, Result, Rule,
-    State, check, unobserved,
+    State, TaskCounter, check, unobserved,
 };
 use hop_dynamics::analysis::{Classification, classify};
 use hop_dynamics::{HebbTrial, Settings, Update, run_batch};
@@ -41,15 +41,11 @@ impl Bam {
     /// codings run alike.
     ///
     /// # Errors
-    /// If the sides have different numbers of patterns or too many neurons, or the rule is
+    /// [`Error::UnequalSides`], [`Error::TooLarge`], or [`Error::NotForPairs`] if the rule is
     /// neither Hebb's nor dense memory.
     pub fn store(x: Patterns, y: Patterns, rule: Rule, coding: Coding) -> Result<Self> {
         if x.count() != y.count() {
-            return Err(Error::Invalid(format!(
-                "X has {} patterns but Y has {}; each X needs one Y",
-                x.count(),
-                y.count()
-            )));
+            return Err(Error::UnequalSides { x: x.count(), y: y.count() });
         }
         let neurons = x.neurons() + y.neurons();
         check::at_most("neurons in the two layers together", neurons, MAX_NEURONS)?;
@@ -57,10 +53,7 @@ impl Bam {
         let network = match rule {
             Rule::Hebb => Kind::Hebb(Box::new(HebbPairs::new(&x, &y, coding))),
             Rule::Dense(interaction) => Kind::Dense(Dense::new(pairs.clone(), interaction)?),
-            other => {
-                let message = format!("a BAM takes the hebb or dense rule, not {other}");
-                return Err(Error::Invalid(message));
-            }
+            other => return Err(Error::NotForPairs(other.to_string())),
         };
         Ok(Self { x, y, pairs, rule, coding, network })
     }
@@ -90,10 +83,9 @@ impl Bam {
         observer: Observer<'_>,
     ) -> Result<(Self, HebbTrial)> {
         let hebb = Self::store(x, y, Rule::Hebb, coding)?;
-        let pair = |index| hebb.pairs.get(index).expect("the trial asks only for stored pairs");
-        let is_stable = |index| Ok(hebb.is_stable(&pair(index)));
+        let is_stable = |index| Ok(hebb.is_stable(&hebb.pair(index)));
         let returns =
-            |index, random: &mut Random| hebb.returns_from_both_sides(&pair(index), random);
+            |index, random: &mut Random| hebb.returns_from_both_sides(&hebb.pair(index), random);
         let trial = HebbTrial::judge(&hebb.pairs, seed, observer, is_stable, returns)?;
         if trial == HebbTrial::Passed {
             return Ok((hebb, trial));
@@ -124,12 +116,10 @@ impl Bam {
     /// The Hebbian matrix, with a row for each X neuron.
     ///
     /// # Errors
-    /// If the rule is dense memory, which has no matrix, or the matrix is too large to build.
+    /// [`Error::NoWeightsBetweenLayers`] for dense memory, and [`Error::TooLarge`].
     pub fn weights(&self) -> Result<Array2<f64>> {
         let Kind::Hebb(network) = &self.network else {
-            return Err(Error::Invalid(
-                "dense memory has no pairwise weights; store the pairs with the hebb rule".into(),
-            ));
+            return Err(Error::NoWeightsBetweenLayers);
         };
         let entries = self.x.neurons() * self.y.neurons();
         check::at_most("entries in a weight matrix", entries, MAX_WEIGHTS)?;
@@ -158,7 +148,21 @@ impl Bam {
 
     /// For each pair, whether it is a fixed point.
     pub fn stable(&self) -> Vec<bool> {
-        self.pairs.par_iter().map(|pair| self.is_stable(&pair)).collect()
+        self.stable_observed(&unobserved).expect("only an observer can make the check fail")
+    }
+
+    /// [`Bam::stable`], with an observer that sees the progress and can cancel.
+    ///
+    /// # Errors
+    /// [`Error::Interrupted`] if the observer breaks.
+    pub fn stable_observed(&self, observer: Observer<'_>) -> Result<Vec<bool>> {
+        let counter = TaskCounter::new(self.pairs.count(), observer);
+        let check_pair = |index| {
+            let stable = self.is_stable(&self.pair(index));
+            counter.finish_task()?;
+            Ok(stable)
+        };
+        (0..self.pairs.count()).into_par_iter().map(check_pair).collect()
     }
 
     /// Whether the two layers together are a stored pair, its inverse, a mixture or spurious.
@@ -262,6 +266,10 @@ impl Bam {
             }
         }
         Ok(true)
+    }
+
+    fn pair(&self, index: usize) -> State {
+        self.pairs.get(index).expect("only stored pairs are asked for")
     }
 
     fn is_stable(&self, pair: &State) -> bool {

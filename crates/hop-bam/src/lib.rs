@@ -26,10 +26,10 @@ mod weights;
 
 pub use bam::Bam;
 pub use hop_core::{
-    Budget, Coding, Cue, Error, Interaction, Moment, Observer, Patterns, Random, Result, Rule,
-    Spins, State, Status, unobserved,
+    Budget, Coding, Cue, Element, Error, Interaction, Moment, Observer, Patterns, Random, Result,
+    Rule, Spins, State, Status, unobserved,
 };
-pub use hop_dynamics::analysis::{Classification, Outcome};
+pub use hop_dynamics::analysis::{Classification, Outcome, Probe};
 pub use hop_dynamics::{HebbTrial, Order, Settings, Stop, Tie, Update};
 pub use ndarray;
 pub use passes::PairRecall;

@@ -142,6 +142,17 @@ pub fn unobserved(_: Status<'_>) -> ControlFlow<()> {
     ControlFlow::Continue(())
 }
 
+/// Tells the observer that this share is done, from work that has no partial result to give.
+///
+/// # Errors
+/// [`Error::Interrupted`] if the observer cancels.
+pub fn checkpoint(observer: Observer<'_>, fraction: f64) -> Result<()> {
+    match observer(Status::new(fraction)) {
+        ControlFlow::Continue(()) => Ok(()),
+        ControlFlow::Break(()) => Err(Error::Interrupted),
+    }
+}
+
 /// Counts the finished tasks of a parallel job for an [`Observer`], and remembers a cancellation.
 ///
 /// ```

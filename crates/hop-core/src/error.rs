@@ -72,12 +72,6 @@ pub enum Error {
     /// An index or a range is past the last neuron.
     #[error("no such neuron")]
     NoSuchNeuron,
-    /// An index is past the last pattern.
-    #[error("there is no pattern with that index")]
-    NoSuchPattern {
-        /// The index given.
-        index: usize,
-    },
     /// Removing the pattern would leave none.
     #[error("the only pattern cannot be removed")]
     OnlyPattern,
@@ -115,6 +109,20 @@ pub enum Error {
          projection or margin rule"
     )]
     NoPairwiseWeights,
+    /// A dense memory of pairs was asked for its weights.
+    #[error("dense memory has no pairwise weights; store the pairs with the hebb rule")]
+    NoWeightsBetweenLayers,
+    /// The two sides of a memory of pairs have different numbers of patterns.
+    #[error("X has {x} patterns but Y has {y}; each X needs one Y")]
+    UnequalSides {
+        /// The number of X patterns.
+        x: usize,
+        /// The number of Y patterns.
+        y: usize,
+    },
+    /// The rule with this name cannot store pairs.
+    #[error("a BAM takes the hebb or dense rule, not {0}")]
+    NotForPairs(String),
     /// The projection onto the patterns is the identity, so no weights are left.
     #[error(
         "the patterns span all {0} dimensions, so the projection rule leaves no weights; \

@@ -123,10 +123,10 @@ impl Patterns {
     /// Takes a pattern out.
     ///
     /// # Errors
-    /// [`Error::NoSuchPattern`], or [`Error::OnlyPattern`] if none would be left.
+    /// [`Error::NoSuch`], or [`Error::OnlyPattern`] if none would be left.
     pub fn remove(&mut self, index: usize) -> Result<State> {
         if index >= self.count() {
-            return Err(Error::NoSuchPattern { index });
+            return Err(Error::NoSuch { what: "pattern", index });
         }
         if self.count() == 1 {
             return Err(Error::OnlyPattern);

@@ -155,10 +155,10 @@ fn stability_is_the_same_however_it_is_counted() {
         let memory = Memory::store(Patterns::new(alike.clone()).unwrap(), rule).unwrap();
         let one_by_one = |state: &State| {
             let spins = state.clone().into();
-            hop_core::with_network!(memory.network(), network => {
+            let network = memory.network();
             let cache = network.cache(&spins);
-            (0..12).all(|neuron| network.sign(&cache, &spins, neuron) as i8 * spins.get(neuron) >= 0)
-            })
+            (0..12)
+                .all(|neuron| network.sign(&cache, &spins, neuron) as i8 * spins.get(neuron) >= 0)
         };
         assert_eq!(memory.stable(), alike.iter().map(one_by_one).collect::<Vec<_>>(), "{rule}");
     }

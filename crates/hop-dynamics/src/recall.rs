@@ -1,6 +1,6 @@
 //! Running cues to their end.
 
-use hop_core::{AsNetwork, Cue, Network, NetworkJob, Observer, Result, unobserved};
+use hop_core::{Cue, Network, NetworkJob, Observer, Result, unobserved};
 
 use crate::batch::run_batch;
 use crate::relaxation::{Recall, Relaxation};
@@ -21,7 +21,7 @@ use crate::settings::Settings;
 ///
 /// # Errors
 /// If the cue is not as long as the network, or the temperature is negative or not finite.
-pub fn recall(network: &impl AsNetwork, cue: &Cue, settings: &Settings) -> Result<Recall> {
+pub fn recall(network: &impl Network, cue: &Cue, settings: &Settings) -> Result<Recall> {
     recall_task(network, cue, settings, 0, &unobserved)
 }
 
@@ -30,7 +30,7 @@ pub fn recall(network: &impl AsNetwork, cue: &Cue, settings: &Settings) -> Resul
 /// # Errors
 /// As for [`recall`].
 pub fn recall_batch(
-    network: &impl AsNetwork,
+    network: &impl Network,
     cues: &[Cue],
     settings: &Settings,
 ) -> Result<Vec<Recall>> {
@@ -42,7 +42,7 @@ pub fn recall_batch(
 /// # Errors
 /// [`Error::Interrupted`](hop_core::Error::Interrupted) if the observer breaks, and as for [`recall`].
 pub fn recall_batch_observed(
-    network: &impl AsNetwork,
+    network: &impl Network,
     cues: &[Cue],
     settings: &Settings,
     observer: Observer<'_>,
@@ -54,7 +54,7 @@ pub fn recall_batch_observed(
 
 /// Runs a cue with the random choices of this task number.
 pub(crate) fn recall_task(
-    network: &impl AsNetwork,
+    network: &impl Network,
     cue: &Cue,
     settings: &Settings,
     task: usize,
@@ -73,7 +73,7 @@ struct RecallTask<'a> {
 impl NetworkJob for RecallTask<'_> {
     type Output = Result<Recall>;
 
-    fn run(self, network: &impl Network) -> Result<Recall> {
+    fn run<N: Network>(self, network: &N) -> Result<Recall> {
         let mut relaxation = Relaxation::new(network, self.cue, self.settings, self.task)?;
         let summary = run(&mut relaxation, self.settings.budget, self.observer);
         Ok(relaxation.finish(summary))

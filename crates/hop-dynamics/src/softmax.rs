@@ -2,7 +2,9 @@
 
 use std::ops::ControlFlow;
 
-use hop_core::{Budget, Moment, Observer, Result, SoftmaxMemory, Status, check};
+use hop_core::{
+    Budget, Moment, Observer, Result, SoftmaxMemory, Status, TaskCounter, check, unobserved,
+};
 use ndarray::{Array1, ArrayView1, Axis, CowArray, Ix1};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -103,13 +105,23 @@ pub fn retrieve_batch(
 
 /// For each pattern, whether it is a fixed point.
 pub fn stable(memory: &SoftmaxMemory) -> Vec<bool> {
+    stable_observed(memory, &unobserved).expect("only an observer can make the check fail")
+}
+
+/// [`stable`], with an observer that sees the progress and can cancel.
+///
+/// # Errors
+/// [`Error::Interrupted`](hop_core::Error::Interrupted) if the observer breaks.
+pub fn stable_observed(memory: &SoftmaxMemory, observer: Observer<'_>) -> Result<Vec<bool>> {
     let patterns = memory.patterns();
     if memory.separates() {
-        return vec![true; patterns.nrows()];
+        return Ok(vec![true; patterns.nrows()]);
     }
+    let counter = TaskCounter::new(patterns.nrows(), observer);
     let stays = |pattern: ArrayView1<'_, f32>| {
-        let (next, _energy) = memory.update(pattern).expect("a stored pattern is a valid state");
-        are_same(memory, pattern, next.view())
+        let (next, _energy) = memory.update(pattern)?;
+        counter.finish_task()?;
+        Ok(are_same(memory, pattern, next.view()))
     };
     patterns.outer_iter().into_par_iter().map(stays).collect()
 }

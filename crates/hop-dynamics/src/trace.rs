@@ -2,9 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use hop_core::{
-    AsNetwork, Cue, Error, Moment, Network, NetworkJob, Observer, Result, Spins, Status,
-};
+use hop_core::{Cue, Error, Moment, Network, NetworkJob, Observer, Result, Spins, Status};
 use ndarray::{CowArray, Ix1};
 
 use crate::relaxation::{Recall, Relaxation, values_of};
@@ -38,7 +36,7 @@ const MOMENTS_PER_SWEEP: usize = 12;
 /// # Errors
 /// As for [`recall`](crate::recall).
 pub fn trace(
-    network: &impl AsNetwork,
+    network: &impl Network,
     cue: &Cue,
     settings: &Settings,
     observer: Observer<'_>,
@@ -51,7 +49,7 @@ pub fn trace(
 /// # Errors
 /// If there is no such cue, and as for [`recall`](crate::recall).
 pub fn replay(
-    network: &impl AsNetwork,
+    network: &impl Network,
     cues: &[Cue],
     index: usize,
     settings: &Settings,
@@ -71,7 +69,7 @@ struct Replay<'a> {
 impl NetworkJob for Replay<'_> {
     type Output = Result<Recall>;
 
-    fn run(self, network: &impl Network) -> Result<Recall> {
+    fn run<N: Network>(self, network: &N) -> Result<Recall> {
         let mut traced = Traced {
             network,
             relaxation: Relaxation::new(network, self.cue, self.settings, self.index)?,

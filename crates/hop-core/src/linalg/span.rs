@@ -4,9 +4,8 @@ use ndarray::{Array1, Array2, ArrayView2, Axis, Slice};
 
 use super::factor::{divide_by_cholesky_factor, eigen};
 use super::products::product;
-use crate::control::Observer;
+use crate::control::{Observer, checkpoint};
 use crate::error::Result;
-use crate::progress::checkpoint;
 
 /// The roundings, for each row of a matrix, that its computed eigenvalues may be off by.
 const ROUNDINGS_PER_ROW: f64 = 4.0;

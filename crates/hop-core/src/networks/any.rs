@@ -41,14 +41,13 @@ pub enum AnyCache {
 }
 
 /// Evaluates an expression on the concrete network inside an [`AnyNetwork`].
-#[macro_export]
 macro_rules! with_network {
     ($any:expr, $network:ident => $body:expr) => {
         match $any {
-            $crate::AnyNetwork::Hebb($network) => $body,
-            $crate::AnyNetwork::Matrix($network) => $body,
-            $crate::AnyNetwork::Projection($network) => $body,
-            $crate::AnyNetwork::Dense($network) => $body,
+            AnyNetwork::Hebb($network) => $body,
+            AnyNetwork::Matrix($network) => $body,
+            AnyNetwork::Projection($network) => $body,
+            AnyNetwork::Dense($network) => $body,
         }
     };
 }

@@ -5,13 +5,12 @@ use ndarray::{Array1, Array2, NdFloat, aview1};
 use super::hebb::Hebb;
 use super::ties::round_to_tie;
 use crate::coding::Coding;
-use crate::control::{Observer, unobserved};
+use crate::control::{Observer, checkpoint, unobserved};
 use crate::cue::Spins;
 use crate::error::{Error, Result};
 use crate::limits::{MAX_MATRIX_NEURONS, check_matrix_size};
 use crate::network::{Network, Pairwise};
 use crate::patterns::Patterns;
-use crate::progress::checkpoint;
 use crate::state::bit;
 use crate::{check, linalg};
 

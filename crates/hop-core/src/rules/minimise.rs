@@ -3,9 +3,8 @@
 use lbfgs::Lbfgs;
 use ndarray::Array1;
 
-use crate::control::Observer;
+use crate::control::{Observer, checkpoint};
 use crate::error::Result;
-use crate::progress::checkpoint;
 
 /// The most iterations, which bounds the time of a fit that is still creeping down.
 const ITERATIONS: usize = 150;

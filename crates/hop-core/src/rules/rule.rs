@@ -5,11 +5,10 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::{margin, storkey};
-use crate::control::Observer;
+use crate::control::{Observer, checkpoint};
 use crate::error::{Error, Result};
 use crate::networks::{AnyNetwork, Dense, Hebb, Interaction, Projection};
 use crate::patterns::Patterns;
-use crate::progress::checkpoint;
 
 /// How patterns become weights.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]

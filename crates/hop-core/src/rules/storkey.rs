@@ -3,12 +3,11 @@
 use ndarray::{Array1, Array2, Zip};
 
 use crate::coding::Coding;
-use crate::control::Observer;
+use crate::control::{Observer, checkpoint};
 use crate::error::{Error, Result};
 use crate::limits::check_matrix_size;
 use crate::networks::Matrix;
 use crate::patterns::Patterns;
-use crate::progress::checkpoint;
 use crate::state::State;
 
 /// Far past capacity the weights grow without bound. A field of this size stops the fit, well

@@ -1,6 +1,6 @@
 //! Asking a memory to repair a noisy copy of one of its patterns.
 
-use hop_core::{AsNetwork, Cue, Error, Memory, Observer, Patterns, Random, Result, SoftmaxMemory};
+use hop_core::{Cue, Error, Memory, Network, Observer, Patterns, Random, Result, SoftmaxMemory};
 
 use super::outcome::Outcome;
 use crate::recall::recall_task;
@@ -39,7 +39,7 @@ pub struct WithPatterns<'a, N> {
     pub patterns: &'a Patterns,
 }
 
-impl<N: AsNetwork> Probe for WithPatterns<'_, N> {
+impl<N: Network> Probe for WithPatterns<'_, N> {
     fn count(&self) -> usize {
         self.patterns.count()
     }

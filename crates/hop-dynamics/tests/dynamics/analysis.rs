@@ -30,7 +30,7 @@ fn example_a() {
         [0b101, 0b110, 0b111],
     ];
     for tie in [Tie::Low, Tie::Keep] {
-        let space = StateSpace::new(&network, Update::Async, tie).unwrap();
+        let space = StateSpace::new(&network, Update::Async, tie, &hop_core::unobserved).unwrap();
         assert_eq!(space.energies(), [0., 3., 0., 6., -5., -4., -6., -2.]);
         for (state, expected) in (0..).zip(table) {
             let mut thirds: Vec<u32> = space
@@ -41,7 +41,7 @@ fn example_a() {
             thirds.sort();
             assert_eq!(thirds, expected, "{state:03b}");
         }
-        let census = space.attractors();
+        let census = space.attractors(&hop_core::unobserved).unwrap();
         assert_eq!(
             (census.count, &census.attractors[0].states, census.attractors[0].basin),
             (1, &vec![0b110], 8)
@@ -126,7 +126,7 @@ proptest! {
     #[test]
     fn attractors_and_basins_match_a_plain_search(seed: u64, neurons in 1..9_usize, symmetric: bool, sync: bool) {
         let network = random_matrix(neurons, symmetric, Coding::Bipolar, &mut Random::new(seed));
-        let space = StateSpace::new(&network, if sync { Update::Sync } else { Update::Async }, Tie::Keep)?;
+        let space = StateSpace::new(&network, if sync { Update::Sync } else { Update::Async }, Tie::Keep, &hop_core::unobserved)?;
         let reach: Vec<BTreeSet<u32>> = (0..1 << neurons).map(|start| {
             let (mut seen, mut stack) = (BTreeSet::from([start]), vec![start]);
             while let Some(state) = stack.pop() {
@@ -136,7 +136,7 @@ proptest! {
         }).collect();
         let closed = reach.iter().filter(|set| set.iter().all(|&state| reach[state as usize] == **set));
         let expected: BTreeSet<_> = closed.map(|set| (set.clone(), reach.iter().filter(|from| from.is_superset(set)).count() as u64)).collect();
-        let census = space.attractors();
+        let census = space.attractors(&hop_core::unobserved).unwrap();
         prop_assert_eq!(census.count, expected.len());
         prop_assert_eq!(census.attractors.into_iter().map(|found| (found.states.into_iter().collect(), found.basin)).collect::<BTreeSet<_>>(), expected);
     }

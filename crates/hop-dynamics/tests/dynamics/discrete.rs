@@ -1,5 +1,5 @@
 use hop_core::{
-    AnyNetwork, AsNetwork, Coding, Cue, Dense, Hebb, Interaction, Matrix, Memory, Patterns, Random,
+    AnyNetwork, Coding, Cue, Dense, Hebb, Interaction, Matrix, Memory, Network, Patterns, Random,
     Rule, State,
 };
 use hop_dynamics::{
@@ -13,7 +13,7 @@ use crate::{random_matrix, seeded};
 
 /// Runs a cue, and shows each moment to `see`.
 fn watch(
-    network: &impl AsNetwork,
+    network: &impl Network,
     cue: &Cue,
     settings: &Settings,
     see: impl FnMut(&dyn hop_core::Moment) + Send,
@@ -62,7 +62,7 @@ fn partial_cue(neurons: usize, random: &mut Random) -> Cue {
 
 /// Checks every sweep of a run against the textbook loop on `field`.
 fn assert_follows(
-    network: &impl AsNetwork,
+    network: &impl Network,
     cue: &Cue,
     settings: &Settings,
     field: impl Fn(&[i8], usize) -> f64 + Sync,

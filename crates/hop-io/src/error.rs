@@ -64,9 +64,12 @@ impl<T, E: Display + Any> InFile<T> for std::result::Result<T, E> {
 fn kind_of(error: &dyn Any) -> ErrorKind {
     match (error.downcast_ref::<io::Error>(), error.downcast_ref()) {
         (Some(error), _) => ErrorKind::Io(error.kind()),
-        (_, Some(hop_core::Error::TooLarge { .. } | hop_core::Error::Memory(_))) => {
+        (_, Some(hop_core::Error::TooLarge { .. } | hop_core::Error::Memory { .. })) => {
             ErrorKind::TooLarge
         }
-        _ => ErrorKind::Invalid,
+        _ => match error.downcast_ref() {
+            Some(hop_memory::Error::Core(cause)) => kind_of(cause),
+            _ => ErrorKind::Invalid,
+        },
     }
 }

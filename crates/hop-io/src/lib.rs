@@ -1,12 +1,12 @@
 //! The file formats of the hop toolkit.
 //!
-//! [`patterns`] reads tables, arrays, images, folders and words; [`Model`] is the saved memory or
-//! network; `tsp` and `quadratic` hold the optimisation formats. Every error names its file and,
+//! [`patterns`] reads tables, arrays, images, folders and words; [`ModelFile`] saves and loads a
+//! [`Model`]; `tsp` and `quadratic` hold the optimisation formats. Every error names its file and,
 //! where there is one, its line. Every write is atomic.
 //!
 //! ```
 //! use hop_core::{Memory, Rule};
-//! use hop_io::{MemoryLimit, Model, patterns};
+//! use hop_io::{MemoryLimit, Model, ModelFile, patterns};
 //!
 //! let folder = tempfile::tempdir()?;
 //! let (table, saved) = (folder.path().join("shapes.csv"), folder.path().join("shapes.hop"));
@@ -27,7 +27,6 @@ mod arrays;
 mod atomic;
 mod container;
 mod error;
-mod limit;
 mod model;
 mod npy;
 mod numbers;
@@ -44,8 +43,9 @@ pub use arrays::{read_matrix, read_records, read_vector, write_csv, write_matrix
 use atomic::write_atomic;
 pub use atomic::{abandon_writes, check_writable, write_bytes};
 pub use error::{Error, ErrorKind, Result};
-pub use limit::MemoryLimit;
-pub use model::{FORMAT_VERSION, Model, write_network};
+pub use hop_core::MemoryLimit;
+pub use hop_memory::Model;
+pub use model::{FORMAT_VERSION, ModelFile, write_network};
 #[doc(hidden)]
 pub use paths::extension;
 pub use text::printable;

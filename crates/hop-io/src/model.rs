@@ -5,30 +5,63 @@ use std::io::Read;
 use std::path::Path;
 
 use hop_core::{AnyNetwork, Coding, Matrix, Memory, Rule, SoftmaxMemory};
+use hop_memory::{Bam, Catalog, Model, Side, Storage};
 use ndarray::{Array2, Axis};
 use serde::{Deserialize, Serialize};
 
 use crate::container::{self, Tensors};
 use crate::error::InFile;
-use crate::patterns::Catalog;
 use crate::text::read_bytes;
-use crate::{MemoryLimit, Result};
+use crate::{Error, MemoryLimit, Result};
 
 /// The version of the model file that this release writes.
 pub const FORMAT_VERSION: u32 = 1;
 
-/// Anything that a model file can hold.
-#[derive(Debug, Clone)]
-pub enum Model {
-    /// Stored bit patterns.
-    Memory(Memory, Catalog),
-    /// Stored real patterns.
-    Softmax(SoftmaxMemory, Catalog),
-    /// Weights given by hand.
-    Network(Matrix),
-    /// Stored pairs, with the catalogs of X and Y.
-    #[cfg(feature = "bam")]
-    Bam(hop_bam::Bam, [Catalog; 2]),
+/// The copies of a file's numbers that loading may hold at once: its bytes, its tensors and the model.
+const COPIES_WHILE_LOADING: u64 = 3;
+
+/// The bytes that tell a model from other files: the length of its header, and the header's first brace.
+const TELLING_BYTES: u64 = 9;
+
+/// Saves and loads a [`Model`].
+///
+/// ```
+/// use hop_io::{MemoryLimit, ModelFile, patterns};
+/// use hop_memory::{Collection, Model, RecallSettings, StoreSettings, unobserved};
+///
+/// let folder = tempfile::tempdir()?;
+/// let saved = folder.path().join("names.hop");
+/// let starts = folder.path().join("starts.txt");
+/// let names = Collection::from_words(["Curie", "Newton"])?;
+/// Model::store(names, &StoreSettings::default(), &unobserved)?.model.save(&saved)?;
+/// std::fs::write(&starts, "New\n")?;
+///
+/// let model = Model::load(&saved, MemoryLimit::default())?;
+/// let layer = model.layer(None)?;
+/// let cues = patterns::read_cues(&[starts], layer.catalog(), layer.neurons(), MemoryLimit::default())?;
+/// let recalled = model.recall(cues, &RecallSettings::default())?;
+/// assert_eq!(recalled.results[0].word.as_deref(), Some("Newton"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub trait ModelFile: Sized {
+    /// Writes the model atomically. The same model always gives the same bytes.
+    ///
+    /// # Errors
+    /// If a catalog does not fit its patterns or the file cannot be written, and as for
+    /// [`ModelFile::check_replaceable`].
+    fn save(&self, path: &Path) -> Result<()>;
+
+    /// Reads a model.
+    ///
+    /// # Errors
+    /// If the file cannot be read, is damaged, is from a newer release, or is past the limit.
+    fn load(path: &Path, limit: MemoryLimit) -> Result<Self>;
+
+    /// Checks that saving to this path would overwrite nothing but a model.
+    ///
+    /// # Errors
+    /// If the path holds another kind of file.
+    fn check_replaceable(path: &Path) -> Result<()>;
 }
 
 /// The JSON part of the file. Changing it, or a type in it, needs a new format version.
@@ -41,126 +74,106 @@ enum Description {
     Bam { rule: Rule, coding: Coding, neurons: [usize; 2], catalogs: [Catalog; 2] },
 }
 
-impl Model {
-    /// Writes the model atomically, in place of nothing but a model.
-    /// The same model always gives the same bytes.
-    pub fn save(&self, path: &Path) -> Result<()> {
+impl ModelFile for Model {
+    fn save(&self, path: &Path) -> Result<()> {
         self.check().in_file(path)?;
         Self::check_replaceable(path)?;
         let mut tensors = Tensors::default();
-        let description = match self {
-            Self::Memory(memory, catalog) => {
-                tensors.put_patterns("patterns", memory.patterns());
-                if let AnyNetwork::Matrix(matrix) = memory.network() {
-                    put_matrix(&mut tensors, matrix);
-                }
-                Description::Memory {
-                    rule: memory.rule(),
-                    neurons: memory.patterns().neurons(),
-                    catalog: catalog.clone(),
-                }
-            }
-            Self::Softmax(memory, catalog) => {
-                tensors.put("patterns", memory.patterns());
-                Description::Softmax { beta: memory.beta(), catalog: catalog.clone() }
-            }
-            Self::Network(matrix) => {
-                put_matrix(&mut tensors, matrix);
-                Description::Network { coding: matrix.coding() }
-            }
-            #[cfg(feature = "bam")]
-            Self::Bam(bam, catalogs) => {
-                let [x, y] = [hop_bam::Side::X, hop_bam::Side::Y].map(|side| bam.patterns(side));
-                tensors.put_patterns("x", x);
-                tensors.put_patterns("y", y);
-                Description::Bam {
-                    rule: bam.rule(),
-                    coding: bam.coding(),
-                    neurons: [x.neurons(), y.neurons()],
-                    catalogs: catalogs.clone(),
-                }
-            }
-        };
+        let description = take_apart(self, &mut tensors);
         container::save(path, &description, &tensors)
     }
 
-    /// Refuses a path that holds some other kind of file, as a slip of the hand would name.
-    pub fn check_replaceable(path: &Path) -> Result<()> {
+    fn load(path: &Path, limit: MemoryLimit) -> Result<Self> {
+        let bytes = read_bytes(path, COPIES_WHILE_LOADING, limit)?;
+        let (description, tensors) = container::load(path, &bytes)?;
+        drop(bytes);
+        let model = assemble(description, tensors, limit).in_file(path)?;
+        model.check().in_file(path)?;
+        Ok(model)
+    }
+
+    fn check_replaceable(path: &Path) -> Result<()> {
         if !path.is_file() || crate::extension(path) == "hop" {
             return Ok(());
         }
         let mut start = Vec::new();
-        File::open(path).and_then(|file| file.take(9).read_to_end(&mut start)).in_file(path)?;
+        File::open(path)
+            .in_file(path)?
+            .take(TELLING_BYTES)
+            .read_to_end(&mut start)
+            .in_file(path)?;
+        if start.is_empty() || container::starts_like_a_model(&start) {
+            return Ok(());
+        }
         let message =
             "this file is not a model, and would be overwritten; choose a name such as model.hop";
-        hop_core::check::that(start.is_empty() || container::starts_like_a_model(&start), message)
-            .in_file(path)
+        Err(Error::new(path, message))
     }
+}
 
-    /// Reads a model, and refuses one that is damaged or from a newer release.
-    pub fn load(path: &Path, limit: MemoryLimit) -> Result<Self> {
-        let (description, tensors) = container::load(path, &read_bytes(path, 3, limit)?)?;
-        Self::assemble(description, tensors, limit)
-            .and_then(|model| model.check().map(|()| model))
-            .in_file(path)
+/// Puts the model's arrays among the tensors, and describes the rest.
+fn take_apart(model: &Model, tensors: &mut Tensors) -> Description {
+    match model {
+        Model::Memory(memory, catalog) => {
+            tensors.put_patterns("patterns", memory.patterns());
+            if let AnyNetwork::Matrix(matrix) = memory.network() {
+                put_matrix(tensors, matrix);
+            }
+            let neurons = memory.patterns().neurons();
+            Description::Memory { rule: memory.rule(), neurons, catalog: catalog.clone() }
+        }
+        Model::Softmax(memory, catalog) => {
+            tensors.put("patterns", memory.patterns());
+            Description::Softmax { beta: memory.beta(), catalog: catalog.clone() }
+        }
+        Model::Network(matrix) => {
+            put_matrix(tensors, matrix);
+            Description::Network { coding: matrix.coding() }
+        }
+        Model::Bam(bam, catalogs) => {
+            let x = bam.patterns(Side::X);
+            let y = bam.patterns(Side::Y);
+            tensors.put_patterns("x", x);
+            tensors.put_patterns("y", y);
+            Description::Bam {
+                rule: bam.rule(),
+                coding: bam.coding(),
+                neurons: [x.neurons(), y.neurons()],
+                catalogs: catalogs.clone(),
+            }
+        }
     }
+}
 
-    fn assemble(
-        description: Description,
-        mut tensors: Tensors,
-        limit: MemoryLimit,
-    ) -> hop_core::Result<Self> {
-        Ok(match description {
-            Description::Memory { rule, neurons, catalog } => {
-                let patterns = tensors.take_patterns("patterns", neurons)?;
-                let memory = if rule.fits_matrix() {
-                    Memory::from_fitted(
-                        patterns,
-                        rule,
-                        take_matrix(&mut tensors, Coding::Bipolar)?,
-                    )?
-                } else {
-                    limit.allow("this model", rule.bytes_needed(patterns.count(), neurons))?;
-                    Memory::store(patterns, rule)?
-                };
-                Self::Memory(memory, catalog)
-            }
-            Description::Softmax { beta, catalog } => Self::Softmax(
-                SoftmaxMemory::new(tensors.take("patterns")?)?.with_beta(beta)?,
-                catalog,
-            ),
-            Description::Network { coding } => Self::Network(take_matrix(&mut tensors, coding)?),
-            #[cfg(feature = "bam")]
-            Description::Bam { rule, coding, neurons: [x, y], catalogs } => Self::Bam(
-                hop_bam::Bam::store(
-                    tensors.take_patterns("x", x)?,
-                    tensors.take_patterns("y", y)?,
-                    rule,
-                    coding,
-                )?,
-                catalogs,
-            ),
-            #[cfg(not(feature = "bam"))]
-            Description::Bam { .. } => {
-                return Err(hop_core::Error::Invalid("a BAM needs hop-io's `bam` feature".into()));
-            }
-        })
-    }
-
-    fn check(&self) -> hop_core::Result<()> {
-        let fits = |catalog: &Catalog, patterns: &hop_core::Patterns| {
-            catalog.check(patterns.count(), patterns.neurons())
-        };
-        match self {
-            Self::Memory(memory, catalog) => fits(catalog, memory.patterns()),
-            Self::Softmax(memory, catalog) => {
-                catalog.check(memory.patterns().nrows(), memory.patterns().ncols())
-            }
-            Self::Network(_) => Ok(()),
-            #[cfg(feature = "bam")]
-            Self::Bam(bam, [x, y]) => {
-                fits(x, bam.patterns(hop_bam::Side::X)).and(fits(y, bam.patterns(hop_bam::Side::Y)))
-            }
+fn assemble(
+    description: Description,
+    mut tensors: Tensors,
+    limit: MemoryLimit,
+) -> hop_core::Result<Model> {
+    match description {
+        Description::Memory { rule, neurons, catalog } => {
+            let patterns = tensors.take_patterns("patterns", neurons)?;
+            let memory = if rule.fits_matrix() {
+                let matrix = take_matrix(&mut tensors, Coding::Bipolar)?;
+                Memory::from_fitted(patterns, rule, matrix)?
+            } else {
+                limit.allow("this model", rule.bytes_needed(patterns.count(), neurons))?;
+                Memory::store(patterns, rule)?
+            };
+            Ok(Model::Memory(memory, catalog))
+        }
+        Description::Softmax { beta, catalog } => {
+            let memory = SoftmaxMemory::new(tensors.take("patterns")?)?.with_beta(beta)?;
+            Ok(Model::Softmax(memory, catalog))
+        }
+        Description::Network { coding } => Ok(Model::Network(take_matrix(&mut tensors, coding)?)),
+        Description::Bam { rule, coding, neurons: [x_neurons, y_neurons], catalogs } => {
+            let x = tensors.take_patterns("x", x_neurons)?;
+            let y = tensors.take_patterns("y", y_neurons)?;
+            let bytes =
+                Storage::Rule(rule).bytes_needed_for_pairs(x.count(), x_neurons + y_neurons);
+            limit.allow("this model", bytes)?;
+            Ok(Model::Bam(Bam::store(x, y, rule, coding)?, catalogs))
         }
     }
 }

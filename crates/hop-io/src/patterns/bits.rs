@@ -32,27 +32,22 @@ pub fn read_patterns(paths: &[PathBuf], options: &Options) -> Result<(Patterns, 
     ))
 }
 
-/// Reads more patterns, prepared as the stored ones were, and returns old and new together.
+/// Reads patterns to append to a model with this catalog and number of neurons.
 pub fn read_more_patterns(
     paths: &[PathBuf],
-    old: &Patterns,
     catalog: &Catalog,
+    neurons: usize,
     limit: MemoryLimit,
 ) -> Result<(Patterns, Catalog)> {
-    if catalog.form == Form::Words {
-        return words::patterns([catalog.labels.clone(), words::read(paths, limit)?].concat())
-            .in_file(&paths[0]);
+    let options = Options::like(catalog, limit);
+    if options.words {
+        return read_patterns(paths, &options);
     }
-    let items = read_all(paths, |path| {
-        read_file(path, &catalog.options(limit), Role::Pattern, Some(old.neurons()))
-    })?;
-    check_fit(&items, catalog.form, old.neurons())?;
-    let (mut patterns, mut catalog) = (old.clone(), catalog.clone());
-    for item in items {
-        patterns.push(item.data.0.spins().state()).in_file(&item.path)?;
-        catalog.labels.push(item.label);
-    }
-    Ok((patterns, catalog))
+    let items = read_all(paths, |path| read_file(path, &options, Role::Pattern, Some(neurons)))?;
+    check_fit(&items, catalog.form, neurons)?;
+    let (labels, states): (_, Vec<_>) =
+        items.into_iter().map(|item| (item.label, item.data.0.spins().state().clone())).unzip();
+    Ok((Patterns::new(states).in_file(&paths[0])?, Catalog { labels, ..catalog.clone() }))
 }
 
 /// Reads labelled cues for a model with this catalog and number of neurons.
@@ -71,8 +66,9 @@ pub fn read_cues(
         };
         return words::read(paths, limit)?.into_iter().map(cue).collect();
     }
-    let items =
-        read_all(paths, |path| read_file(path, &catalog.options(limit), Role::Cue, Some(neurons)))?;
+    let items = read_all(paths, |path| {
+        read_file(path, &Options::like(catalog, limit), Role::Cue, Some(neurons))
+    })?;
     check_fit(&items, catalog.form, neurons)?;
     Ok(items.into_iter().map(|item| (item.label, item.data.0)).collect())
 }

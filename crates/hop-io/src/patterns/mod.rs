@@ -1,8 +1,8 @@
 //! Patterns and cues from tables, arrays, images, folders and words.
 
 mod bits;
-mod catalog;
 mod images;
+mod options;
 mod reals;
 mod sources;
 mod typed;
@@ -10,7 +10,8 @@ pub mod words;
 mod write;
 
 pub use bits::{read_cues, read_mask, read_more_patterns, read_patterns};
-pub use catalog::{Catalog, Form, Options, Size};
+pub use hop_memory::{Catalog, Form, Size};
+pub use options::Options;
 pub use reals::{read_more_real_patterns, read_real_cues, read_real_patterns};
 pub use sources::files;
 #[doc(hidden)]

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use ndarray::{Array1, Array2, ArrayView2};
+use ndarray::{Array1, Array2};
 
 use super::images::Grey;
 use super::sources::{Item, check_fit, common_form, files, is_image, read_all, read_rows};
@@ -29,22 +29,21 @@ pub fn read_real_patterns(paths: &[PathBuf], options: &Options) -> Result<(Array
     ))
 }
 
-/// Reads more real patterns, prepared as the stored ones were, and returns old and new together.
+/// Reads real patterns to append to a model with this catalog and length.
 pub fn read_more_real_patterns(
     paths: &[PathBuf],
-    old: ArrayView2<'_, f32>,
     catalog: &Catalog,
+    length: usize,
     limit: MemoryLimit,
 ) -> Result<(Array2<f32>, Catalog)> {
-    let items =
-        read_all(paths, |path| read_file(path, &catalog.options(limit), Some(old.ncols()), false))?;
-    check_fit(&items, catalog.form, old.ncols())?;
-    let (mut patterns, mut catalog) = (old.to_owned(), catalog.clone());
-    for item in items {
-        patterns.push_row(ndarray::aview1(&item.data)).in_file(&item.path)?;
-        catalog.labels.push(item.label);
-    }
-    Ok((patterns, catalog))
+    let items = read_all(paths, |path| {
+        read_file(path, &Options::like(catalog, limit), Some(length), false)
+    })?;
+    check_fit(&items, catalog.form, length)?;
+    let shape = (items.len(), length);
+    let (labels, rows): (_, Vec<_>) = items.into_iter().map(|item| (item.label, item.data)).unzip();
+    let patterns = Array2::from_shape_vec(shape, rows.concat()).in_file(&paths[0])?;
+    Ok((patterns, Catalog { labels, ..catalog.clone() }))
 }
 
 /// Reads labelled real cues for a model with this catalog and length. An unknown entry (`?`) is NaN.
@@ -54,8 +53,9 @@ pub fn read_real_cues(
     length: usize,
     limit: MemoryLimit,
 ) -> Result<Vec<(String, Array1<f32>)>> {
-    let items =
-        read_all(paths, |path| read_file(path, &catalog.options(limit), Some(length), true))?;
+    let items = read_all(paths, |path| {
+        read_file(path, &Options::like(catalog, limit), Some(length), true)
+    })?;
     check_fit(&items, catalog.form, length)?;
     Ok(items.into_iter().map(|item| (item.label, item.data.into())).collect())
 }

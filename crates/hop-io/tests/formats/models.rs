@@ -1,9 +1,9 @@
 use std::path::{Path, PathBuf};
 
-use hop_bam::Side;
 use hop_core::{Coding, Memory, Patterns, Rule};
 use hop_io::patterns::{Catalog, Form};
-use hop_io::{MemoryLimit, Model};
+use hop_io::{MemoryLimit, Model, ModelFile};
+use hop_memory::Side;
 use ndarray::array;
 
 use crate::{Files, assert_refused};

@@ -3,7 +3,7 @@ use std::path::Path;
 use hop_io::patterns::{Catalog, Options, read_cues, read_patterns, read_real_patterns};
 use hop_io::quadratic::{GraphFormat, read_graph, read_qubo};
 use hop_io::tsp::{read_cities, read_tour};
-use hop_io::{MemoryLimit, Model, read_matrix};
+use hop_io::{MemoryLimit, Model, ModelFile, read_matrix};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;

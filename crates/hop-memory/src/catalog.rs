@@ -1,12 +1,12 @@
 //! What a model remembers about where its patterns came from.
+//!
+//! The serde form of these types is part of the model file, and must not change.
 
 use std::fmt;
 use std::str::FromStr;
 
-use hop_core::{Coding, MAX_NEURONS};
+use hop_core::{Coding, MAX_NEURONS, check};
 use serde::{Deserialize, Serialize};
-
-use crate::MemoryLimit;
 
 /// The width and height of an image.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -28,13 +28,13 @@ impl FromStr for Size {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let sides = text.split_once(['x', 'X', '×']);
-        let size = sides.and_then(|(width, height)| {
-            Some(Self { width: width.trim().parse().ok()?, height: height.trim().parse().ok()? })
-        });
-        size.filter(|size| (1..=MAX_NEURONS).contains(&size.area())).ok_or_else(|| {
-            format!("expected WIDTHxHEIGHT, such as 64x48, with 1 to {MAX_NEURONS} pixels")
-        })
+        let expected =
+            || format!("expected WIDTHxHEIGHT, such as 64x48, with 1 to {MAX_NEURONS} pixels");
+        let (width, height) = text.split_once(['x', 'X', '×']).ok_or_else(expected)?;
+        let width = width.trim().parse().map_err(|_| expected())?;
+        let height = height.trim().parse().map_err(|_| expected())?;
+        let size = Self { width, height };
+        if (1..=MAX_NEURONS).contains(&size.area()) { Ok(size) } else { Err(expected()) }
     }
 }
 
@@ -85,27 +85,12 @@ pub struct Catalog {
 }
 
 impl Catalog {
-    pub(super) fn options(&self, limit: MemoryLimit) -> Options {
-        let size =
-            if let Form::Image { size, resize: true } = self.form { Some(size) } else { None };
-        Options { size, threshold: self.threshold, words: self.form == Form::Words, limit }
-    }
-
+    /// Requires a label for each of `count` patterns, and a pixel of an image for each neuron.
     pub(crate) fn check(&self, count: usize, neurons: usize) -> hop_core::Result<()> {
-        hop_core::check::size("labels", count, self.labels.len())?;
-        hop_core::check::size("pixels", neurons, self.form.size().map_or(neurons, Size::area))
+        check::size("labels", count, self.labels.len())?;
+        match self.form.size() {
+            Some(size) => check::size("pixels", neurons, size.area()),
+            None => Ok(()),
+        }
     }
-}
-
-/// How to read patterns.
-#[derive(Debug, Clone, Copy, PartialEq, Default)]
-pub struct Options {
-    /// Scale images to this size; rows of a table with as many values become images.
-    pub size: Option<Size>,
-    /// Numbers above this are high; pixels darker than this, from 0 to 1, are ink.
-    pub threshold: Option<f64>,
-    /// Read a word from each line of text.
-    pub words: bool,
-    /// The limit on memory.
-    pub limit: MemoryLimit,
 }

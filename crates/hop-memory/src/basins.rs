@@ -1,0 +1,106 @@
+//! Recall against noise, for each pattern.
+
+use hop_bam::Side;
+use hop_core::{Budget, Observer};
+use hop_dynamics::analysis::{self, Probe, Score};
+use serde::{Deserialize, Serialize};
+
+use crate::error::{Error, Result};
+use crate::model::Model;
+use crate::updates::Updates;
+
+/// The default noises go up to a half, where a cue says nothing of its pattern, in this many steps.
+const NOISE_STEPS: u32 = 10;
+
+/// The default number of cues for each pattern and noise, which gives shares in steps of 5%.
+const DEFAULT_TRIALS: usize = 20;
+
+/// How to measure basins.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct BasinSettings {
+    /// The shares of bits to flip; by default from 0 to 0.5 in steps of 0.05.
+    pub noises: Vec<f64>,
+    /// The cues for each pattern and noise; 20 by default.
+    pub trials: usize,
+    /// The side of a BAM that gets the noisy cue; X by default.
+    pub side: Option<Side>,
+    /// How neurons are updated.
+    pub updates: Updates,
+    /// The limit of each run.
+    pub budget: Budget,
+    /// The seed of the noise and of the updates.
+    pub seed: u64,
+}
+
+impl Default for BasinSettings {
+    fn default() -> Self {
+        let noise = |step| f64::from(step) / f64::from(2 * NOISE_STEPS);
+        Self {
+            noises: (0..=NOISE_STEPS).map(noise).collect(),
+            trials: DEFAULT_TRIALS,
+            side: None,
+            updates: Updates::default(),
+            budget: Budget::Auto,
+            seed: 0,
+        }
+    }
+}
+
+/// How well each pattern comes back from each level of noise.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Basins {
+    /// The labels of the patterns.
+    pub labels: Vec<String>,
+    /// The levels of noise.
+    pub noises: Vec<f64>,
+    /// For each pattern, a score at each level of noise.
+    pub scores: Vec<Vec<Score>>,
+}
+
+impl Basins {
+    /// For each level of noise, the mean over all patterns of one part of the score.
+    pub fn mean(&self, part: impl Fn(&Score) -> f64) -> Vec<f64> {
+        let mean_at = |level: usize| {
+            let total: f64 = self.scores.iter().map(|scores| part(&scores[level])).sum();
+            total / self.scores.len() as f64
+        };
+        (0..self.noises.len()).map(mean_at).collect()
+    }
+}
+
+impl Model {
+    /// Measures recall against noise. The observer is told the share of cues that are done.
+    ///
+    /// ```
+    /// use hop_memory::{BasinSettings, Model, Patterns, Random, Rule, unobserved};
+    ///
+    /// let patterns = Patterns::random(3, 200, &mut Random::new(0))?;
+    /// let model = Model::store(patterns, &Rule::Hebb.into(), &unobserved)?.model;
+    /// let settings = BasinSettings { noises: vec![0.2, 0.8], ..Default::default() };
+    /// assert_eq!(model.basins(&settings, &unobserved)?.mean(|score| score.exact), [1.0, 0.0]);
+    /// # Ok::<(), hop_memory::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`Error::NoPatterns`] for a network given by hand, [`Error::NoEffect`] for a setting that
+    /// would be ignored, and [`Error::Interrupted`] if the observer breaks. Also if a setting is
+    /// out of range.
+    pub fn basins(&self, settings: &BasinSettings, observer: Observer<'_>) -> Result<Basins> {
+        self.check()?;
+        self.check_side(settings.side)?;
+        settings.updates.check_for(self)?;
+        let run = settings.updates.discrete(settings.budget, settings.seed)?;
+        let measure = |memory: &dyn Probe| {
+            analysis::basins(memory, &settings.noises, settings.trials, &run, observer)
+        };
+        let scores = match self {
+            Self::Memory(memory, _) => measure(memory)?,
+            Self::Softmax(memory, _) => measure(memory)?,
+            Self::Bam(bam, _) => measure(&bam.probe_from(settings.side.unwrap_or(Side::X)))?,
+            Self::Network(_) => return Err(Error::NoPatterns),
+        };
+        Ok(Basins { labels: self.labels(), noises: settings.noises.clone(), scores })
+    }
+}

@@ -1,0 +1,163 @@
+//! Cues as a caller gives them, and their mask, noise and clamp.
+
+use hop_core::{Coding, Cue, Element, Random, State, check};
+use ndarray::{Array1, ArrayView2};
+use rayon::prelude::*;
+
+use super::settings::RecallSettings;
+use crate::catalog::Form;
+use crate::collection::index_labels;
+use crate::error::{Error, Result};
+use crate::layer::Layer;
+use crate::numbers::{coding_of, is_bit};
+use crate::words;
+
+/// The number of the noise's random stream. Those of the updates count up from 0, and never reach it.
+const NOISE_STREAM: usize = u32::MAX as usize;
+
+/// Some cues, with a label for each.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Labelled<T> {
+    pub(super) labels: Vec<String>,
+    pub(super) cues: Vec<T>,
+}
+
+impl<T> FromIterator<(String, T)> for Labelled<T> {
+    fn from_iter<I: IntoIterator<Item = (String, T)>>(pairs: I) -> Self {
+        let (labels, cues) = pairs.into_iter().unzip();
+        Self { labels, cues }
+    }
+}
+
+/// Each cue is labelled with its index.
+impl<T> From<Vec<T>> for Labelled<T> {
+    fn from(cues: Vec<T>) -> Self {
+        Self { labels: index_labels(cues.len()), cues }
+    }
+}
+
+impl<T> Labelled<T> {
+    pub(super) fn map<U>(self, convert: impl FnMut(T) -> U) -> Labelled<U> {
+        Labelled { labels: self.labels, cues: self.cues.into_iter().map(convert).collect() }
+    }
+}
+
+/// Where runs start.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub enum Cues {
+    /// Each stored pattern.
+    Stored,
+    /// The start of a stored word, in which `?` stands for any byte.
+    Word(String),
+    /// Bits, some of which may be unknown or clamped.
+    Bits(Labelled<Cue>),
+    /// Numbers, with NaN for an unknown one.
+    ///
+    /// Softmax memory takes them as they are. For other models they are bits, and a 0 among ±1
+    /// values is unknown too. If they are not all bits, the circuit takes them as its outputs.
+    Values(Labelled<Array1<f64>>),
+    /// The circuit's outputs, even if they look like bits.
+    Outputs(Labelled<Array1<f64>>),
+}
+
+impl From<Cue> for Cues {
+    fn from(cue: Cue) -> Self {
+        Self::Bits(vec![cue].into())
+    }
+}
+
+/// Labelled bits, as `hop-io` reads them.
+impl From<Vec<(String, Cue)>> for Cues {
+    fn from(cues: Vec<(String, Cue)>) -> Self {
+        Self::Bits(cues.into_iter().collect())
+    }
+}
+
+impl From<State> for Cues {
+    fn from(state: State) -> Self {
+        Cue::from(state).into()
+    }
+}
+
+impl Cues {
+    /// Takes [`Cues::Values`] from the rows of an array, labelled with their indices.
+    pub fn from_array<T: Element>(rows: ArrayView2<'_, T>) -> Self {
+        let cues: Vec<Array1<f64>> = rows.outer_iter().map(|row| row.mapv(T::to_number)).collect();
+        Self::Values(cues.into())
+    }
+
+    /// Whether these are numbers that cannot be taken as bits.
+    pub fn are_real(&self) -> bool {
+        match self {
+            Self::Stored | Self::Word(_) | Self::Bits(_) => false,
+            Self::Values(values) => !values.cues.iter().flatten().copied().all(is_bit),
+            Self::Outputs(_) => true,
+        }
+    }
+
+    /// The number of cues, unless it is the model's number of patterns.
+    pub(super) fn count(&self) -> Option<usize> {
+        match self {
+            Self::Stored => None,
+            Self::Word(_) => Some(1),
+            Self::Bits(bits) => Some(bits.cues.len()),
+            Self::Values(values) | Self::Outputs(values) => Some(values.cues.len()),
+        }
+    }
+
+    /// The cues as bits for this layer, with their mask, noise and clamp.
+    pub(super) fn prepare_bits(
+        self,
+        layer: &Layer<'_>,
+        settings: &RecallSettings,
+    ) -> Result<Labelled<Cue>> {
+        let Labelled { labels, cues } = self.into_bits(layer)?;
+        let prepare = |(index, mut cue): (usize, Cue)| {
+            check::size("neurons in the cue", layer.neurons(), cue.neurons())?;
+            if let Some(mask) = &settings.mask {
+                cue = cue.with_unknown(mask)?;
+            }
+            if let Some(noise) = settings.noise {
+                cue = cue.with_noise(noise, &mut noise_stream(settings.seed, index))?;
+            }
+            Ok(if settings.clamp { cue.clamp_known() } else { cue })
+        };
+        let cues = cues.into_par_iter().enumerate().map(prepare).collect::<Result<_>>()?;
+        Ok(Labelled { labels, cues })
+    }
+
+    fn into_bits(self, layer: &Layer<'_>) -> Result<Labelled<Cue>> {
+        let catalog = layer.catalog();
+        let are_real = self.are_real();
+        match self {
+            Self::Stored => {
+                let patterns = layer.bits().ok_or(Error::NoPatterns)?;
+                Ok(catalog.labels.iter().cloned().zip(patterns.iter().map(Cue::from)).collect())
+            }
+            Self::Word(word) if catalog.form == Form::Words => {
+                let cue = words::cue(&word, layer.neurons(), &catalog.labels)?;
+                Ok(Labelled { labels: vec![word], cues: vec![cue] })
+            }
+            Self::Word(_) => Err(Error::NotWords),
+            Self::Bits(cues) => Ok(cues),
+            Self::Values(values) if !are_real => {
+                let coding = coding_of(values.cues.iter().flatten().copied());
+                Ok(values.map(|bits| cue_of_bits(&bits, coding)))
+            }
+            Self::Values(_) | Self::Outputs(_) => Err(Error::NotBits),
+        }
+    }
+}
+
+fn cue_of_bits(bits: &Array1<f64>, coding: Coding) -> Cue {
+    let is_unknown = |bit: f64| bit.is_nan() || (bit == 0.0 && coding == Coding::Bipolar);
+    let high: State = bits.iter().map(|&bit| bit > 0.0).collect();
+    let unknown: State = bits.iter().map(|&bit| is_unknown(bit)).collect();
+    Cue::from(high).with_unknown(&unknown).expect("both states are as long as the bits")
+}
+
+/// The random stream of the noise on the cue with this index.
+pub(super) fn noise_stream(seed: u64, index: usize) -> Random {
+    Random::new(seed).task(NOISE_STREAM).task(index)
+}

@@ -1,0 +1,79 @@
+//! The one result of every kind of recall.
+
+use hop_dynamics::Stop;
+use hop_dynamics::analysis::{Classification, Outcome};
+use serde::{Deserialize, Serialize};
+
+use crate::neurons::Neurons;
+
+/// The results of some cues.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Recalled {
+    /// One result for each cue, in order.
+    pub results: Vec<Recall>,
+    /// The time that the runs took, without preparing cues or finding outcomes.
+    pub seconds: f64,
+}
+
+/// Where one cue ended.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Recall {
+    /// The cue's label.
+    pub cue: String,
+    /// The end state. For a BAM it is the layer that was not cued.
+    pub state: Neurons,
+    /// Why the run stopped.
+    pub stop: Stop,
+    /// How the end state relates to the stored patterns. A network given by hand has none.
+    pub outcome: Option<Outcome>,
+    /// The index of the nearest stored pattern.
+    pub nearest: Option<usize>,
+    /// The overlap with that pattern, from -1 to 1. For a BAM it is of both layers together.
+    pub overlap: Option<f64>,
+    /// The energy of the end state.
+    pub energy: f64,
+    /// The sweeps, round trips or integrator's steps that were run.
+    pub sweeps: u64,
+    /// The length of the cycle, if the run ended in one.
+    pub period: Option<u64>,
+    /// The time reached, if the circuit ran.
+    pub time: Option<f64>,
+    /// The word that the end state spells, if the patterns are words.
+    pub word: Option<String>,
+}
+
+impl Recall {
+    /// Whether the run ended on a stored pattern with the cue's own label, given the patterns' labels.
+    pub fn is_own_pattern(&self, labels: &[String]) -> bool {
+        let nearest = self.nearest.and_then(|index| labels.get(index));
+        self.outcome == Some(Outcome::Stored) && nearest == Some(&self.cue)
+    }
+
+    /// A result that has no label and no outcome yet.
+    pub(super) fn new(state: Neurons, stop: Stop, energy: f64, sweeps: u64) -> Self {
+        Self {
+            cue: String::new(),
+            state,
+            stop,
+            outcome: None,
+            nearest: None,
+            overlap: None,
+            energy,
+            sweeps,
+            period: None,
+            time: None,
+            word: None,
+        }
+    }
+
+    pub(super) fn classed(self, class: Option<Classification>) -> Self {
+        Self {
+            outcome: class.map(|class| class.outcome),
+            nearest: class.map(|class| class.nearest),
+            overlap: class.map(|class| class.overlap),
+            ..self
+        }
+    }
+}

@@ -1,0 +1,73 @@
+//! What each kind of run gives to a batch.
+
+use std::time::Instant;
+
+use hop_core::{Moment, Observer, Patterns, Spins, State};
+use hop_dynamics::analysis::{Classification, classify};
+use hop_dynamics::continuous::Circuit;
+use ndarray::Array1;
+use rayon::prelude::*;
+
+use super::result::{Recall, Recalled};
+use crate::error::Result;
+use crate::neurons::Neurons;
+
+/// Prepared cues on one kind of model. An index is always that of a cue, and a moment is of its run.
+pub(super) trait Runs: Sync {
+    /// Runs every cue.
+    fn run(&self, observer: Observer<'_>) -> Result<Recalled>;
+
+    /// Runs one cue as [`Runs::run`] does, and shows its moments to the observer.
+    fn watch(&self, index: usize, observer: Observer<'_>) -> Result<Recall>;
+
+    /// Where a cue starts.
+    fn start(&self, index: usize) -> Neurons;
+
+    /// The cued layer at a moment.
+    fn neurons(&self, moment: &dyn Moment) -> Neurons;
+
+    /// The neurons of every layer at a moment, as numbers.
+    fn values(&self, moment: &dyn Moment) -> Array1<f64> {
+        self.neurons(moment).to_array()
+    }
+
+    /// The overlap with each stored pattern at a moment.
+    fn overlaps(&self, moment: &dyn Moment) -> Vec<f64>;
+
+    /// The circuit, if one runs.
+    fn circuit(&self) -> Option<&Circuit<'_>> {
+        None
+    }
+}
+
+/// Times some runs, and then turns their ends into results.
+pub(super) fn run_and_describe<End: Send>(
+    run: impl FnOnce() -> hop_core::Result<Vec<End>>,
+    describe: impl Fn(End) -> Result<Recall> + Send + Sync,
+) -> Result<Recalled> {
+    let start = Instant::now();
+    let ends = run()?;
+    let seconds = start.elapsed().as_secs_f64();
+    let results = ends.into_par_iter().map(describe).collect::<Result<_>>()?;
+    Ok(Recalled { results, seconds })
+}
+
+/// The spins of a moment of a discrete run.
+pub(super) fn spins_of(moment: &dyn Moment) -> &Spins {
+    moment.spins().expect("a discrete run has spins")
+}
+
+/// What a state is, if there are patterns to compare it with.
+pub(super) fn class_of(
+    patterns: Option<&Patterns>,
+    state: &State,
+) -> Result<Option<Classification>> {
+    Ok(patterns.map(|patterns| classify(patterns, state)).transpose()?)
+}
+
+/// The overlap of some spins with each pattern, from -1 to 1.
+pub(super) fn overlaps_with(patterns: Option<&Patterns>, spins: &Spins) -> Vec<f64> {
+    let Some(patterns) = patterns else { return Vec::new() };
+    let dots = patterns.dots(spins).expect("a run is as long as its model's patterns");
+    dots.into_iter().map(|dot| f64::from(dot) / patterns.neurons() as f64).collect()
+}

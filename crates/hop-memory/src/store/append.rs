@@ -1,0 +1,103 @@
+//! Adding patterns to a model.
+
+use hop_core::{Observer, Patterns, SoftmaxMemory, check};
+use ndarray::{Axis, concatenate};
+
+use super::patterns::StoreSettings;
+use super::report::Stored;
+use crate::catalog::{Catalog, Form};
+use crate::collection::Collection;
+use crate::error::{Error, Result};
+use crate::model::Model;
+use crate::shades::Shades;
+use crate::storage::Storage;
+
+impl Model {
+    /// A model of these patterns and more, just as if all had been stored at once.
+    ///
+    /// It keeps the model's rule unless the settings name one. A rule or a β that was chosen
+    /// automatically is chosen again.
+    ///
+    /// ```
+    /// use hop_memory::{Collection, Model, StoreSettings, unobserved};
+    ///
+    /// let settings = StoreSettings::default();
+    /// let model = Model::store(Collection::from_words(["cat"])?, &settings, &unobserved)?.model;
+    /// let grown = model.append(Collection::from_words(["horse"])?, &settings, &unobserved)?;
+    /// assert_eq!(grown.model.labels(), ["cat", "horse"]);
+    /// # Ok::<(), hop_memory::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`Error::Scale`] for images on another scale than the stored ones. Also if the new patterns
+    /// have another size or form, and as for [`Model::rule_for_append`] and [`Model::store`].
+    pub fn append(
+        &self,
+        more: impl Into<Collection>,
+        settings: &StoreSettings,
+        observer: Observer<'_>,
+    ) -> Result<Stored> {
+        let rule = self.rule_for_append(settings)?;
+        let more = more.into().numbered_from(self.layer(None)?.count());
+        let all = match self {
+            Self::Memory(memory, catalog) => join_bits(memory.patterns(), catalog, more)?,
+            Self::Softmax(memory, catalog) => join_reals(memory, catalog, more)?,
+            Self::Network(_) | Self::Bam(..) => return Err(Error::CannotAppend),
+        };
+        Self::store(all, &StoreSettings { rule: Some(rule), ..*settings }, observer)
+    }
+
+    /// The rule that [`Model::append`] would use.
+    ///
+    /// # Errors
+    /// [`Error::CannotAppend`] for a BAM or a network given by hand, or if the settings would turn
+    /// a memory of bits into one of real values, or the reverse.
+    pub fn rule_for_append(&self, settings: &StoreSettings) -> Result<Storage> {
+        match (self, settings.rule) {
+            (Self::Memory(_, catalog), None) if catalog.automatic => Ok(Storage::Auto),
+            (Self::Memory(memory, _), None) => Ok(Storage::Rule(memory.rule())),
+            (Self::Memory(..), Some(rule @ (Storage::Auto | Storage::Rule(_)))) => Ok(rule),
+            (Self::Softmax(..), Some(rule @ Storage::Softmax { beta: Some(_) })) => Ok(rule),
+            (Self::Softmax(memory, catalog), None | Some(Storage::Softmax { beta: None })) => {
+                Ok(Storage::Softmax { beta: (!catalog.automatic).then(|| memory.beta()) })
+            }
+            _ => Err(Error::CannotAppend),
+        }
+    }
+}
+
+fn join_bits(old: &Patterns, old_catalog: &Catalog, more: Collection) -> Result<Collection> {
+    let catalog = join_catalogs(old_catalog, more.catalog())?;
+    if catalog.form == Form::Words {
+        // A longer word makes every pattern longer.
+        return Collection::from_words(catalog.labels);
+    }
+    let (new, _) = more.into_bits()?;
+    check::size("neurons in a new pattern", old.neurons(), new.neurons())?;
+    Collection::from_bits(Patterns::new(old.iter().chain(new.iter()))?, catalog)
+}
+
+fn join_reals(old: &SoftmaxMemory, old_catalog: &Catalog, more: Collection) -> Result<Collection> {
+    let catalog = join_catalogs(old_catalog, more.catalog())?;
+    let (new, new_catalog) = more.into_reals()?;
+    check::size("entries in a new pattern", old.patterns().ncols(), new.ncols())?;
+    if catalog.form.size().is_some() {
+        for (label, pixels) in new_catalog.labels.iter().zip(new.rows()) {
+            Shades::of(old).check("pattern", label, pixels)?;
+        }
+    }
+    let all = concatenate(Axis(0), &[old.patterns(), new.view()]).expect("the widths agree");
+    Collection::from_reals(all, catalog)
+}
+
+/// The old catalog, with the new labels after its own. Plain values can be the pixels of an image.
+fn join_catalogs(old: &Catalog, new: &Catalog) -> Result<Catalog> {
+    let forms_agree = match (old.form, new.form) {
+        (Form::Image { size: old, .. }, Form::Image { size: new, .. }) => old == new,
+        (old, new) => (old == Form::Words) == (new == Form::Words),
+    };
+    check::that(forms_agree, "the new patterns must have the form and size of the stored ones")?;
+    let mut catalog = old.clone();
+    catalog.labels.extend_from_slice(&new.labels);
+    Ok(catalog)
+}

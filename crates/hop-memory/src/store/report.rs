@@ -1,0 +1,112 @@
+//! How well a new model holds its patterns, and why.
+
+use std::fmt;
+use std::ops::ControlFlow;
+
+use hop_core::{Observer, Patterns, Rule, Status};
+use hop_dynamics::HebbTrial;
+use hop_dynamics::analysis::{Cause, diagnose};
+use serde::{Deserialize, Serialize};
+
+use crate::error::Result;
+use crate::model::Model;
+use crate::stages::stage;
+
+/// A new model, with its report.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Stored {
+    /// The model.
+    pub model: Model,
+    /// How well it holds its patterns.
+    pub report: StoreReport,
+}
+
+/// How well a model holds its patterns or pairs.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct StoreReport {
+    /// Why the rule was chosen, if it was chosen automatically.
+    pub trial: Option<HebbTrial>,
+    /// How many are fixed points.
+    pub stable: usize,
+    /// The labels of the others.
+    pub unstable: Vec<String>,
+    /// Why there are others, if there are any.
+    pub diagnosis: Option<Diagnosis>,
+}
+
+/// Why some patterns are not fixed points.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Diagnosis {
+    /// The rule cannot hold these bits.
+    Rule(Cause),
+    /// Softmax memory's β is too low to keep near patterns apart.
+    LowBeta,
+}
+
+impl Diagnosis {
+    fn of_bits(patterns: &Patterns, rule: Rule) -> Self {
+        Self::Rule(diagnose(patterns, rule))
+    }
+
+    fn of(model: &Model) -> Option<Self> {
+        match model {
+            Model::Memory(memory, _) => Some(Self::of_bits(memory.patterns(), memory.rule())),
+            Model::Bam(bam, _) => Some(Self::of_bits(bam.pairs(), bam.rule())),
+            Model::Softmax(..) => Some(Self::LowBeta),
+            Model::Network(_) => None,
+        }
+    }
+}
+
+impl fmt::Display for Diagnosis {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Rule(Cause::Load { load, capacity }) => write!(
+                formatter,
+                "load: {load:.3} patterns a neuron, where this rule holds about {capacity:.3} \
+                 if they are random"
+            ),
+            Self::Rule(Cause::Correlation { overlap, chance }) => write!(
+                formatter,
+                "correlation: the patterns overlap by {overlap:.2}, where random ones would by \
+                 {chance:.3}"
+            ),
+            Self::LowBeta => formatter.write_str("near patterns merge at this beta"),
+        }
+    }
+}
+
+impl Stored {
+    /// The observer of the first stage of storing, which makes the model. Testing it is the second.
+    pub(super) fn first_stage(
+        observer: Observer<'_>,
+    ) -> impl Fn(Status<'_>) -> ControlFlow<()> + Sync {
+        stage(observer, 0, 2)
+    }
+
+    pub(super) fn new(
+        model: Model,
+        trial: Option<HebbTrial>,
+        observer: Observer<'_>,
+    ) -> Result<Self> {
+        let labels = model.labels();
+        let count = labels.len();
+        let mut unstable = Vec::new();
+        // A trial that passed has already found every pattern stable.
+        if trial != Some(HebbTrial::Passed) {
+            for (label, is_stable) in labels.into_iter().zip(model.stable(&stage(observer, 1, 2))?)
+            {
+                if !is_stable {
+                    unstable.push(label);
+                }
+            }
+        }
+        let diagnosis = if unstable.is_empty() { None } else { Diagnosis::of(&model) };
+        let report = StoreReport { trial, stable: count - unstable.len(), unstable, diagnosis };
+        Ok(Self { model, report })
+    }
+}

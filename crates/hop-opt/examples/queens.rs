@@ -4,45 +4,40 @@
 use hop_opt::quadratic::{Constraint, Problem, Settings, solve};
 use hop_opt::unobserved;
 
+/// The squares along a side of the board.
 const SIZE: usize = 8;
 
-fn main() -> hop_core::Result<()> {
-    let squares = |on_line: &dyn Fn(usize, usize) -> bool| {
-        (0..SIZE * SIZE).filter(|square| on_line(square / SIZE, square % SIZE)).collect::<Vec<_>>()
-    };
+/// The cost of breaking a constraint. With no objective to outweigh, any positive weight does.
+const WEIGHT: f64 = 1.0;
+
+/// The variables of the squares whose row and column are on a line.
+fn squares(is_on_line: impl Fn(usize, usize) -> bool) -> impl Iterator<Item = usize> {
+    (0..SIZE * SIZE).filter(move |square| is_on_line(square / SIZE, square % SIZE))
+}
+
+fn main() -> hop_opt::Result<()> {
     let mut problem = Problem::new(SIZE * SIZE);
     for line in 0..SIZE {
-        problem.require(
-            format!("row {line}"),
-            Constraint::one_hot(squares(&|row, _| row == line)),
-            1.0,
-        )?;
-        problem.require(
-            format!("column {line}"),
-            Constraint::one_hot(squares(&|_, column| column == line)),
-            1.0,
-        )?;
+        let row = Constraint::one_hot(squares(|row, _| row == line));
+        problem.require(format!("row {line}"), row, WEIGHT)?;
+        let column = Constraint::one_hot(squares(|_, column| column == line));
+        problem.require(format!("column {line}"), column, WEIGHT)?;
     }
     for line in 0..2 * SIZE - 1 {
-        let rising = squares(&|row, column| row + column == line);
-        let falling = squares(&|row, column| row + SIZE - 1 - column == line);
-        problem.require(format!("rising diagonal {line}"), Constraint::at_most_one(rising), 1.0)?;
-        problem.require(
-            format!("falling diagonal {line}"),
-            Constraint::at_most_one(falling),
-            1.0,
-        )?;
+        let rising = squares(|row, column| row + column == line);
+        let falling = squares(|row, column| row + SIZE - 1 - column == line);
+        problem.require(format!("rising {line}"), Constraint::at_most_one(rising), WEIGHT)?;
+        problem.require(format!("falling {line}"), Constraint::at_most_one(falling), WEIGHT)?;
     }
 
     let settings = Settings { target: Some(0.0), ..Settings::default() };
     let board = solve(&problem.to_model()?, &settings, &unobserved)?.state;
     for row in 0..SIZE {
-        println!(
-            "{}",
-            (0..SIZE)
-                .map(|column| if board.get(row * SIZE + column) { "Q " } else { ". " })
-                .collect::<String>()
-        );
+        for column in 0..SIZE {
+            let has_queen = board.get(row * SIZE + column);
+            print!("{} ", if has_queen { 'Q' } else { '.' });
+        }
+        println!();
     }
     println!("broken constraints: {:?}", problem.broken(&board)?);
     Ok(())

@@ -1,16 +1,22 @@
-//! What the solvers share: the budget, the observer, and the record of the best value.
+//! What the solvers' threads share: the clock, the observer, and the record of the best value.
 
 use std::ops::ControlFlow;
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
-use hop_core::{Budget, Observer, Status};
+use hop_core::{Budget, Observer, Result, Status, check};
 use hop_dynamics::Stop;
 use serde::{Deserialize, Serialize};
 
-/// The most improvements on record; past it, every other one is dropped.
+use crate::sense::Sense;
+
+/// The most improvements on record, which is more than a plot can show. When the record is full,
+/// every other one is dropped.
 const LONGEST_HISTORY: usize = 4096;
+
+/// A longer budget is cut to this, about 136 years, so that arithmetic on times cannot overflow.
+const LONGEST_TIME: Duration = Duration::from_secs(u32::MAX as u64);
 
 /// A new best value.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -21,35 +27,28 @@ pub struct Improvement {
     pub value: f64,
 }
 
+/// One call of a solver.
 pub(crate) struct Search<'a> {
     observer: Observer<'a>,
     start: Instant,
+    /// The budget, if it is one of time.
     time: Option<Duration>,
-    /// 1 to minimise and -1 to maximise.
-    sign: f64,
+    sense: Sense,
     history: Mutex<Vec<Improvement>>,
     interrupted: AtomicBool,
 }
 
 impl<'a> Search<'a> {
-    pub(crate) fn start(
-        budget: Budget,
-        sign: f64,
-        observer: Observer<'a>,
-    ) -> hop_core::Result<Self> {
-        hop_core::check::that(budget != Budget::Steps(0), "the budget must be at least one step")?;
-        let time = if let Budget::Time(time) = budget {
-            Some(time.min(Duration::from_secs(u32::MAX.into())))
-        } else {
-            None
-        };
+    /// Starts the clock.
+    pub(crate) fn start(budget: Budget, sense: Sense, observer: Observer<'a>) -> Result<Self> {
+        check::that(budget != Budget::Steps(0), "the budget must be at least one step")?;
         Ok(Self {
             observer,
             start: Instant::now(),
-            time,
-            sign,
+            time: budget.time().map(|time| time.min(LONGEST_TIME)),
+            sense,
             history: Mutex::default(),
-            interrupted: false.into(),
+            interrupted: AtomicBool::new(false),
         })
     }
 
@@ -59,25 +58,28 @@ impl<'a> Search<'a> {
 
     /// The time that is left, if the budget is one of time.
     pub(crate) fn remaining(&self) -> Option<Duration> {
-        self.time.map(|time| time.saturating_sub(self.start.elapsed()))
+        self.time.map(|time| time.saturating_sub(self.elapsed()))
     }
 
     /// Notes a value that has been reached.
     pub(crate) fn offer(&self, value: f64) {
         let mut history = self.history();
-        if history.last().is_none_or(|best| self.sign * value < self.sign * best.value) {
+        if history.last().is_none_or(|best| self.sense.is_better(value, best.value)) {
             if history.len() == LONGEST_HISTORY {
                 *history = history.iter().step_by(2).copied().collect();
             }
-            history.push(Improvement { seconds: self.start.elapsed().as_secs_f64(), value });
+            history.push(Improvement { seconds: self.elapsed().as_secs_f64(), value });
         }
     }
 
-    /// Tells the observer how much of a work budget is spent. Breaks when it does, or time is up.
+    /// Reports to the observer, and breaks if the search is over.
+    ///
+    /// `work_fraction` is the share of a budget of work that is spent. A budget of time ignores it.
     pub(crate) fn tick(&self, work_fraction: f64) -> ControlFlow<()> {
-        let fraction = self
-            .time
-            .map_or(work_fraction, |time| self.start.elapsed().div_duration_f64(time).min(1.0));
+        let fraction = match self.time {
+            Some(time) => self.elapsed().div_duration_f64(time).min(1.0),
+            None => work_fraction,
+        };
         let best = self.history().last().map(|best| best.value);
         if (self.observer)(Status::new(fraction).with_best(best)).is_break() {
             self.interrupted.store(true, Ordering::Relaxed);
@@ -85,34 +87,74 @@ impl<'a> Search<'a> {
         if self.is_over() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
 
+    /// Whether the observer has stopped the search, or the time is up.
     pub(crate) fn is_over(&self) -> bool {
         !self.has_time_for(Duration::ZERO)
     }
 
     /// Whether work of this length would end within the time, and is still wanted.
     pub(crate) fn has_time_for(&self, work: Duration) -> bool {
-        self.stop() != Stop::Interrupted && self.remaining().is_none_or(|left| left > work)
+        !self.is_interrupted() && self.remaining().is_none_or(|left| left > work)
     }
 
+    /// Whether the observer has stopped the search.
+    pub(crate) fn is_interrupted(&self) -> bool {
+        self.interrupted.load(Ordering::Relaxed)
+    }
+
+    /// Why the search ended, if it did not reach a target.
     pub(crate) fn stop(&self) -> Stop {
-        if self.interrupted.load(Ordering::Relaxed) { Stop::Interrupted } else { Stop::Limit }
+        if self.is_interrupted() { Stop::Interrupted } else { Stop::Limit }
     }
 
-    /// The improvements, ending in the exact final value: values met on the way may be rounded.
+    /// The improvements, ending in the exact final value, if there is one.
+    ///
+    /// Values on the way may be rounded, and so seem as good or better. The final value takes the
+    /// place and the time of the first such.
     pub(crate) fn finish(self, value: Option<f64>) -> Vec<Improvement> {
         let mut history = std::mem::take(&mut *self.history());
-        if let Some(value) = value {
-            let reached =
-                history.iter().position(|seen| self.sign * seen.value <= self.sign * value);
-            let seconds =
-                reached.map_or(self.start.elapsed().as_secs_f64(), |place| history[place].seconds);
-            history.truncate(reached.unwrap_or(history.len()));
-            history.push(Improvement { seconds, value });
-        }
+        let Some(value) = value else { return history };
+        let worse = history.partition_point(|earlier| self.sense.is_better(value, earlier.value));
+        let seconds = match history.get(worse) {
+            Some(as_good) => as_good.seconds,
+            None => self.elapsed().as_secs_f64(),
+        };
+        history.truncate(worse);
+        history.push(Improvement { seconds, value });
         history
     }
 
-    fn history(&self) -> std::sync::MutexGuard<'_, Vec<Improvement>> {
-        self.history.lock().unwrap_or_else(|poisoned| poisoned.into_inner())
+    fn history(&self) -> MutexGuard<'_, Vec<Improvement>> {
+        self.history.lock().expect("nothing panics while it holds the history")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use hop_core::unobserved;
+
+    use super::*;
+
+    fn history_of(sense: Sense, offers: impl IntoIterator<Item = f64>, last: f64) -> Vec<f64> {
+        let search = Search::start(Budget::Auto, sense, &unobserved).unwrap();
+        for value in offers {
+            search.offer(value);
+        }
+        search.finish(Some(last)).iter().map(|improvement| improvement.value).collect()
+    }
+
+    #[test]
+    fn the_history_holds_only_improvements_and_ends_in_the_exact_value() {
+        let offers = [5.0, 7.0, 5.0, 3.0, 1.99, 1.98];
+        assert_eq!(history_of(Sense::Minimize, offers, 2.0), [5.0, 3.0, 2.0]);
+        assert_eq!(history_of(Sense::Maximize, offers, 8.0), [5.0, 7.0, 8.0]);
+    }
+
+    #[test]
+    fn a_long_history_is_thinned_but_keeps_its_ends() {
+        let history = history_of(Sense::Maximize, (0..20_000).map(f64::from), 19_999.0);
+        assert!(history.len() <= LONGEST_HISTORY);
+        assert_eq!(history.first(), Some(&0.0));
+        assert_eq!(history.last(), Some(&19_999.0));
     }
 }

@@ -1,39 +1,23 @@
 //! The quadratic model, and its exact conversions.
 
 use hop_core::{Coding, MAX_NEURONS, Network, Result, Sparse, State, check};
-use ndarray::{Array1, ArrayView1, ArrayView2};
+use ndarray::{Array1, ArrayView1, ArrayView2, aview1};
 use serde::{Deserialize, Serialize};
 
-/// Which way is better.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Sense {
-    /// Lower.
-    #[default]
-    Minimize,
-    /// Higher.
-    Maximize,
-}
-
-impl Sense {
-    /// The factor that turns a value into one to minimise.
-    pub fn sign(self) -> f64 {
-        if self == Self::Minimize { 1.0 } else { -1.0 }
-    }
-}
+use crate::sense::Sense;
 
 /// The objective `offset + Σ h_i v_i + Σ_{i<j} J_ij v_i v_j`.
 ///
 /// With binary variables it is a QUBO, and with bipolar ones an Ising model.
 ///
 /// ```
-/// use hop_core::Coding;
+/// use hop_opt::Coding;
 /// use hop_opt::quadratic::Model;
 ///
 /// let qubo = Model::new(2, Coding::Binary, [(0, 0, -1.0), (0, 1, 3.0)])?;
 /// let ising = qubo.to_coding(Coding::Bipolar)?;
 /// assert_eq!(ising.value(&"11".parse()?)?, 2.0);
-/// # Ok::<(), hop_core::Error>(())
+/// # Ok::<(), hop_opt::Error>(())
 /// ```
 #[derive(Debug, Clone, PartialEq)]
 pub struct Model {
@@ -56,7 +40,12 @@ pub struct MaxCut {
 }
 
 impl Model {
-    /// A model to minimise. A term that names one variable twice is linear, and repeated terms add.
+    /// A model to minimise, from terms of two variables and a coefficient. A term that names one
+    /// variable twice is linear, and repeated terms add.
+    ///
+    /// # Errors
+    /// If there are no variables or too many, a term names one past the last, or a variable's
+    /// coefficients do not have a finite sum within ±1e150.
     pub fn new(
         variables: usize,
         coding: Coding,
@@ -64,56 +53,68 @@ impl Model {
     ) -> Result<Self> {
         check::that(variables > 0, "there must be at least one variable")?;
         check::at_most("variables", variables, MAX_NEURONS)?;
-        let (mut linear, mut pairs) = (Array1::zeros(variables), Vec::new());
-        for term @ (a, b, coefficient) in terms {
+        let mut linear = Array1::zeros(variables);
+        let mut couplings = Vec::new();
+        for (a, b, coefficient) in terms {
             check::that(a.max(b) < variables, "a term names a variable past the last")?;
-            if a == b { linear[a] += coefficient } else { pairs.push(term) }
+            if a == b {
+                linear[a] += coefficient;
+            } else {
+                couplings.push((a, b, coefficient));
+            }
         }
-        Ok(Self {
-            terms: Sparse::new(linear.view(), pairs)?,
-            coding,
-            sense: Sense::Minimize,
-            offset: 0.0,
-        })
+        let terms = Sparse::new(linear.view(), couplings)?;
+        Ok(Self { terms, coding, sense: Sense::Minimize, offset: 0.0 })
     }
 
     /// The QUBO `xᵀQx`, for a full or a triangular matrix.
+    ///
+    /// # Errors
+    /// If the matrix is not square, and as for [`Model::new`].
     pub fn from_matrix(matrix: ArrayView2<'_, f64>) -> Result<Self> {
         check::size("columns in a square matrix", matrix.nrows(), matrix.ncols())?;
-        let upper = matrix.indexed_iter().filter(|((a, b), _)| a <= b);
-        let terms = upper
-            .map(|((a, b), &entry)| (a, b, if a == b { entry } else { entry + matrix[[b, a]] }));
-        Self::new(
-            matrix.nrows(),
-            Coding::Binary,
-            terms.filter(|&(.., coefficient)| coefficient != 0.0),
-        )
+        let size = matrix.nrows();
+        let coefficient = |a: usize, b: usize| {
+            if a == b { matrix[[a, a]] } else { matrix[[a, b]] + matrix[[b, a]] }
+        };
+        let terms = (0..size)
+            .flat_map(|a| (a..size).map(move |b| (a, b, coefficient(a, b))))
+            .filter(|&(_, _, coefficient)| coefficient != 0.0);
+        Self::new(size, Coding::Binary, terms)
     }
 
     /// The weight of the edges whose ends differ, to be maximised. A loop is never cut.
+    ///
+    /// # Errors
+    /// As for [`Model::new`].
     pub fn max_cut(
         nodes: usize,
         edges: impl IntoIterator<Item = (usize, usize, f64)>,
     ) -> Result<Self> {
-        let terms = edges
-            .into_iter()
-            .map(|(a, b, weight)| (a, b, if a == b { 0.0 } else { -weight / 2.0 }));
-        let model = Self::new(nodes, Coding::Bipolar, terms)?;
-        let offset = 0.0 - model.couplings().map(|(.., coupling)| coupling).sum::<f64>();
-        Ok(model.with_offset(offset)?.with_sense(Sense::Maximize))
+        // An edge adds `weight · (1 - s_a s_b) / 2` to the cut.
+        let term = |(a, b, weight): (usize, usize, f64)| {
+            let coupling = if a == b { 0.0 } else { -weight / 2.0 };
+            (a, b, coupling)
+        };
+        let model = Self::new(nodes, Coding::Bipolar, edges.into_iter().map(term))?;
+        let total: f64 = model.couplings().map(|(_, _, coupling)| coupling).sum();
+        // Unlike a negation, a subtraction never gives -0.
+        Ok(model.with_offset(0.0 - total)?.with_sense(Sense::Maximize))
     }
 
     /// The energy of a Hopfield network, whose weights have the opposite sign to Ising couplings.
+    ///
+    /// # Errors
+    /// As for [`Model::new`].
     pub fn from_network(network: &Sparse) -> Result<Self> {
-        Ok(Self {
-            terms: network.rescaled(-1.0, -&network.biases())?,
-            coding: Coding::Bipolar,
-            sense: Sense::Minimize,
-            offset: 0.0,
-        })
+        let terms = network.rescaled(-1.0, -&network.biases())?;
+        Ok(Self { terms, coding: Coding::Bipolar, sense: Sense::Minimize, offset: 0.0 })
     }
 
     /// Sets the constant term.
+    ///
+    /// # Errors
+    /// If it is not finite and within ±1e150.
     pub fn with_offset(self, offset: f64) -> Result<Self> {
         check::finite("the offset", [offset])?;
         Ok(Self { offset, ..self })
@@ -160,65 +161,103 @@ impl Model {
     }
 
     /// The objective at a state.
+    ///
+    /// # Errors
+    /// If the state has another number of variables.
     pub fn value(&self, state: &State) -> Result<f64> {
         check::size("variables in the state", self.variables(), state.len())?;
-        // Bits, unlike numbers, stay in the cache however many there are.
-        let value = |variable: usize| f64::from(self.coding.value(state.get(variable)));
-        let later = |a: usize| {
-            let (others, couplings) = self.terms.row(a);
-            let first = others.partition_point(|&b| (b as usize) < a);
-            others[first..]
-                .iter()
-                .zip(&couplings[first..])
-                .map(|(&b, coupling)| coupling * value(b as usize))
-                .sum::<f64>()
-        };
-        let terms = (0..state.len())
-            .filter(|&a| value(a) != 0.0)
-            .map(|a| value(a) * (self.linear()[a] + later(a)));
-        Ok(self.offset + terms.sum::<f64>())
+        // The state is read as bits, which stay in the cache where an array of numbers would not.
+        let value_of = |variable: usize| f64::from(self.coding.value(state.get(variable)));
+        let linear = self.linear();
+        let mut total = 0.0;
+        for variable in 0..state.len() {
+            if value_of(variable) == 0.0 {
+                continue;
+            }
+            // Each coupling is counted at its lower variable.
+            let (others, couplings) = self.terms.row(variable);
+            let first_higher = others.partition_point(|&other| (other as usize) < variable);
+            let higher = others[first_higher..].iter().zip(&couplings[first_higher..]);
+            let coupled: f64 =
+                higher.map(|(&other, coupling)| coupling * value_of(other as usize)).sum();
+            total += value_of(variable) * (linear[variable] + coupled);
+        }
+        Ok(self.offset + total)
     }
 
     /// The same objective in the other kind of variable, by `x = (s + 1) / 2`.
+    ///
+    /// # Errors
+    /// If the new coefficients or the new offset are past ±1e150.
     pub fn to_coding(&self, coding: Coding) -> Result<Self> {
-        let (terms, offset) = self.substituted(coding, 1.0)?;
-        Self { terms, coding, ..*self }.with_offset(offset)
+        let Substituted { terms, constant } = self.substituted(coding, 1.0)?;
+        Self { terms, coding, ..*self }.with_offset(constant)
     }
 
-    /// A Hopfield network and a constant: the value is the constant plus the energy, or less it if maximised.
+    /// A Hopfield network and a constant. The value is the constant plus the energy, or the constant
+    /// less the energy if the model is maximised.
+    ///
+    /// # Errors
+    /// If a neuron's weights sum to more than 1e150 in size.
     pub fn to_network(&self) -> Result<(Sparse, f64)> {
-        self.substituted(Coding::Bipolar, -self.sense.sign())
+        let Substituted { terms, constant } = self.substituted(Coding::Bipolar, -self.sense.sign())?;
+        Ok((terms, constant))
     }
 
     /// The equivalent Max-Cut problem.
+    ///
+    /// # Errors
+    /// As for [`Model::to_network`].
     pub fn to_max_cut(&self) -> Result<MaxCut> {
-        let ((network, constant), extra) = (self.to_network()?, self.variables());
-        let to_extra = network
-            .biases()
-            .into_iter()
-            .enumerate()
-            .filter(|(_, bias)| **bias != 0.0)
-            .map(|(node, &bias)| (node, extra, bias));
-        let edges: Vec<_> =
-            network.pairs().chain(to_extra).map(|(a, b, weight)| (a, b, -2.0 * weight)).collect();
-        let uncut_energy = edges.iter().map(|(.., weight)| weight / 2.0).sum::<f64>();
-        let nodes = extra + usize::from(edges.last().is_some_and(|&(_, node, _)| node == extra));
+        let (network, constant) = self.to_network()?;
+        let mut edges: Vec<_> = network.pairs().map(|(a, b, weight)| (a, b, -2.0 * weight)).collect();
+        // A bias is a weight to an extra node that is held high.
+        let extra_node = self.variables();
+        let mut nodes = self.variables();
+        for (node, &bias) in network.biases().iter().enumerate() {
+            if bias != 0.0 {
+                edges.push((node, extra_node, -2.0 * bias));
+                nodes = extra_node + 1;
+            }
+        }
+        let uncut_energy: f64 = edges.iter().map(|(_, _, weight)| weight / 2.0).sum();
         Ok(MaxCut { nodes, edges, constant: constant + self.sense.sign() * uncut_energy })
     }
 
-    /// The terms in another coding, times `sign`, and the constant. Every conversion goes through here.
-    fn substituted(&self, coding: Coding, sign: f64) -> Result<(Sparse, f64)> {
-        // Each old variable is `slope · new + shift`.
-        let (slope, shift) = match (self.coding, coding) {
-            (Coding::Binary, Coding::Bipolar) => (0.5, 0.5),
-            (Coding::Bipolar, Coding::Binary) => (2.0, -1.0),
-            _ => (1.0, 0.0),
-        };
-        let sums = Array1::from_shape_fn(self.variables(), |variable| {
-            ndarray::aview1(self.terms.row(variable).1).sum()
+    /// The objective in another coding, with its terms times `sign`. Every conversion uses this.
+    fn substituted(&self, coding: Coding, sign: f64) -> Result<Substituted> {
+        let Affine { slope, shift } = Affine::between(self.coding, coding);
+        let row_sums = Array1::from_shape_fn(self.variables(), |variable| {
+            let (_, couplings) = self.terms.row(variable);
+            aview1(couplings).sum()
         });
-        let linear = (&sums * shift + self.linear()) * (slope * sign);
-        let constant = self.offset + shift * self.linear().sum() + shift * shift * sums.sum() / 2.0;
-        Ok((self.terms.rescaled(slope * slope * sign, linear)?, constant))
+        let linear = (&row_sums * shift + self.linear()) * (slope * sign);
+        let terms = self.terms.rescaled(slope * slope * sign, linear)?;
+        // The rows hold each coupling twice.
+        let constant =
+            self.offset + shift * self.linear().sum() + shift * shift * row_sums.sum() / 2.0;
+        Ok(Substituted { terms, constant })
+    }
+}
+
+/// An objective after a change of variables.
+struct Substituted {
+    terms: Sparse,
+    constant: f64,
+}
+
+/// A change of variables: the old one is `slope · new + shift`.
+struct Affine {
+    slope: f64,
+    shift: f64,
+}
+
+impl Affine {
+    fn between(old: Coding, new: Coding) -> Self {
+        match (old, new) {
+            (Coding::Binary, Coding::Bipolar) => Self { slope: 0.5, shift: 0.5 },
+            (Coding::Bipolar, Coding::Binary) => Self { slope: 2.0, shift: -1.0 },
+            _ => Self { slope: 1.0, shift: 0.0 },
+        }
     }
 }

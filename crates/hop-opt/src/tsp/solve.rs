@@ -14,6 +14,7 @@ use serde::{Deserialize, Serialize};
 use super::{Constants, Encoding, Instance, Penalties, Tour, anneal, discrete, tank};
 use crate::limited::Limits;
 use crate::search::Search;
+use crate::sense::Sense;
 use crate::{Budget, Improvement, Observer};
 
 /// Runs of a whole network between looks at the best tour.
@@ -128,7 +129,7 @@ impl Solution {
 pub fn solve(instance: &Instance, settings: &Settings, observer: Observer<'_>) -> Result<Solution> {
     check::that(settings.runs != Some(0), "there must be at least one run")?;
     settings.start.iter().try_for_each(|start| instance.length(start).map(drop))?;
-    let search = Search::start(settings.budget, 1.0, observer)?;
+    let search = Search::start(settings.budget, Sense::Minimize, observer)?;
     let mut solution = Solution::default();
     if let Method::Anneal { steps } = settings.method {
         check::that(steps > 0, "annealing needs at least one step")?;

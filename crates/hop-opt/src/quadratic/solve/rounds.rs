@@ -1,288 +1,273 @@
-//! Spending the budget: how long each anneal is, and what is done with its replicas.
+//! Carrying out a plan: running its rounds, and keeping the best of their replicas.
 
 use std::ops::ControlFlow;
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use hop_core::{Network, Random, Result, Sparse, State};
-use hop_dynamics::{Process, Progress, Stop};
+use hop_core::{Network, Random, Result, State};
+use hop_dynamics::Progress;
 use rayon::prelude::*;
 
-use super::engine::{self, Engine, Replicas};
 use super::merge::Merger;
-use super::{Method, Settings};
-use crate::Budget;
-use crate::limited::{self, Limits};
+use super::plan::{Clock, Plan, Round, Workload};
+use super::settings::Settings;
+use crate::quadratic::methods::engine::Replicas;
+use crate::quadratic::methods::method::Method;
+use crate::quadratic::sampler::batch::{Length, Supervisor, run_batch};
+use crate::quadratic::sampler::prepared::{Candidate, Sampler};
 use crate::search::Search;
 
-/// Anneals side by side under a work budget. It is fixed so that the thread count changes nothing.
-const BATCHES: usize = 4;
+/// The share of a run between looks at its best replica. Each look costs about a sweep.
+const SHARE_BETWEEN_CHECKPOINTS: f64 = 1.0 / 16.0;
 
-/// Under a time budget each thread gets a batch, unless together they would hold more neurons than this.
-const MOST_NEURONS_AT_ONCE: usize = 1 << 22;
+/// The fewest sweeps between those looks, so that they add only a few percent to a short run.
+const FEWEST_SWEEPS_BETWEEN_CHECKPOINTS: u64 = 32;
 
-/// The sweeps of the shortest anneal.
-const SHORTEST: u64 = 16;
+/// The relative error allowed in meeting a target: some tens of `f64` roundings.
+const TARGET_TOLERANCE: f64 = 1e-14;
 
-/// The sweeps of a first anneal, for an interrupted search to fall back on while the long one is still hot.
-const PREVIEW: u64 = 100;
+/// The relative error of an energy from `f32` lanes. One this near the target is computed exactly.
+const LANE_TOLERANCE: f64 = 1e-5;
 
-/// From this many sweeps, merging the replicas costs little beside the anneal.
-const MERGED_FROM: u64 = 200;
+/// The value of [`Rounds::winner`] until a batch meets the target. It is above every batch's index.
+const NO_WINNER: usize = usize::MAX;
 
-/// Looks at the best replica during one anneal.
-const CHECKPOINTS: f64 = 16.0;
-
-/// The default budget, in visits to a neuron or a weight for each batch.
-const DEFAULT_WORK: f64 = 4e8;
-
-#[derive(Clone)]
-struct Candidate {
-    state: State,
-    energy: f64,
+/// The best state of a search.
+pub(super) struct Outcome {
+    pub(super) state: State,
+    pub(super) meets_target: bool,
 }
 
+/// A search in progress.
 pub(super) struct Rounds<'a> {
-    network: &'a Sparse,
-    /// The model's value is the first plus the second times the energy.
-    conversion: (f64, f64),
-    settings: &'a Settings,
+    sampler: &'a Sampler<'a>,
     search: &'a Search<'a>,
-    method: Method,
-    engine: Box<dyn Engine + 'a>,
-    /// The energy that meets the target.
-    goal: f64,
-    /// The first batch that has met it; later ones can stop.
+    plan: Plan,
+    seed: u64,
+    /// The highest energy that meets the target, or minus infinity.
+    target_energy: f64,
+    /// The lowest batch that has met the target. Only higher ones stop for it, so the result does
+    /// not depend on which thread is quicker.
     winner: AtomicUsize,
-    /// How long the engine took to prepare, which is about what starting or ending an anneal takes.
+    /// How long the sampler took to prepare.
     preparation: Duration,
-}
-
-/// Anneals side by side, each of this many sweeps, within this part of the work budget.
-struct Round {
-    index: usize,
-    sweeps: u64,
-    span: (f64, f64),
+    /// How long a batch takes to merge, once that has been measured.
+    merging: OnceLock<Duration>,
 }
 
 impl<'a> Rounds<'a> {
-    pub(super) fn new(
-        network: &'a Sparse,
-        conversion: (f64, f64),
-        settings: &'a Settings,
-        search: &'a Search<'a>,
-    ) -> Result<Self> {
-        let (method, engine) = engine::choose(network, settings)?;
-        let goal = settings.target.map_or(f64::NEG_INFINITY, |target| {
-            let energy = (target - conversion.0) * conversion.1;
-            energy + 1e-14 * (energy.abs() + conversion.0.abs())
-        });
-        Ok(Self {
-            network,
-            conversion,
-            settings,
-            search,
-            method,
-            engine,
-            goal,
-            winner: usize::MAX.into(),
-            preparation: search.elapsed(),
-        })
-    }
-
-    /// Returns the best state, the method, and whether the target was met.
-    pub(super) fn run(self) -> Result<(State, Method, bool)> {
-        let neurons = self.network.neurons() as u64;
-        let size = neurons + 2 * self.network.pair_count() as u64;
-        let pace = self.engine.pace();
-        let (budget, batches) = match self.settings.budget {
-            Budget::Time(_) => (
-                u64::MAX,
-                rayon::current_num_threads().min((MOST_NEURONS_AT_ONCE / neurons as usize).max(2)),
-            ),
-            Budget::Steps(sweeps) => (sweeps, BATCHES),
-            Budget::Auto => (
-                ((pace.lightness * DEFAULT_WORK / size as f64) as u64).clamp(50, 50 * neurons),
-                BATCHES,
-            ),
+    /// `search` must have been started just before the sampler was prepared.
+    pub(super) fn new(sampler: &'a Sampler<'a>, settings: &Settings, search: &'a Search<'a>) -> Self {
+        let workload = Workload {
+            neurons: sampler.network().neurons(),
+            pairs: sampler.network().pair_count(),
+            tuning: sampler.engine().tuning(),
+            may_merge: sampler.method() != Method::Descent,
         };
-        let longest = pace.longest.max(SHORTEST);
-        let (mut best, mut spent): (Option<Candidate>, u64) = (None, 0);
-        for index in 0.. {
-            let wanted = match self.settings.target {
-                Some(_) => longest.min(self.length_after(spent)),
-                None if index == 0 && self.can_afford_preview(longest.min(budget)) => PREVIEW,
-                None => longest,
-            };
-            let sweeps = if budget - spent < 2 * wanted { budget - spent } else { wanted };
-            let round = Round {
-                index,
-                sweeps,
-                span: (spent as f64 / budget as f64, sweeps as f64 / budget as f64),
-            };
-            let ends = (0..batches)
-                .into_par_iter()
-                .map(|batch| self.anneal(&round, batch))
-                .collect::<Result<Vec<_>>>()?;
-            let winner = self.winner.load(Ordering::Relaxed);
-            for end in ends
-                .into_iter()
-                .enumerate()
-                .filter(|(batch, _)| winner == usize::MAX || *batch == winner)
-                .filter_map(|(_, end)| end)
-            {
-                best = Some(match best {
-                    Some(best) if winner == usize::MAX => self.combine(best, end, sweeps)?,
-                    _ => end,
-                });
-            }
-            spent += sweeps;
-            let out_of_time = !self.search.has_time_for(2 * self.preparation);
-            if let Some(best) =
-                best.take_if(|best| best.energy <= self.goal || spent == budget || out_of_time)
-            {
-                let best = if best.energy <= self.goal { best } else { self.descend(best.state)? };
-                return Ok((best.state, self.method, best.energy <= self.goal));
-            }
+        let threads = rayon::current_num_threads();
+        let target_energy = settings.target.map_or(f64::NEG_INFINITY, |target| {
+            let energy = sampler.energy_at(target);
+            let offset = sampler.value_at(0.0);
+            energy + TARGET_TOLERANCE * (energy.abs() + offset.abs())
+        });
+        Self {
+            sampler,
+            search,
+            plan: Plan::new(settings.budget, settings.target.is_some(), workload, threads),
+            seed: settings.seed,
+            target_energy,
+            winner: AtomicUsize::new(NO_WINNER),
+            preparation: search.elapsed(),
+            merging: OnceLock::new(),
         }
-        unreachable!("the budget ends the loop")
     }
 
-    /// One batch of replicas, from hot to cold. None if the result is already decided.
-    fn anneal(&self, round: &Round, batch: usize) -> Result<Option<Candidate>> {
-        let outdone = || self.winner.load(Ordering::Relaxed) < batch;
-        if outdone() || (batch > 0 && self.search.is_over()) {
+    pub(super) fn run(self) -> Result<Outcome> {
+        let mut round = self.plan.first_round(self.clock());
+        let mut best = self.run_round(round, None)?;
+        while !self.meets_target(&best) && !self.search.is_interrupted() {
+            let Some(next) = self.plan.round_after(round, self.clock()) else { break };
+            round = next;
+            best = self.run_round(round, Some(best))?;
+        }
+        if !self.meets_target(&best) {
+            best = self.sampler.descend(best.state)?;
+        }
+        Ok(Outcome { meets_target: self.meets_target(&best), state: best.state })
+    }
+
+    /// The best of a round's batches and of the earlier rounds.
+    fn run_round(&self, round: Round, earlier: Option<Candidate>) -> Result<Candidate> {
+        let mut results: Vec<Option<Candidate>> = (0..self.plan.batches)
+            .into_par_iter()
+            .map(|batch| self.run_one_batch(round, batch))
+            .collect::<Result<_>>()?;
+
+        let winner = self.winner.load(Ordering::Relaxed);
+        if winner != NO_WINNER {
+            return Ok(results.swap_remove(winner).expect("the winner has a result"));
+        }
+        let mut candidates = earlier.into_iter().chain(results.into_iter().flatten());
+        let mut best = candidates.next().expect("the first batch always runs");
+        for candidate in candidates {
+            best = self.combine(best, candidate, round)?;
+        }
+        Ok(best)
+    }
+
+    /// Runs a batch from hot to cold, unless its result is no longer wanted.
+    fn run_one_batch(&self, round: Round, batch: usize) -> Result<Option<Candidate>> {
+        if self.is_beaten(batch) || (batch > 0 && self.search.is_over()) {
             return Ok(None);
         }
-        let mut random = Random::new(self.settings.seed).task(round.index).task(batch);
-        let mut cooling = Cooling(self.engine.start(&mut random)?);
-        let time = self.search.remaining().map(|time| {
-            time.saturating_sub(self.merging_time().min(time / 4).max(self.preparation))
-        });
-        let (mut seen, mut checked, mut ticked): (Option<Candidate>, _, _) = (None, (0.0, 0), 0);
-        let tick_every = 1 + 20_000 / (self.network.neurons() + self.network.pair_count()) as u64;
-        let summary = limited::run(
-            &mut cooling,
-            Limits { steps: Some(round.sweeps), time },
-            |now, progress| {
-                if progress.fraction >= checked.0 + 1.0 / CHECKPOINTS
-                    && progress.steps >= checked.1 + 32
-                {
-                    checked = (progress.fraction, progress.steps);
-                    let (energy, replica) = lowest(&now.0.energies());
-                    self.offer(energy);
-                    if seen.as_ref().is_none_or(|seen| energy < seen.energy) {
-                        seen = Some(Candidate { state: now.0.state(replica), energy });
-                    }
-                }
-                if progress.steps >= ticked + tick_every {
-                    ticked = progress.steps;
-                    self.search.tick(round.span.0 + round.span.1 * progress.fraction)?;
-                }
-                let reached = seen.as_ref().is_some_and(|seen| seen.energy <= self.goal);
-                if reached || outdone() {
-                    ControlFlow::Break(())
-                } else {
-                    ControlFlow::Continue(())
-                }
-            },
-        );
-        let _ = self.search.tick(round.span.0 + round.span.1);
-        let best = self.harvest(cooling.0, seen, summary.steps)?;
-        self.offer(best.energy);
-        if best.energy <= self.goal {
+        let mut random = Random::new(self.seed).task(round.index).task(batch);
+        let mut replicas = self.sampler.engine().start(&[], &mut random)?;
+        let merging = self.time_to_merge(round, &*replicas);
+        let time = self.clock().map(|clock| clock.time_to_sweep(merging));
+
+        let mut watch = Watch {
+            rounds: self,
+            round,
+            batch,
+            best: None,
+            last_checkpoint: Progress { steps: 0, fraction: 0.0 },
+            last_report: 0,
+        };
+        let sweeps = run_batch(&mut *replicas, Length { sweeps: round.sweeps, time }, &mut watch);
+        // The search remembers an interruption, and this batch is ending anyway.
+        let _ = self.search.tick(self.plan.share_spent(round, 1.0));
+
+        let best = self.best_of_batch(replicas, watch.best, sweeps)?;
+        self.offer(&best);
+        if self.meets_target(&best) {
             self.winner.fetch_min(batch, Ordering::Relaxed);
         }
         Ok(Some(best))
     }
 
-    /// The best state that a batch has to give. Its energy is exact if it is near the goal.
-    fn harvest(
+    /// The time that merging this round's replicas will take, or 0 if that does not matter. The
+    /// first batch that needs to know times the merging of one replica.
+    fn time_to_merge(&self, round: Round, replicas: &dyn Replicas) -> Duration {
+        if !self.plan.merges(round.sweeps) || !self.clock().is_some_and(Clock::allows_merging) {
+            return Duration::ZERO;
+        }
+        *self.merging.get_or_init(|| {
+            let network = self.sampler.network();
+            let mut merger = Merger::new(network, &State::low(network.neurons()));
+            let start = Instant::now();
+            merger.absorb(&replicas.state(0));
+            start.elapsed() * self.sampler.engine().replicas() as u32
+        })
+    }
+
+    /// The best state that a batch has to give. Its energy is exact if it is near the target.
+    fn best_of_batch(
         &self,
         mut replicas: Box<dyn Replicas + '_>,
-        seen: Option<Candidate>,
+        best_on_the_way: Option<Candidate>,
         sweeps: u64,
     ) -> Result<Candidate> {
         replicas.quench();
-        let energies = replicas.energies();
-        let (energy, replica) = lowest(&energies);
-        let last = || Candidate { state: replicas.state(replica), energy };
-        let best = seen.filter(|seen| seen.energy < energy).unwrap_or_else(last);
-        if best.energy <= self.goal + 1e-5 * self.goal.abs() {
-            return self.descend(best.state);
+        let last = best_replica(&*replicas);
+        let best = match best_on_the_way {
+            Some(earlier) if earlier.energy < last.energy => earlier,
+            _ => last,
+        };
+        let is_near_target = self.target_energy.is_finite()
+            && best.energy <= self.target_energy + LANE_TOLERANCE * self.target_energy.abs();
+        if is_near_target {
+            return self.sampler.descend(best.state);
         }
-        if !self.is_worth_merging(sweeps) {
+        if !self.plan.merges(sweeps) {
             return Ok(best);
         }
-        let mut merger = Merger::new(self.network, &best.state);
-        (0..energies.len())
-            .take_while(|_| self.search.has_time_for(self.preparation))
-            .for_each(|replica| merger.absorb(&replicas.state(replica)));
-        self.descend(merger.finish())
-    }
-
-    /// Two results of long anneals are merged; of two short ones, the better is kept.
-    fn combine(&self, a: Candidate, b: Candidate, sweeps: u64) -> Result<Candidate> {
-        let (better, other) = if b.energy < a.energy { (b, a) } else { (a, b) };
-        if !self.is_worth_merging(sweeps) || !self.search.has_time_for(self.preparation) {
-            return Ok(better);
+        let mut merger = Merger::new(self.sampler.network(), &best.state);
+        for replica in 0..self.sampler.engine().replicas() {
+            if !self.may_merge_more() {
+                break;
+            }
+            merger.absorb(&replicas.state(replica));
         }
-        let mut merger = Merger::new(self.network, &better.state);
+        self.sampler.descend(merger.finish())
+    }
+
+    /// Merges two results if that is worth it, and otherwise keeps the better.
+    fn combine(&self, mut best: Candidate, mut other: Candidate, round: Round) -> Result<Candidate> {
+        if other.energy < best.energy {
+            std::mem::swap(&mut best, &mut other);
+        }
+        if !self.plan.merges(round.sweeps) || !self.may_merge_more() {
+            return Ok(best);
+        }
+        let mut merger = Merger::new(self.sampler.network(), &best.state);
         merger.absorb(&other.state);
-        self.descend(merger.finish()).inspect(|merged| self.offer(merged.energy))
+        let merged = self.sampler.descend(merger.finish())?;
+        self.offer(&merged);
+        Ok(merged)
     }
 
-    /// The next anneal in search of a target. Short ones come first, since they may be enough; past
-    /// a knee they grow slowly, because by then fresh starts pay better than length.
-    fn length_after(&self, spent: u64) -> u64 {
-        let geometric = SHORTEST as f64 + spent as f64 / 2.0;
-        (geometric.min((geometric * self.engine.pace().knee).sqrt()) as u64).max(SHORTEST)
+    fn clock(&self) -> Option<Clock> {
+        self.search.remaining().map(|left| Clock { left, preparation: self.preparation })
     }
 
-    fn can_afford_preview(&self, sweeps: u64) -> bool {
-        sweeps >= 20 * PREVIEW
-            && self.search.remaining().is_none_or(|left| left > 200 * self.preparation)
+    fn may_merge_more(&self) -> bool {
+        !self.search.is_interrupted() && self.clock().is_none_or(Clock::allows_a_check)
     }
 
-    fn is_worth_merging(&self, sweeps: u64) -> bool {
-        let neurons = self.network.neurons();
-        self.method != Method::Descent
-            && (neurons <= 64
-                || (sweeps >= MERGED_FROM && self.network.pair_count() < 16 * neurons))
+    fn is_beaten(&self, batch: usize) -> bool {
+        self.winner.load(Ordering::Relaxed) < batch
     }
 
-    /// About how long it takes to merge and check a batch.
-    fn merging_time(&self) -> Duration {
-        let passes = if self.is_worth_merging(u64::MAX) { 150 } else { 4 };
-        Duration::from_nanos(
-            passes * (5 * self.network.neurons() + 2 * self.network.pair_count()) as u64,
-        )
+    fn meets_target(&self, candidate: &Candidate) -> bool {
+        candidate.energy <= self.target_energy
     }
 
-    /// The lanes may be rounded, so the last word is the exact network's.
-    fn descend(&self, state: State) -> Result<Candidate> {
-        let settings = hop_dynamics::Settings {
-            order: hop_dynamics::Order::Cyclic,
-            budget: Budget::Steps(u64::MAX),
-            ..Default::default()
-        };
-        let end = hop_dynamics::recall(self.network, &state.into(), &settings)?;
-        Ok(Candidate { state: end.state, energy: end.energy })
-    }
-
-    fn offer(&self, energy: f64) {
-        self.search.offer(self.conversion.0 + self.conversion.1 * energy);
+    fn offer(&self, candidate: &Candidate) {
+        self.search.offer(self.sampler.value_at(candidate.energy));
     }
 }
 
-fn lowest(energies: &[f64]) -> (f64, usize) {
-    energies.iter().copied().zip(0..).min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or((f64::MAX, 0))
+/// The replica with the lowest energy, or the first of several.
+fn best_replica(replicas: &dyn Replicas) -> Candidate {
+    let energies = replicas.energies().into_iter().enumerate();
+    let (replica, energy) =
+        energies.min_by(|(_, a), (_, b)| a.total_cmp(b)).expect("a batch has a replica");
+    Candidate { state: replicas.state(replica), energy }
 }
 
-struct Cooling<'a>(Box<dyn Replicas + 'a>);
+/// Watches one batch: it notes the best replica now and then, and reports to the observer.
+struct Watch<'a> {
+    rounds: &'a Rounds<'a>,
+    round: Round,
+    batch: usize,
+    best: Option<Candidate>,
+    last_checkpoint: Progress,
+    /// The sweep of the last report.
+    last_report: u64,
+}
 
-impl Process for Cooling<'_> {
-    fn step(&mut self, progress: Progress) -> Option<Stop> {
-        self.0.sweep(progress.fraction)
+impl Supervisor for Watch<'_> {
+    fn inspect(&mut self, replicas: &dyn Replicas, progress: Progress) -> ControlFlow<()> {
+        let rounds = self.rounds;
+        if progress.fraction >= self.last_checkpoint.fraction + SHARE_BETWEEN_CHECKPOINTS
+            && progress.steps >= self.last_checkpoint.steps + FEWEST_SWEEPS_BETWEEN_CHECKPOINTS
+        {
+            self.last_checkpoint = progress;
+            let candidate = best_replica(replicas);
+            rounds.offer(&candidate);
+            if self.best.as_ref().is_none_or(|best| candidate.energy < best.energy) {
+                self.best = Some(candidate);
+            }
+        }
+        if progress.steps >= self.last_report + rounds.sampler.sweeps_between_reports() {
+            self.last_report = progress.steps;
+            rounds.search.tick(rounds.plan.share_spent(self.round, progress.fraction))?;
+        }
+        let has_met_target = self.best.as_ref().is_some_and(|best| rounds.meets_target(best));
+        if has_met_target || rounds.is_beaten(self.batch) {
+            return ControlFlow::Break(());
+        }
+        ControlFlow::Continue(())
     }
 }

@@ -1,0 +1,128 @@
+//! The number types that a SIMD lane can hold.
+
+use fearless_simd::{Simd, f32x16, f64x8, i8x32, i16x32, prelude::*};
+
+/// The most lanes in a vector of any type.
+pub(crate) const MOST_LANES: usize = 32;
+
+/// 1.5 · 2²³. Adding it to a small `f32` leaves the nearest whole number in the low bits of the
+/// sum. Unlike a cast, that compiles to SIMD instructions.
+const ROUNDING_SHIFT: f32 = 12_582_912.0;
+
+/// A number type for spins, weights and fields.
+///
+/// Integers may wrap in the middle of a sum. The type is chosen so that every whole field fits.
+pub(crate) trait Lane:
+    Copy + Default + Send + Sync + PartialOrd + From<i8> + Into<f64> + 'static
+{
+    /// The lanes in a vector. It is the same on every CPU, so that seeds reproduce.
+    const COUNT: usize;
+
+    type Vector<S: Simd>: SimdBase<S, Element = Self>;
+
+    /// The nearest value. An integer that does not fit wraps.
+    fn nearest(value: f64) -> Self;
+
+    /// The largest value that is not above `value`, within the range of the type.
+    fn at_most(value: f32) -> Self;
+
+    /// A quicker [`Lane::at_most`] of a product that is not negative. A product that is exactly a
+    /// whole number may give one less.
+    fn at_most_product(temperature: f64, variate: f32) -> Self;
+
+    /// The sum, which wraps for integers.
+    fn plus(self, other: Self) -> Self;
+
+    /// The first [`Lane::COUNT`] values as a vector.
+    #[inline(always)]
+    fn load<S: Simd>(simd: S, values: &[Self]) -> Self::Vector<S> {
+        Self::Vector::<S>::from_slice(simd, &values[..Self::COUNT])
+    }
+
+    /// Each value times its sign, which is -1, 0 or 1.
+    #[inline(always)]
+    fn times_signs<S: Simd>(values: Self::Vector<S>, signs: Self::Vector<S>) -> Self::Vector<S> {
+        signs * values
+    }
+}
+
+macro_rules! integer_arithmetic {
+    () => {
+        fn nearest(value: f64) -> Self {
+            (value + 0.5_f64.copysign(value)) as i64 as Self
+        }
+
+        #[inline(always)]
+        fn at_most(value: f32) -> Self {
+            let whole = value.floor().clamp(Self::MIN.into(), Self::MAX.into());
+            (whole + ROUNDING_SHIFT).to_bits() as Self
+        }
+
+        #[inline(always)]
+        fn at_most_product(temperature: f64, variate: f32) -> Self {
+            // Taking off a half turns rounding to the nearest into rounding down.
+            let lowered = (temperature as f32 * variate - 0.5).clamp(0.0, Self::MAX.into());
+            (lowered + ROUNDING_SHIFT).to_bits() as Self
+        }
+
+        #[inline(always)]
+        fn plus(self, other: Self) -> Self {
+            self.wrapping_add(other)
+        }
+    };
+}
+
+macro_rules! float_arithmetic {
+    () => {
+        fn nearest(value: f64) -> Self {
+            value as Self
+        }
+
+        #[inline(always)]
+        fn at_most(value: f32) -> Self {
+            Self::from(value)
+        }
+
+        #[inline(always)]
+        fn at_most_product(temperature: f64, variate: f32) -> Self {
+            temperature as Self * Self::from(variate)
+        }
+
+        #[inline(always)]
+        fn plus(self, other: Self) -> Self {
+            self + other
+        }
+    };
+}
+
+impl Lane for i8 {
+    const COUNT: usize = 32;
+    type Vector<S: Simd> = i8x32<S>;
+    integer_arithmetic!();
+
+    /// x86 has no instruction that multiplies bytes, so this uses masks.
+    #[inline(always)]
+    fn times_signs<S: Simd>(values: i8x32<S>, signs: i8x32<S>) -> i8x32<S> {
+        let positive = values & signs.simd_gt(0).to_vector();
+        let negative = values & signs.simd_lt(0).to_vector();
+        positive - negative
+    }
+}
+
+impl Lane for i16 {
+    const COUNT: usize = 32;
+    type Vector<S: Simd> = i16x32<S>;
+    integer_arithmetic!();
+}
+
+impl Lane for f32 {
+    const COUNT: usize = 16;
+    type Vector<S: Simd> = f32x16<S>;
+    float_arithmetic!();
+}
+
+impl Lane for f64 {
+    const COUNT: usize = 8;
+    type Vector<S: Simd> = f64x8<S>;
+    float_arithmetic!();
+}

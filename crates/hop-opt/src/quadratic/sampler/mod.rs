@@ -1,0 +1,7 @@
+//! A model that is prepared for one method, and the samples drawn from it.
+
+pub(super) mod batch;
+mod draw;
+pub(super) mod prepared;
+pub(super) mod samples;
+pub(super) mod settings;

@@ -200,7 +200,8 @@ impl Model {
     /// # Errors
     /// If a neuron's weights sum to more than 1e150 in size.
     pub fn to_network(&self) -> Result<(Sparse, f64)> {
-        let Substituted { terms, constant } = self.substituted(Coding::Bipolar, -self.sense.sign())?;
+        let Substituted { terms, constant } =
+            self.substituted(Coding::Bipolar, -self.sense.sign())?;
         Ok((terms, constant))
     }
 
@@ -210,7 +211,8 @@ impl Model {
     /// As for [`Model::to_network`].
     pub fn to_max_cut(&self) -> Result<MaxCut> {
         let (network, constant) = self.to_network()?;
-        let mut edges: Vec<_> = network.pairs().map(|(a, b, weight)| (a, b, -2.0 * weight)).collect();
+        let mut edges: Vec<_> =
+            network.pairs().map(|(a, b, weight)| (a, b, -2.0 * weight)).collect();
         // A bias is a weight to an extra node that is held high.
         let extra_node = self.variables();
         let mut nodes = self.variables();

@@ -81,8 +81,11 @@ impl<T: Lane> LaneAnnealer<T> {
     /// A chain in each lane, from the given states or else from random ones.
     pub(super) fn chains(&self, starts: &[State], random: &mut Random) -> LaneChains<'_, T> {
         let length = self.biases.len() * T::COUNT;
-        let mut chains =
-            LaneChains { engine: self, spins: Aligned::zeros(length), fields: Aligned::zeros(length) };
+        let mut chains = LaneChains {
+            engine: self,
+            spins: Aligned::zeros(length),
+            fields: Aligned::zeros(length),
+        };
         let high_lanes = |neuron: usize| {
             if starts.is_empty() { random.bits() } else { high_starts(starts, neuron) }
         };
@@ -126,8 +129,8 @@ impl<T: Lane> Engine for LaneAnnealer<T> {
     fn tuning(&self) -> Tuning {
         let neurons = self.biases.len() as u64;
         let neighbours = (self.links.len() as f64 / neurons as f64).max(LATTICE_NEIGHBOURS);
-        let sweeps_per_neuron = (neurons / LONGEST_RUN_DIVISOR)
-            .clamp(FEWEST_SWEEPS_PER_NEURON, MOST_SWEEPS_PER_NEURON);
+        let sweeps_per_neuron =
+            (neurons / LONGEST_RUN_DIVISOR).clamp(FEWEST_SWEEPS_PER_NEURON, MOST_SWEEPS_PER_NEURON);
         Tuning {
             slow_growth_from: SLOW_GROWTH_SWEEPS * neurons as f64 / neighbours,
             longest_run: neurons * sweeps_per_neuron,

@@ -92,7 +92,8 @@ impl Draw<'_> {
         let mut replicas = engine.start(&self.starts(indices.clone()), &mut random)?;
         let time = self.time_for(batch, time_to_finish * count as u32);
         let length = Length { sweeps: self.settings.sweeps(), time };
-        let mut course = Course { draw: self, indices, shared_temperature: 0.0, reported_sweeps: 0 };
+        let mut course =
+            Course { draw: self, indices, shared_temperature: 0.0, reported_sweeps: 0 };
         let sweeps = run_batch(&mut *replicas, length, &mut course);
 
         if self.settings.temperature == Temperature::Auto {

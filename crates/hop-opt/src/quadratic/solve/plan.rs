@@ -122,7 +122,12 @@ pub(super) struct Plan {
 }
 
 impl Plan {
-    pub(super) fn new(budget: Budget, has_target: bool, workload: Workload, threads: usize) -> Self {
+    pub(super) fn new(
+        budget: Budget,
+        has_target: bool,
+        workload: Workload,
+        threads: usize,
+    ) -> Self {
         let total_sweeps = match budget {
             Budget::Auto => auto_sweeps(workload),
             Budget::Steps(sweeps) => sweeps,

@@ -58,7 +58,11 @@ pub(super) struct Rounds<'a> {
 
 impl<'a> Rounds<'a> {
     /// `search` must have been started just before the sampler was prepared.
-    pub(super) fn new(sampler: &'a Sampler<'a>, settings: &Settings, search: &'a Search<'a>) -> Self {
+    pub(super) fn new(
+        sampler: &'a Sampler<'a>,
+        settings: &Settings,
+        search: &'a Search<'a>,
+    ) -> Self {
         let workload = Workload {
             neurons: sampler.network().neurons(),
             pairs: sampler.network().pair_count(),
@@ -193,7 +197,12 @@ impl<'a> Rounds<'a> {
     }
 
     /// Merges two results if that is worth it, and otherwise keeps the better.
-    fn combine(&self, mut best: Candidate, mut other: Candidate, round: Round) -> Result<Candidate> {
+    fn combine(
+        &self,
+        mut best: Candidate,
+        mut other: Candidate,
+        round: Round,
+    ) -> Result<Candidate> {
         if other.energy < best.energy {
             std::mem::swap(&mut best, &mut other);
         }

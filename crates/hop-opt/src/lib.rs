@@ -13,7 +13,6 @@
 //! # Ok::<(), hop_opt::Error>(())
 //! ```
 
-mod limited;
 pub mod quadratic;
 mod search;
 mod sense;

@@ -22,6 +22,8 @@ mod model;
 mod problem;
 mod sampler;
 mod solve;
+#[cfg(test)]
+mod tests;
 mod thermal;
 
 pub use memory::bytes_needed;

@@ -1,0 +1,4 @@
+//! Tests of the whole solver that also need to see which lane type it picks.
+
+mod frustrated;
+mod strip;

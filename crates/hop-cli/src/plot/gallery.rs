@@ -2,67 +2,94 @@
 
 use anyhow::Result;
 use plotters::prelude::*;
-use plotters::style::text_anchor::{HPos, Pos, VPos};
+use plotters::style::text_anchor::HPos;
 
-use super::{Area, Panel, font, label, raster};
+use super::panel::{Area, Frame, Images, Panel, Raster, TEXT_SIZE, aligned_font, label};
 use crate::picture::Picture;
 
-const MARGIN: u32 = 14;
-const CAPTION: u32 = 26;
-const TALLEST: u32 = 150;
-const UNKNOWN: [u8; 3] = [240, 170, 90];
+// The room between pictures, above them and below them.
+const GAP: u32 = 14;
+const CAPTION_HEIGHT: u32 = 26;
+const BOTTOM_MARGIN: u32 = 6;
 
+/// How far the middle of a caption is above its picture.
+const CAPTION_RISE: i32 = 10;
+
+// The most that a picture is enlarged to, and one of its neurons.
+const TALLEST_PICTURE: f64 = 150.0;
+const LARGEST_NEURON: f64 = 40.0;
+
+// A word is large text in a box.
+const WORD_HEIGHT: u32 = 40;
+const WORD_SIZE: u32 = 22;
+
+const FRAME_GREY: RGBColor = RGBColor(170, 170, 170);
+const UNKNOWN_ORANGE: [u8; 3] = [240, 170, 90];
+
+/// Each picture with its caption.
 pub struct Gallery(pub Vec<(String, Picture)>);
 
-impl Gallery {
-    fn cell(&self, width: u32) -> u32 {
-        (width - MARGIN) / self.0.len().max(1) as u32
-    }
+struct Size {
+    width: u32,
+    height: u32,
+}
 
-    fn size(&self, picture: &Picture, width: u32) -> (u32, u32) {
-        let room = self.cell(width).saturating_sub(MARGIN).max(1);
-        let Picture::Pixels { width, ink } = picture else { return (room, 40) };
-        let (columns, rows) = (*width as f64, (ink.len() / width) as f64);
-        let scale = (f64::from(room) / columns).min(f64::from(TALLEST) / rows).min(40.0);
-        ((columns * scale).max(1.0) as u32, (rows * scale).max(1.0) as u32)
+impl Gallery {
+    /// The width that each picture gets, with its gap.
+    fn cell_width(&self, panel_width: u32) -> u32 {
+        (panel_width - GAP) / self.0.len().max(1) as u32
     }
 }
 
 impl Panel for Gallery {
     fn height(&self, width: u32) -> u32 {
-        CAPTION
-            + 6
-            + self.0.iter().map(|(_, picture)| self.size(picture, width).1).max().unwrap_or(0)
+        let cell_width = self.cell_width(width);
+        let heights = self.0.iter().map(|(_, picture)| size_in_cell(picture, cell_width).height);
+        CAPTION_HEIGHT + heights.max().unwrap_or(0) + BOTTOM_MARGIN
     }
 
-    fn draw(&self, area: &Area<'_>, images: &mut String) -> Result<()> {
-        let (width, (left, top)) = (area.dim_in_pixel().0, area.get_base_pixel());
-        let cell = self.cell(width);
-        let centred = |size| font(size).pos(Pos::new(HPos::Center, VPos::Center));
-        for (place, (caption, picture)) in (0..).zip(&self.0) {
-            let (centre, y) = ((MARGIN / 2 + place * cell + cell / 2) as i32, CAPTION as i32);
-            let (columns, rows) = self.size(picture, width);
-            let (x, columns, rows) = (centre - columns as i32 / 2, columns as i32, rows as i32);
-            area.draw_text(&label(caption, cell as usize / 7), &centred(15), (centre, y - 10))?;
+    fn draw(&self, area: &Area<'_>, images: &mut Images) -> Result<()> {
+        let (panel_width, _) = area.dim_in_pixel();
+        let cell_width = self.cell_width(panel_width);
+        let draw_centred = |text: &str, size: u32, middle| {
+            // A character is about half as wide as it is tall.
+            let text = label(text, (cell_width / (size / 2)) as usize);
+            area.draw_text(&text, &aligned_font(size, HPos::Center), middle)
+        };
+        for (cell, (caption, picture)) in self.0.iter().enumerate() {
+            let size = size_in_cell(picture, cell_width);
+            let centre = (GAP / 2 + cell as u32 * cell_width + cell_width / 2) as i32;
+            let left = centre - size.width as i32 / 2;
+            let right = left + size.width as i32;
+            let top = CAPTION_HEIGHT as i32;
+            let bottom = top + size.height as i32;
+
+            draw_centred(caption, TEXT_SIZE, (centre, top - CAPTION_RISE))?;
             match picture {
-                Picture::Word(word) => area.draw_text(
-                    &label(word, cell as usize / 11),
-                    &centred(22),
-                    (centre, y + rows / 2),
-                )?,
+                Picture::Word(word) => draw_centred(word, WORD_SIZE, (centre, (top + bottom) / 2))?,
                 Picture::Pixels { width, ink } => {
-                    let colour = |ink: &f32| {
-                        if ink.is_nan() { UNKNOWN } else { [(255.0 * (1.0 - ink)) as u8; 3] }
-                    };
-                    *images += &raster::embed(
-                        ink.iter().map(colour).collect(),
-                        *width,
-                        (left + x..left + x + columns, top + y..top + y + rows),
-                    )?;
+                    let raster =
+                        Raster { width: *width, colours: ink.iter().map(colour).collect() };
+                    images.add(area, &Frame { x: left..right, y: top..bottom }, &raster)?;
                 }
             }
-            area.draw(&Rectangle::new([(x, y), (x + columns, y + rows)], RGBColor(170, 170, 170)))?;
+            area.draw(&Rectangle::new([(left, top), (right, bottom)], FRAME_GREY))?;
         }
         Ok(())
     }
+}
+
+fn size_in_cell(picture: &Picture, cell_width: u32) -> Size {
+    let room = cell_width.saturating_sub(GAP).max(1);
+    let Picture::Pixels { width, ink } = picture else {
+        return Size { width: room, height: WORD_HEIGHT };
+    };
+    let columns = *width as f64;
+    let rows = (ink.len() / width) as f64;
+    let scale = (f64::from(room) / columns).min(TALLEST_PICTURE / rows).min(LARGEST_NEURON);
+    Size { width: (columns * scale).max(1.0) as u32, height: (rows * scale).max(1.0) as u32 }
+}
+
+fn colour(ink: &f32) -> [u8; 3] {
+    if ink.is_nan() { UNKNOWN_ORANGE } else { [(255.0 * (1.0 - ink)) as u8; 3] }
 }

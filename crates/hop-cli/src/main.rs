@@ -6,31 +6,37 @@
 //! hop recall digits.hop --noise 0.1 --plot recall.png
 //! ```
 //!
-//! Each command is a module of `commands`, with its flags, its work and its report.
+//! Each command is a module of `commands`. It parses its flags, calls a library, and renders the result.
 
+mod advice;
 mod args;
+mod cli;
 mod commands;
 mod picture;
 mod plot;
 mod session;
 mod text;
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::process::ExitCode;
 
+use anyhow::Result;
 use clap::Parser;
 
-use crate::session::{Session, Usage};
+use crate::cli::Cli;
+use crate::session::{Exit, Session};
 
 fn main() -> ExitCode {
-    let cli = args::Cli::parse();
-    match Session::start(cli.global).and_then(|session| cli.command.run(&session)) {
-        Ok(exit) => ExitCode::from(exit as u8),
-        Err(error) => {
-            // With stderr gone too, the exit code is all that is left to say it with.
-            let _ =
-                writeln!(std::io::stderr(), "error: {}", hop_io::printable(&format!("{error:#}")));
-            ExitCode::from(if error.is::<Usage>() { 2 } else { 1 })
-        }
-    }
+    let exit = run(Cli::parse()).unwrap_or_else(|error| {
+        let failure = advice::explain(&error);
+        // If stderr is closed, the exit code still tells.
+        let _ = writeln!(io::stderr(), "error: {}", hop_io::printable(&failure.message));
+        failure.exit
+    });
+    ExitCode::from(exit as u8)
+}
+
+fn run(cli: Cli) -> Result<Exit> {
+    let session = Session::start(cli.global)?;
+    cli.command.run(&session)
 }

@@ -1,97 +1,92 @@
-//! What the optimisation commands share: the budget, the progress bar and the record of the best value.
+//! What the optimisation commands share: the budget, and the record of the best value.
 
 use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::Result;
-use hop_opt::{Budget, Improvement, Observer, Status};
+use hop_opt::{Budget, Improvement};
 use serde_json::Value;
 
-use crate::args::{Plot, text_path};
+use crate::args::{Plot, duration, text_path};
 use crate::plot::{Chart, Figure, Series, Style};
-use crate::session::{Session, timed};
 use crate::text::number;
+
+/// Whole numbers up to this size, a little under 2⁵³, are exact in every reader of JSON.
+const LARGEST_EXACT_INTEGER: f64 = 9e15;
+
+/// The length of the time axis over that of the search, which leaves room for a dot at its end.
+const TIME_AXIS_RATIO: f64 = 1.02;
 
 #[derive(clap::Args, Default)]
 pub struct SearchArgs {
     /// Search for this long, such as 500ms, 5s or 2m [default: work that follows from the size]
     #[arg(long, value_parser = duration)]
-    pub time: Option<Duration>,
+    time: Option<Duration>,
     #[command(flatten)]
-    pub plot: Plot,
+    plot: Plot,
     /// Write a CSV row for each new best value
     #[arg(long, value_name = "FILE", value_parser = text_path)]
-    pub trace: Option<PathBuf>,
-}
-
-/// A bare number is seconds.
-fn duration(text: &str) -> Result<Duration, String> {
-    let time = match text.parse() {
-        Ok(seconds) => Duration::try_from_secs_f64(seconds).ok(),
-        Err(_) => humantime::parse_duration(text).ok(),
-    };
-    time.filter(|time| !time.is_zero() && time.as_secs() < u32::MAX.into())
-        .ok_or("expected a time above zero, such as 500ms, 5s or 2m".into())
+    trace: Option<PathBuf>,
 }
 
 impl SearchArgs {
+    /// The time if it was given, or else the command's own count of steps.
     pub fn budget(&self, steps: Option<u64>) -> Budget {
-        self.time.map(Budget::Time).or(steps.map(Budget::Steps)).unwrap_or_default()
+        match (self.time, steps) {
+            (Some(time), _) => Budget::Time(time),
+            (None, Some(steps)) => Budget::Steps(steps),
+            (None, None) => Budget::Auto,
+        }
     }
 
     pub fn outputs(&self) -> impl Iterator<Item = &PathBuf> {
         self.plot.path.iter().chain(&self.trace)
     }
 
+    /// Writes the trace and the plot, if they were asked for.
     pub fn save(
         &self,
-        name: &str,
+        value_name: &str,
         history: &[Improvement],
         figure: impl FnOnce() -> Result<Figure>,
     ) -> Result<()> {
         if let Some(path) = &self.trace {
-            let rows =
-                history.iter().map(|best| vec![best.seconds.to_string(), best.value.to_string()]);
-            hop_io::write_csv(path, [vec!["seconds".into(), name.into()]].into_iter().chain(rows))?;
+            let mut rows = vec![vec!["seconds".into(), value_name.into()]];
+            for best in history {
+                rows.push(vec![best.seconds.to_string(), best.value.to_string()]);
+            }
+            hop_io::write_csv(path, rows)?;
         }
-        self.plot.path.as_ref().map_or(Ok(()), |path| figure()?.save(path))
+        if let Some(path) = &self.plot.path {
+            figure()?.save(path)?;
+        }
+        Ok(())
     }
 }
 
-/// Runs a solver under a progress bar that shows the best value, and times it.
-pub fn watched<T>(
-    name: &str,
-    session: &Session,
-    solve: impl FnOnce(Observer<'_>) -> hop_core::Result<T>,
-) -> Result<(T, f64)> {
-    let progress = session.progress();
-    let show = |status: Status| {
-        progress.update(status.fraction, || {
-            status.best.map_or(String::new(), |best| format!("best {name} {}", number(best)))
-        })
-    };
-    Ok(timed(|| solve(&show))?)
-}
-
 /// The best value as a staircase, up to the end of the search.
-pub fn history_chart(name: &'static str, history: &[Improvement], seconds: f64) -> Chart {
-    let ends = history.iter().skip(1).map(|next| next.seconds).chain([seconds]);
-    let steps = history
-        .iter()
-        .zip(ends)
-        .flat_map(|(best, end)| [(best.seconds, best.value), (end, best.value)]);
-    let title = history
-        .last()
-        .map_or("No solution".into(), |best| format!("Best {name}: {}", number(best.value)));
-    let last =
-        Series::new("", Style::Dots, 0, history.last().map(|best| (best.seconds, best.value)));
+pub fn history_chart(value_name: &'static str, history: &[Improvement], seconds: f64) -> Chart {
+    let mut corners = Vec::new();
+    for (index, best) in history.iter().enumerate() {
+        let until = history.get(index + 1).map_or(seconds, |next| next.seconds);
+        corners.push((best.seconds, best.value));
+        corners.push((until, best.value));
+    }
+    let title = match history.last() {
+        Some(best) => format!("Best {value_name}: {}", number(best.value)),
+        None => "No solution".into(),
+    };
+    let staircase = Series::new("", Style::Line, 0, corners);
+    let last_point = history.last().map(|best| (best.seconds, best.value));
+    let last_dot = Series::new("", Style::Dots, 0, last_point);
     Chart {
-        ranges: [Some(0.0..1.02 * seconds), None],
-        ..Chart::new(title, ["seconds", name], [Series::new("", Style::Line, 0, steps), last])
+        ranges: [Some(0.0..TIME_AXIS_RATIO * seconds), None],
+        ..Chart::new(title, ["seconds", value_name], [staircase, last_dot])
     }
 }
 
 /// A whole number is written without a point.
 pub fn json_number(value: f64) -> Value {
-    if value.fract() == 0.0 && value.abs() < 9e15 { (value as i64).into() } else { value.into() }
+    let is_whole = value.fract() == 0.0 && value.abs() < LARGEST_EXACT_INTEGER;
+    if is_whole { Value::from(value as i64) } else { Value::from(value) }
 }

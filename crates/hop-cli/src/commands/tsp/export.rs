@@ -4,17 +4,14 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use hop_io::quadratic::{Format, write_qubo};
-use hop_opt::tsp::{Constants, Encoding, Instance};
+use hop_opt::tsp::{Constants, Instance, bytes_to_export, export_network, export_qubo};
 
 use crate::args::numbers_path;
 use crate::session::Session;
 
-/// What an export takes for each of the N⁴ pairs of neurons, in bytes.
-const PAIR_BYTES: u64 = 50;
-
 #[derive(clap::Args)]
 #[group(id = "exports")]
-pub struct Args {
+pub struct ExportArgs {
     /// Write W and θ: as a .hop model, as .npz, or as .npy or .csv with θ in a last column
     #[arg(long, value_name = "OUT")]
     export_network: Option<PathBuf>,
@@ -23,7 +20,7 @@ pub struct Args {
     export_qubo: Option<PathBuf>,
 }
 
-impl Args {
+impl ExportArgs {
     pub fn outputs(&self) -> impl Iterator<Item = &PathBuf> {
         self.export_network.iter().chain(&self.export_qubo)
     }
@@ -43,17 +40,12 @@ impl Args {
             return Ok(None);
         }
         let job = format!("exporting the network of {} cities", instance.cities());
-        session
-            .memory_limit()
-            .allow(&job, (instance.cities() as u64).saturating_pow(4).saturating_mul(PAIR_BYTES))?;
-        let encoding = constants
-            .into_iter()
-            .try_fold(Encoding::new(instance)?, |encoding, constants| constants.apply(encoding))?;
+        session.memory_limit().allow(&job, bytes_to_export(instance))?;
         if let Some(path) = &self.export_network {
-            hop_io::write_network(path, encoding.to_matrix()?)?;
+            hop_io::write_network(path, export_network(instance, constants)?)?;
         }
         let Some(path) = &self.export_qubo else { return Ok(None) };
-        let model = encoding.to_problem()?.to_model()?;
+        let model = export_qubo(instance, constants)?;
         write_qubo(path, &model, Format::of_path(path).unwrap_or(Format::Qbsolv))?;
         Ok(Some(model.offset()))
     }

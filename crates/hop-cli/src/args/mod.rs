@@ -1,0 +1,11 @@
+//! The flags that several commands share, and the parsers of their values.
+
+mod list;
+mod paths;
+mod sweeps;
+mod values;
+
+pub use list::List;
+pub use paths::{Plot, numbers_path, text_path};
+pub use sweeps::{Sweeps, TIES, UPDATES};
+pub use values::{duration, fraction, named, non_negative};

@@ -1,0 +1,29 @@
+//! The flags of a discrete run.
+
+use hop_core::Budget;
+use hop_dynamics::{Order, Tie};
+
+use super::values::named;
+
+pub const UPDATES: &[&str] = &["async", "sync"];
+pub const TIES: &[&str] = &["keep", "low", "high"];
+
+/// The flags of a discrete run, other than the kind of update and the temperature.
+#[derive(clap::Args, Default)]
+pub struct Sweeps {
+    /// The order of asynchronous updates [default: random]
+    #[arg(long, value_parser = named::<Order>(&["random", "cyclic"]))]
+    pub order: Option<Order>,
+    /// What a neuron does when its field is zero [default: keep]
+    #[arg(long, value_parser = named::<Tie>(TIES))]
+    pub tie: Option<Tie>,
+    /// The most sweeps [default: 1000, or 100 at a temperature]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    pub sweeps: Option<u64>,
+}
+
+impl Sweeps {
+    pub fn budget(&self) -> Budget {
+        self.sweeps.map_or(Budget::Auto, Budget::Steps)
+    }
+}

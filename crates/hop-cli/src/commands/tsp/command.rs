@@ -1,0 +1,78 @@
+//! The steps of `hop tsp`: read, export, solve or score, and write.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, bail};
+use hop_io::tsp::{Cities, read_cities, read_tour, write_tour};
+use hop_opt::tsp::{Settings, Tour, bytes_to_solve};
+
+use super::flags::Args;
+use super::solved::Solved;
+use crate::session::{Exit, Session, Usage, check_outputs};
+
+pub fn run(args: &Args, session: &Session) -> Result<Exit> {
+    let options = args.method_options();
+    let only_scores = args.score.is_some() && !options.exporting;
+    if only_scores && options.constants.is_some() {
+        bail!(Usage::no_effect("--penalties", "with --score"));
+    }
+    let method = options.method()?;
+    check_outputs(args.inputs(), args.outputs())?;
+
+    let Inputs { cities, start, scored_tour } = read_inputs(args, session)?;
+    let file_name = || args.file.display().to_string();
+    if cities.has_fixed_edges && !only_scores {
+        bail!(
+            "{}: the solvers cannot honour a FIXED_EDGES_SECTION; remove it to solve without those edges",
+            file_name()
+        );
+    }
+    let exported = args.exports.write(&cities.instance, options.export_constants(), session);
+    let qubo_offset = exported.with_context(file_name)?;
+
+    let mut solved = if let Some(tour) = scored_tour {
+        Solved::scored(&cities, tour)?
+    } else {
+        let bytes = bytes_to_solve(&cities.instance, method);
+        session
+            .memory_limit()
+            .allow("a tour of this many cities", bytes)
+            .with_context(file_name)?;
+        let settings = Settings {
+            method,
+            budget: args.search.budget(args.rounds),
+            runs: args.runs.map(|runs| runs as usize),
+            start,
+            seed: session.seed(),
+        };
+        Solved::new(&cities, settings, session).with_context(file_name)?
+    };
+    solved.qubo_offset = qubo_offset;
+
+    if let Some(path) = &args.output
+        && let Some(tour) = &solved.solution.tour
+    {
+        write_tour(path, &cities, tour)?;
+    }
+    args.search.save("length", &solved.solution.history, || solved.figure())?;
+    match session.report(&solved)? {
+        Exit::Done if solved.solution.tour.is_none() => Ok(Exit::NoSolution),
+        exit => Ok(exit),
+    }
+}
+
+/// What the files on the command line hold.
+struct Inputs {
+    cities: Cities,
+    start: Option<Tour>,
+    scored_tour: Option<Tour>,
+}
+
+fn read_inputs(args: &Args, session: &Session) -> Result<Inputs> {
+    let limit = session.memory_limit();
+    let cities = read_cities(&args.file, limit)?;
+    let tour_in = |path: &Path| read_tour(path, cities.instance.cities(), limit);
+    let start = args.start.as_deref().map(tour_in).transpose()?;
+    let scored_tour = args.score.as_deref().map(tour_in).transpose()?;
+    Ok(Inputs { cities, start, scored_tour })
+}

@@ -1,0 +1,99 @@
+//! The plot of a tour, of the search for it, and of the network as it settles.
+
+use anyhow::Result;
+use hop_io::patterns::{Form, Size};
+use hop_opt::ndarray::Array2;
+use hop_opt::tsp::{MethodKind, Settings, Snapshot, Tour, settling};
+use hop_opt::{Stop, unobserved};
+
+use super::solved::Solved;
+use crate::commands::search::history_chart;
+use crate::picture::Picture;
+use crate::plot::{Chart, Figure, Gallery, Series, Style};
+use crate::text::{number, some_of};
+
+/// The most cities that are named on the map. More names would cover each other.
+const MOST_NAMED: usize = 60;
+
+/// The most cities that get a dot. More dots would hide the tour.
+const MOST_MARKED: usize = 2000;
+
+/// The most cities whose outputs are shown, so that each neuron gets a few pixels.
+const MOST_WITH_OUTPUTS: usize = 40;
+
+/// The broken constraints that fit on a line of the plot.
+const MOST_BROKEN: usize = 3;
+
+impl Solved<'_> {
+    pub fn figure(&self) -> Result<Figure> {
+        let solution = &self.solution;
+        let mut figure = Figure::default();
+        if let (Some(tour), Some(length)) = (&solution.tour, solution.length) {
+            let title = format!("{}: length {}", self.cities.title, number(length));
+            figure = figure.below(match &self.cities.map {
+                Some(map) => self.map_chart(title, tour, map),
+                None => self.legs_chart(title, tour),
+            });
+        }
+        let Some(settings) = &self.settings else { return Ok(figure) };
+
+        let is_small = self.cities.instance.cities() <= MOST_WITH_OUTPUTS;
+        if solution.tour.is_some() || !is_small {
+            figure = figure.beside(history_chart("length", &solution.history, self.seconds));
+        }
+        if is_small && solution.stop != Stop::Interrupted {
+            figure = figure.below(self.outputs_gallery(settings)?);
+            if solution.tour.is_none() {
+                let broken = some_of(solution.broken.iter().take(MOST_BROKEN));
+                figure = figure.remark(format!("The end state is no tour. It breaks: {broken}"));
+            }
+        }
+        Ok(figure)
+    }
+
+    fn map_chart(&self, title: String, tour: &Tour, map: &Array2<f64>) -> Chart {
+        let order = tour.cities();
+        let place = |&city: &usize| (map[[city, 0]], map[[city, 1]]);
+        let round_trip = order.iter().chain(order.first()).map(place);
+
+        let mut chart = Chart { square: true, ..Chart::new(title, ["", ""], []) };
+        if order.len() <= MOST_MARKED {
+            chart.series.push(Series::new("", Style::Line, 0, round_trip));
+            chart.series.push(Series::new("", Style::Dots, 1, order.iter().map(place)));
+        } else {
+            chart.series.push(Series::new("", Style::Thin, 0, round_trip));
+        }
+        if order.len() <= MOST_NAMED {
+            chart.notes = order.iter().map(|city| (place(city), self.name(*city))).collect();
+        }
+        chart
+    }
+
+    /// The length of each leg, for cities that have no map.
+    fn legs_chart(&self, title: String, tour: &Tour) -> Chart {
+        let lengths = tour.legs().map(|(from, to)| self.cities.instance.distance(from, to));
+        let stops = (1_u32..).map(f64::from);
+        let legs = Series::new("", Style::Marked, 0, stops.zip(lengths));
+        Chart::new(title, ["stop", "length of the next leg"], [legs])
+    }
+
+    fn outputs_gallery(&self, settings: &Settings) -> Result<Gallery> {
+        let row_name = match settings.method.kind() {
+            MethodKind::Anneal => "piece",
+            MethodKind::Tank | MethodKind::Discrete => "city",
+        };
+        let captioned = |snapshot: &Snapshot| {
+            let caption = format!("{row_name} × stop, step {}", snapshot.step);
+            (caption, square_picture(&snapshot.outputs))
+        };
+        let snapshots = settling(&self.cities.instance, settings, &self.solution, &unobserved)?;
+        Ok(Gallery(snapshots.iter().map(captioned).collect()))
+    }
+}
+
+fn square_picture(outputs: &Array2<f64>) -> Picture {
+    let side = outputs.nrows();
+    let size = Size { width: side as u32, height: side as u32 };
+    let ink = |pixel: usize| outputs[[pixel / side, pixel % side]] as f32;
+    Picture::new(Form::Image { size, resize: false }, side * side, ink)
+}

@@ -9,6 +9,7 @@ use super::settings::Settings;
 use super::solution::Solution;
 use super::whole;
 use crate::search::Search;
+use crate::sense::Sense;
 
 /// Looks for a short tour. If the observer breaks, the best so far is returned.
 ///
@@ -31,7 +32,7 @@ use crate::search::Search;
 /// ```
 pub fn solve(instance: &Instance, settings: &Settings, observer: Observer<'_>) -> Result<Solution> {
     settings.check(instance)?;
-    let search = Search::start(settings.budget, 1.0, observer)?;
+    let search = Search::start(settings.budget, Sense::Minimize, observer)?;
     let mut solution = match settings.method {
         Method::Anneal { steps } => best_annealed(instance, settings, steps, &search)?,
         Method::Tank(_) | Method::Discrete { .. } => whole::best_run(instance, settings, &search)?,

@@ -1,6 +1,7 @@
 //! The libraries' errors in the command's terms. A library gives a typed cause and knows no flags,
 //! so this file adds the flag that is the way out.
 
+use hop_memory::{Circumstance, Setting};
 use hop_opt::tsp::UnusedOption;
 
 use crate::session::{Exit, Usage};
@@ -26,7 +27,23 @@ pub fn explain(error: &anyhow::Error) -> Failure {
 
 /// The flag behind a setting that a library refused because it would be ignored.
 fn misused_flag(error: &anyhow::Error) -> Option<Usage> {
+    if let Some(&hop_memory::Error::NoEffect { setting, circumstance }) = error.downcast_ref() {
+        return Some(unused_memory_flag(setting, circumstance));
+    }
     error.downcast_ref().map(unused_tsp_flag)
+}
+
+fn unused_memory_flag(setting: Setting, circumstance: Circumstance) -> Usage {
+    let flag = match setting {
+        Setting::Update(update) => format!("--update {update}"),
+        field => format!("--{field}").replace('_', "-"),
+    };
+    match circumstance {
+        Circumstance::Synchronous => Usage::no_effect(&flag, "with --update sync"),
+        Circumstance::Continuous => Usage::no_effect(&flag, "with --update ode"),
+        Circumstance::Discrete => Usage::no_effect(&flag, "without --update ode"),
+        other => Usage::no_effect(&flag, &other.to_string()),
+    }
 }
 
 fn unused_tsp_flag(option: &UnusedOption) -> Usage {
@@ -43,6 +60,9 @@ fn unused_tsp_flag(option: &UnusedOption) -> Usage {
 
 /// The way out of an error, if a flag offers one.
 fn advice(error: &anyhow::Error) -> Option<&'static str> {
+    if let Some(hop_memory::Error::Scale { .. }) = error.downcast_ref() {
+        return Some("an image file is read from 0 to 1, and an array as it is");
+    }
     match error.chain().find_map(|cause| cause.downcast_ref())? {
         hop_core::Error::Memory { .. } => Some("raise --max-memory or make the job smaller"),
         _ => None,

@@ -99,7 +99,9 @@ pub use model::Model;
 pub use ndarray;
 pub use neurons::Neurons;
 pub use numbers::per_neuron;
-pub use recall::{Batch, CircuitSettings, Cues, Frame, Labelled, Recall, RecallSettings, Recalled};
+pub use recall::{
+    Batch, CircuitSettings, Cues, Frame, Labelled, Near, Recall, RecallSettings, Recalled,
+};
 pub use shades::Shades;
 pub use states::States;
 pub use storage::Storage;

@@ -1,6 +1,10 @@
 //! Lists of numbers in one flag.
 
+use std::path::Path;
 use std::str::FromStr;
+
+use hop_io::MemoryLimit;
+use ndarray::Array1;
 
 /// The most values that a range may stand for. A longer one is surely a slip in its step.
 const LONGEST_RANGE: f64 = 100_000.0;
@@ -26,6 +30,15 @@ impl FromStr for List {
             [start, stop, step] => range(start, stop, step).map(Self),
             _ => Err("a range is start:stop:step".into()),
         }
+    }
+}
+
+/// The numbers of a flag that takes a list, or the name of a file that holds one.
+pub fn list_or_file(source: &Path, limit: MemoryLimit) -> anyhow::Result<Array1<f64>> {
+    match source.to_string_lossy().parse() {
+        Ok(List(values)) => Ok(values.into()),
+        Err(_) if source.exists() => Ok(hop_io::read_vector(source, limit)?),
+        Err(cause) => anyhow::bail!("{} is neither a file nor a list: {cause}", source.display()),
     }
 }
 

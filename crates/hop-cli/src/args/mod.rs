@@ -5,7 +5,7 @@ mod paths;
 mod sweeps;
 mod values;
 
-pub use list::List;
+pub use list::{List, list_or_file};
 pub use paths::{Plot, numbers_path, text_path};
 pub use sweeps::{Sweeps, TIES, UPDATES};
 pub use values::{duration, fraction, named, non_negative};

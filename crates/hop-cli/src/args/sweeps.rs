@@ -1,7 +1,6 @@
 //! The flags of a discrete run.
 
-use hop_core::Budget;
-use hop_dynamics::{Order, Tie};
+use hop_memory::{Budget, Dynamics, Order, Tie, Updates};
 
 use super::values::named;
 
@@ -23,6 +22,10 @@ pub struct Sweeps {
 }
 
 impl Sweeps {
+    pub fn updates(&self, update: Option<Dynamics>) -> Updates {
+        Updates { update, order: self.order, tie: self.tie, ..Updates::default() }
+    }
+
     pub fn budget(&self) -> Budget {
         self.sweeps.map_or(Budget::Auto, Budget::Steps)
     }

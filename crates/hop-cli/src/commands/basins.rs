@@ -1,20 +1,25 @@
 //! `hop basins`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
-use hop_bam::Side;
-use hop_dynamics::Update;
-use hop_dynamics::analysis::{Score, basins};
-use hop_io::Model;
-use serde_json::json;
+use anyhow::{Result, anyhow};
+use hop_io::ModelFile;
+use hop_memory::{BasinSettings, Basins, Dynamics, Error, Model, Score, Side};
+use serde::Serialize;
 
 use crate::args::{List, Plot, Sweeps, UPDATES, named, text_path};
 use crate::plot::{Chart, Figure, Series, Style};
-use crate::session::{Exit, Session, check_outputs, refuse_flags, timed};
+use crate::session::{Exit, Job, Report, Session, Streamed, check_outputs};
 use crate::text::{number, percent, table};
 
+/// The most patterns whose curves are drawn. More would only darken the chart.
 const PLOTTED_PATTERNS: usize = 100;
+
+/// The most patterns that get a name and a colour each, beside the mean's.
+const NAMED_PATTERNS: usize = 9;
+
+/// The colour that all the curves share if there are more.
+const SHARED_COLOUR: usize = 5;
 
 /// Measure recall against noise, for each pattern of a model
 #[derive(clap::Args)]
@@ -22,18 +27,18 @@ const PLOTTED_PATTERNS: usize = 100;
 pub struct Args {
     /// The model file
     model: PathBuf,
-    /// The shares of bits to flip
-    #[arg(long, value_name = "LIST", default_value = "0:0.5:0.05")]
-    noise: List,
-    /// Cues for each pattern and level of noise
-    #[arg(long, value_name = "N", default_value_t = 20, value_parser = clap::value_parser!(u32).range(1..=10_000_000))]
-    trials: u32,
+    /// The shares of bits to flip [default: 0:0.5:0.05]
+    #[arg(long, value_name = "LIST")]
+    noise: Option<List>,
+    /// Cues for each pattern and level of noise [default: 20]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=10_000_000))]
+    trials: Option<u32>,
     /// For a BAM, the side that gets the noisy cue [default: x]
     #[arg(long, value_parser = named::<Side>(&["x", "y"]))]
     side: Option<Side>,
-    /// How neurons are updated
-    #[arg(long, default_value = "async", value_parser = named::<Update>(UPDATES))]
-    update: Update,
+    /// How neurons are updated [default: async]
+    #[arg(long, value_parser = named::<Dynamics>(UPDATES))]
+    update: Option<Dynamics>,
     #[command(flatten)]
     sweeps: Sweeps,
     /// Write a CSV row for each pattern and level of noise
@@ -46,105 +51,113 @@ pub struct Args {
 pub fn run(args: &Args, session: &Session) -> Result<Exit> {
     check_outputs([&args.model], args.output.iter().chain(&args.plot.path))?;
     let model = Model::load(&args.model, session.memory_limit())?;
-    refuse_flags(
-        &[("--side", args.side.is_some() && !matches!(model, Model::Bam(..)))],
-        "on a memory with one layer",
-    )?;
-    if let Model::Softmax(..) = model {
-        refuse_flags(&args.sweeps.discrete_flags(), "on a softmax memory")?;
-    }
-    let (noises, settings) = (&args.noise.0, args.sweeps.settings(args.update, 0.0, session)?);
-    let measure = |memory| timed(|| basins(memory, noises, args.trials as usize, &settings));
-    let side_probe;
-    let (labels, (scores, seconds)) = match &model {
-        Model::Memory(memory, catalog) => (catalog.labels.clone(), measure(memory)?),
-        Model::Softmax(memory, catalog) => (catalog.labels.clone(), measure(memory)?),
-        Model::Bam(bam, [x, y]) => {
-            side_probe = bam.probe_from(args.side.unwrap_or(Side::X));
-            (super::bam::pair_labels(x, y), measure(&side_probe)?)
+    let defaults = BasinSettings::default();
+    let settings = BasinSettings {
+        noises: args.noise.clone().map_or(defaults.noises, |list| list.0),
+        trials: args.trials.map_or(defaults.trials, |trials| trials as usize),
+        side: args.side,
+        updates: args.sweeps.updates(args.update),
+        budget: args.sweeps.budget(),
+        seed: session.seed(),
+    };
+    let explain = |error| match error {
+        Error::NoPatterns => {
+            anyhow!("{}: {error}; `hop states` finds its basins", args.model.display())
         }
-        Model::Network(_) => bail!(
-            "{}: a network given by hand stores no patterns; `hop states` finds its basins",
-            args.model.display()
-        ),
+        other => other.into(),
     };
-    let mean = |value: fn(&Score) -> f64| -> Vec<f64> {
-        (0..noises.len())
-            .map(|level| {
-                scores.iter().map(|row| value(&row[level])).sum::<f64>() / scores.len() as f64
-            })
-            .collect()
-    };
-    let cells = || {
-        labels.iter().zip(&scores).flat_map(|(label, row)| {
-            noises.iter().zip(row).map(move |(noise, score)| (label, noise, score))
-        })
-    };
+    let (basins, seconds) =
+        session.watch(Job::Whole, |observer| model.basins(&settings, observer)).map_err(explain)?;
 
+    let measured = Measured { basins, trials: settings.trials, seconds };
     if let Some(path) = &args.output {
-        let rows = cells().map(|(label, noise, score)| {
-            vec![
-                label.clone(),
-                noise.to_string(),
-                score.exact.to_string(),
-                score.mean_overlap.to_string(),
-            ]
-        });
-        hop_io::write_csv(
-            path,
-            [["pattern", "noise", "exact", "mean_overlap"].map(String::from).to_vec()]
-                .into_iter()
-                .chain(rows),
-        )?;
+        measured.write(path)?;
     }
     if let Some(path) = &args.plot.path {
-        let chart = |title, axis, value: fn(&Score) -> f64| {
-            let line = |(index, (label, row)): (usize, (&String, &Vec<Score>))| {
-                let (name, colour) =
-                    if labels.len() < 10 { (label.as_str(), index + 1) } else { ("", 5) };
-                Series::new(
-                    name,
-                    Style::Thin,
-                    colour,
-                    noises.iter().copied().zip(row.iter().map(value)),
-                )
-            };
-            let all = Series::new(
-                "all patterns",
-                Style::Marked,
-                0,
-                noises.iter().copied().zip(mean(value)),
-            );
-            Chart::new(
-                title,
-                ["noise", axis],
-                labels
-                    .iter()
-                    .zip(&scores)
-                    .enumerate()
-                    .take(PLOTTED_PATTERNS)
-                    .map(line)
-                    .chain([all]),
-            )
-        };
-        Figure::default()
-            .below(chart("Exact recall", "share", |score| score.exact))
-            .beside(chart("Final overlap", "overlap", |score| score.mean_overlap))
-            .save(path)?;
+        let exact = measured.chart("Exact recall", "share", |score| score.exact);
+        let overlap = measured.chart("Final overlap", "overlap", |score| score.mean_overlap);
+        Figure::default().below(exact).beside(overlap).save(path)?;
     }
-    let header: Vec<String> =
-        ["exact at noise".into()].into_iter().chain(noises.iter().copied().map(number)).collect();
-    let row = |label: &str, shares: Vec<f64>| {
-        [label.into()].into_iter().chain(shares.into_iter().map(percent)).collect()
-    };
-    let mut rows: Vec<Vec<String>> = vec![row("all patterns", mean(|score| score.exact))];
-    rows.extend(
-        labels
-            .iter()
-            .zip(&scores)
-            .map(|(label, scores)| row(label, scores.iter().map(|score| score.exact).collect())),
-    );
-    let text = table(&header.iter().map(String::as_str).collect::<Vec<_>>(), rows.into_iter());
-    let rows: Vec<_> = cells().map(|(label, noise, score)| json!({ "pattern": label, "noise": noise, "exact": score.exact, "mean_overlap": score.mean_overlap })).collect();
-    session.report(&(text, json!({ "rows": rows, "trials": args.trials, "seconds": seconds })))
+    session.report(&measured)
+}
+
+struct Measured {
+    basins: Basins,
+    trials: usize,
+    seconds: f64,
+}
+
+#[derive(Serialize)]
+struct Row<'a> {
+    pattern: &'a str,
+    noise: f64,
+    exact: f64,
+    mean_overlap: f64,
+}
+
+#[derive(Serialize)]
+struct Document<Rows> {
+    rows: Rows,
+    trials: usize,
+    seconds: f64,
+}
+
+impl Measured {
+    fn rows(&self) -> impl Iterator<Item = Row<'_>> {
+        let Basins { labels, noises, scores, .. } = &self.basins;
+        labels.iter().zip(scores).flat_map(move |(pattern, scores)| {
+            noises.iter().zip(scores).map(move |(&noise, score)| Row {
+                pattern,
+                noise,
+                exact: score.exact,
+                mean_overlap: score.mean_overlap,
+            })
+        })
+    }
+
+    fn write(&self, path: &Path) -> Result<()> {
+        let header = ["pattern", "noise", "exact", "mean_overlap"].map(String::from).to_vec();
+        let rows = self.rows().map(|row| {
+            let numbers = [row.noise, row.exact, row.mean_overlap].map(|value| value.to_string());
+            [row.pattern.to_owned()].into_iter().chain(numbers).collect()
+        });
+        Ok(hop_io::write_csv(path, std::iter::once(header).chain(rows))?)
+    }
+
+    fn chart(&self, title: &str, axis: &'static str, part: fn(&Score) -> f64) -> Chart {
+        let Basins { labels, noises, scores, .. } = &self.basins;
+        let mut series = Vec::new();
+        for (pattern, scores) in scores.iter().enumerate().take(PLOTTED_PATTERNS) {
+            let points = noises.iter().copied().zip(scores.iter().map(part));
+            series.push(if labels.len() <= NAMED_PATTERNS {
+                Series::new(&labels[pattern], Style::Thin, pattern + 1, points)
+            } else {
+                Series::new("", Style::Thin, SHARED_COLOUR, points)
+            });
+        }
+        let means = noises.iter().copied().zip(self.basins.mean(part));
+        series.push(Series::new("all patterns", Style::Marked, 0, means));
+        Chart::new(title, ["noise", axis], series)
+    }
+}
+
+impl Report for Measured {
+    fn text(&self) -> String {
+        let Basins { labels, noises, scores, .. } = &self.basins;
+        let levels: Vec<String> = noises.iter().copied().map(number).collect();
+        let mut header = vec!["exact at noise"];
+        header.extend(levels.iter().map(String::as_str));
+        let row = |label: &str, shares: Vec<f64>| {
+            [label.to_owned()].into_iter().chain(shares.into_iter().map(percent)).collect()
+        };
+        let mut rows = vec![row("all patterns", self.basins.mean(|score| score.exact))];
+        for (label, scores) in labels.iter().zip(scores) {
+            rows.push(row(label, scores.iter().map(|score| score.exact).collect()));
+        }
+        table(&header, rows.into_iter())
+    }
+
+    fn json(&self) -> impl Serialize {
+        Document { rows: Streamed(|| self.rows()), trials: self.trials, seconds: self.seconds }
+    }
 }

@@ -2,23 +2,23 @@
 
 use anyhow::Result;
 use clap::ValueEnum;
-use hop_bam::{Bam, Side};
-use hop_core::{AnyNetwork, Coding, Matrix, Patterns, Random, State};
-use hop_dynamics::continuous::{Activation, Circuit, Integration};
-use hop_dynamics::{Settings, Tie, Update, store_auto};
-use hop_io::patterns::{Catalog, Form, Size, words};
 use hop_io::tsp::Cities;
+use hop_memory::{
+    Activation, Catalog, CircuitSettings, Coding, Collection, Cues, Dynamics, Form, Matrix, Model,
+    Pairing, Patterns, Random, RecallSettings, Side, Size, State, StoreSettings, Tie, Update,
+    Updates, unobserved,
+};
 use hop_opt::{quadratic, tsp};
 use ndarray::array;
 use serde_json::{Value, json};
 
-use super::bam::Pairs;
-use super::recall::{Continuous, CueArgs, Discrete, Source, Subject};
-use super::states::StateMap;
+use super::recall::{self, Results};
+use super::states::{self, StateMap};
 use crate::args::Plot;
 use crate::plot::Figure;
 use crate::session::{Exit, Report, Session, check_outputs};
 
+/// The pixels on a side of a built-in picture, so that four of them fit in the terminal.
 const SIDE: u32 = 16;
 
 /// Shapes on the square from -1 to 1, with y upwards.
@@ -99,84 +99,81 @@ impl Stage<'_> {
         })
     }
 
-    fn settings(&self) -> Settings {
-        Settings { seed: self.session.seed(), ..Settings::default() }
+    fn storing(&self) -> StoreSettings {
+        StoreSettings { seed: self.session.seed(), ..StoreSettings::default() }
+    }
+
+    fn recalling(&self) -> RecallSettings {
+        RecallSettings { seed: self.session.seed(), ..RecallSettings::default() }
+    }
+
+    fn recall(
+        &self,
+        introduction: &str,
+        model: &Model,
+        cues: Cues,
+        settings: &RecallSettings,
+    ) -> Result<Scene> {
+        let results = Results::run(model.prepare(cues, settings)?, self.session)?;
+        self.scene(introduction, &results, || Ok(recall::figure(&results)))
     }
 
     fn memory(&self) -> Result<Scene> {
-        let (patterns, catalog) = shapes()?;
-        let (memory, _) = store_auto(patterns, self.session.seed())?;
-        let subject =
-            Subject { network: memory.network(), memory: Some(&memory), catalog: &catalog };
-        let results = Discrete::run(
-            subject,
-            subject.cues(Source::Stored, &noise(0.2), self.session)?,
-            self.settings(),
-        )?;
+        let model = Model::store(shapes()?, &self.storing(), &unobserved)?.model;
         let introduction = format!(
             "Memory: four pictures are stored with the {} rule, and come back from 20% noise.",
-            memory.rule()
+            model.rule().expect("stored patterns have a rule")
         );
-        self.scene(&introduction, &results, || results.figure())
+        let settings = RecallSettings { noise: Some(0.2), ..self.recalling() };
+        self.recall(&introduction, &model, Cues::Stored, &settings)
     }
 
     fn states(&self) -> Result<Scene> {
-        let weights =
-            Matrix::new(array![[0., 1., 2.], [1., 0., -3.], [2., -3., 0.]].view(), Coding::Binary)?;
-        let network = AnyNetwork::Matrix(weights.with_thresholds(array![-5., 0., 3.].view())?);
-        let map = StateMap::new(&network, None, Update::Async, Tie::Low)?;
+        let weights = array![[0., 1., 2.], [1., 0., -3.], [2., -3., 0.]];
+        let thresholds = array![-5., 0., 3.];
+        let network =
+            Matrix::new(weights.view(), Coding::Binary)?.with_thresholds(thresholds.view())?;
+        let map = StateMap::new(&Model::Network(network), Update::Async, Tie::Low, self.session)?;
         let introduction = "States: three binary neurons with w12 = 1, w13 = 2, w23 = -3 and thresholds -5, 0, 3.\nOne neuron is updated at a time, and a tie goes low. The energy never rises.";
-        self.scene(introduction, &map, || Ok(map.figure()))
+        self.scene(introduction, &map, || Ok(states::figure(&map)))
     }
 
     fn ode(&self) -> Result<Scene> {
-        let network =
-            AnyNetwork::Matrix(Matrix::new(array![[0., 1.], [1., 0.]].view(), Coding::Bipolar)?);
-        let circuit = Circuit::new(network.pairwise()?, Activation::Atan).with_gain(1.4)?;
-        let starts = [(0.9, -0.6), (-0.9, 0.6), (-0.7, 0.9), (0.7, -0.9), (0.9, 0.4), (-0.4, -0.9)]
-            .map(|(a, b)| (format!("{a},{b}"), array![a, b].into()));
-        let catalog = Catalog::default();
-        let results = Continuous::settle(
-            Subject { network: &network, memory: None, catalog: &catalog },
-            circuit,
-            starts.into(),
-            Integration::default(),
-        )?;
+        let model =
+            Model::Network(Matrix::new(array![[0., 1.], [1., 0.]].view(), Coding::Bipolar)?);
+        let starts = [(0.9, -0.6), (-0.9, 0.6), (-0.7, 0.9), (0.7, -0.9), (0.9, 0.4), (-0.4, -0.9)];
+        let cues = starts.into_iter().map(|(a, b)| (format!("{a},{b}"), array![a, b])).collect();
+        let settings = RecallSettings {
+            updates: Updates { update: Some(Dynamics::Ode), ..Updates::default() },
+            circuit: CircuitSettings {
+                activation: Some(Activation::Atan),
+                gain: Some(1.4),
+                ..CircuitSettings::default()
+            },
+            ..self.recalling()
+        };
         let introduction = "The continuous network: two neurons excite each other at gain 1.4, and settle in one of two valleys.";
-        self.scene(introduction, &results, || results.figure())
+        self.recall(introduction, &model, Cues::Outputs(cues), &settings)
     }
 
     fn bam(&self) -> Result<Scene> {
-        let (pictures, catalog) = shapes()?;
-        let (names, name_catalog) = words::patterns(catalog.labels.clone())?;
-        let (bam, _) = Bam::store_auto(pictures, names, Coding::Bipolar, self.session.seed())?;
-        let catalogs = [catalog, name_catalog];
-        let recall = |side: Side, source, args: &CueArgs| {
-            let patterns = bam.patterns(side);
-            Pairs::run(
-                &bam,
-                &catalogs,
-                side,
-                args.bits(
-                    source,
-                    Some(patterns),
-                    &catalogs[side as usize],
-                    patterns.neurons(),
-                    self.session,
-                )?,
-                self.settings(),
-            )
-        };
-        let forward = recall(Side::X, Source::Stored, &noise(0.15))?;
-        let mut scene = self.scene(
-            "Bidirectional memory: pictures with 15% noise recall their names.",
-            &forward,
-            || forward.figure(),
-        )?;
-        scene.text += &format!(
-            "\nThe start of a name recalls its picture.\n\n{}",
-            recall(Side::Y, Source::Word("hea"), &CueArgs::default())?.text()
-        );
+        let names = Collection::from_words(SHAPES.map(|(name, _)| name))?;
+        let model = Model::store_pairs(
+            shapes()?,
+            names,
+            &Pairing::ByPosition,
+            &self.storing(),
+            &unobserved,
+        )?
+        .model;
+        let introduction = "Bidirectional memory: pictures with 15% noise recall their names.";
+        let noisy = RecallSettings { noise: Some(0.15), ..self.recalling() };
+        let mut scene = self.recall(introduction, &model, Cues::Stored, &noisy)?;
+
+        let from_names = RecallSettings { side: Some(Side::Y), ..self.recalling() };
+        let backward =
+            Results::run(model.prepare(Cues::Word("hea".into()), &from_names)?, self.session)?;
+        scene.text += &format!("\nThe start of a name recalls its picture.\n\n{}", backward.text());
         Ok(scene)
     }
 
@@ -202,13 +199,16 @@ impl Stage<'_> {
     }
 
     fn max_cut(&self) -> Result<Scene> {
-        let (side, mut random) = (20, Random::new(0));
-        let neighbours = |node: usize| {
-            [(node, node / side * side + (node + 1) % side), (node, (node + side) % (side * side))]
-        };
-        let edges = (0..side * side)
-            .flat_map(neighbours)
-            .map(|(a, b)| (a, b, [-1.0, 1.0][random.below(2)]));
+        let side = 20;
+        let mut random = Random::new(0);
+        let mut edges = Vec::new();
+        for node in 0..side * side {
+            let right = node / side * side + (node + 1) % side;
+            let below = (node + side) % (side * side);
+            for neighbour in [right, below] {
+                edges.push((node, neighbour, [-1.0, 1.0][random.below(2)]));
+            }
+        }
         let model = quadratic::Model::max_cut(side * side, edges)?;
         let settings = quadratic::Settings {
             budget: hop_opt::Budget::Steps(1000),
@@ -221,7 +221,8 @@ impl Stage<'_> {
             &settings,
             self.session,
         )?;
-        self.scene("Max-Cut: a 20 × 20 torus with random weights of ±1 is split so that the edges across weigh the most.", &solved, || Ok(solved.figure()))
+        let introduction = "Max-Cut: a 20 × 20 torus with random weights of ±1 is split so that the edges across weigh the most.";
+        self.scene(introduction, &solved, || Ok(solved.figure()))
     }
 
     fn show(&self, topic: Topic) -> Result<Scene> {
@@ -236,7 +237,8 @@ impl Stage<'_> {
     }
 
     fn tour(&self) -> Result<Scene> {
-        let (memory, tsp) = (self.memory()?, self.tsp()?);
+        let memory = self.memory()?;
+        let tsp = self.tsp()?;
         let more = "More: hop demo states | ode | bam | maxcut. Add --plot demo.png for a picture.\nYour own data: hop --help";
         let text = format!("{}\n{}\n{more}\n", memory.text, tsp.text);
         Ok(Scene {
@@ -257,21 +259,16 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit> {
     session.report(&(scene.text, scene.json))
 }
 
-fn noise(share: f64) -> CueArgs {
-    CueArgs { noise: Some(share), ..CueArgs::default() }
-}
-
-fn shapes() -> Result<(Patterns, Catalog)> {
+fn shapes() -> Result<Collection> {
     let coordinate = |place: u32| f64::from(2 * place + 1) / f64::from(SIDE) - 1.0;
-    let draw = |(_, inside): Shape| {
-        State::from_iter(
-            (0..SIDE * SIDE)
-                .map(|pixel| inside(coordinate(pixel % SIDE), -coordinate(pixel / SIDE))),
-        )
+    let draw = |(_, is_inside): Shape| -> State {
+        let ink = |pixel| is_inside(coordinate(pixel % SIDE), -coordinate(pixel / SIDE));
+        (0..SIDE * SIDE).map(ink).collect()
     };
-    let form = Form::Image { size: Size { width: SIDE, height: SIDE }, resize: false };
-    Ok((
-        Patterns::new(SHAPES.map(draw))?,
-        Catalog { labels: SHAPES.map(|(name, _)| name.into()).into(), form, ..Catalog::default() },
-    ))
+    let catalog = Catalog {
+        labels: SHAPES.map(|(name, _)| name.into()).into(),
+        form: Form::Image { size: Size { width: SIDE, height: SIDE }, resize: false },
+        ..Catalog::default()
+    };
+    Ok(Collection::from_bits(Patterns::new(SHAPES.map(draw))?, catalog)?)
 }

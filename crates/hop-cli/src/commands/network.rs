@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use hop_core::{Coding, Matrix, Network};
-use hop_io::{MemoryLimit, Model};
-use ndarray::Array1;
+use hop_io::ModelFile;
+use hop_memory::{Coding, Matrix, MemoryLimit, Model, per_neuron};
 
-use crate::args::{List, Plot, named};
+use super::inspect;
+use crate::args::{Plot, list_or_file, named};
 use crate::session::{Exit, Session, check_outputs};
 
 /// Make a model from weights of your own
@@ -35,40 +35,25 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, session: &Session) -> Result<Exit> {
-    check_outputs(
-        [&args.weights].into_iter().chain(&args.thresholds).chain(&args.input),
-        [&args.output].into_iter().chain(&args.plot.path),
-    )?;
+    let inputs = [&args.weights].into_iter().chain(&args.thresholds).chain(&args.input);
+    check_outputs(inputs, [&args.output].into_iter().chain(&args.plot.path))?;
     Model::check_replaceable(&args.output)?;
-    let weights = hop_io::read_matrix(&args.weights, session.memory_limit())?;
-    let mut matrix = Matrix::new(weights.view(), args.coding)
-        .with_context(|| args.weights.display().to_string())?;
-    let neurons = matrix.neurons();
-    if let Some(thresholds) = &args.thresholds {
-        matrix = matrix
-            .with_thresholds(per_neuron(thresholds, neurons, session.memory_limit())?.view())
-            .context("--thresholds")?;
-    }
-    if let Some(input) = &args.input {
-        matrix = matrix
-            .with_input(per_neuron(input, neurons, session.memory_limit())?.view())
-            .context("--input")?;
-    }
-    let model = Model::Network(matrix);
+    let model = Model::Network(read(args, session.memory_limit())?);
     model.save(&args.output)?;
-    super::inspect::show(&model, &args.plot, session)
+    inspect::show(&model, &args.plot, session)
 }
 
-/// Values from a list or a file; a single value stands for every neuron.
-pub fn per_neuron(
-    source: &std::path::Path,
-    neurons: usize,
-    limit: MemoryLimit,
-) -> Result<Array1<f64>> {
-    let values = match source.to_string_lossy().parse() {
-        Ok(List(values)) => values.into(),
-        Err(_) if source.exists() => hop_io::read_vector(source, limit)?,
-        Err(cause) => anyhow::bail!("{} is neither a file nor a list: {cause}", source.display()),
-    };
-    Ok(if values.len() == 1 { Array1::from_elem(neurons, values[0]) } else { values })
+fn read(args: &Args, limit: MemoryLimit) -> Result<Matrix> {
+    let weights = hop_io::read_matrix(&args.weights, limit)?;
+    let mut matrix = Matrix::new(weights.view(), args.coding)
+        .with_context(|| args.weights.display().to_string())?;
+    if let Some(source) = &args.thresholds {
+        let thresholds = per_neuron(list_or_file(source, limit)?.view(), weights.nrows());
+        matrix = matrix.with_thresholds(thresholds.view()).context("--thresholds")?;
+    }
+    if let Some(source) = &args.input {
+        let input = per_neuron(list_or_file(source, limit)?.view(), weights.nrows());
+        matrix = matrix.with_input(input.view()).context("--input")?;
+    }
+    Ok(matrix)
 }

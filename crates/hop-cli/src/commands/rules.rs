@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use clap::ValueEnum;
-use hop_core::{Interaction, Rule};
+use hop_memory::{Interaction, Rule, Storage};
 
 use crate::session::refuse_flags;
 
@@ -25,31 +25,41 @@ pub enum RuleName {
 }
 
 /// The flags of dense memory's interaction.
-#[derive(clap::Args, Default)]
+#[derive(clap::Args)]
 pub struct Sharpness {
     /// The sharpness of dense or softmax memory [default: 3 for dense; from the patterns for softmax]
     #[arg(long)]
-    pub beta: Option<f64>,
+    beta: Option<f64>,
     /// Make dense memory polynomial, of this degree
     #[arg(long, value_name = "N", conflicts_with = "beta")]
     degree: Option<u16>,
 }
 
 impl Sharpness {
-    /// The binary rule with this name, or none for `auto` and `softmax`.
-    pub fn rule(&self, name: RuleName) -> Option<Rule> {
-        let exponential =
-            self.beta.map_or(Interaction::DEFAULT, |beta| Interaction::Exponential { beta });
-        Some(match name {
-            RuleName::Auto | RuleName::Softmax => return None,
-            RuleName::Hebb => Rule::Hebb,
-            RuleName::Storkey => Rule::Storkey,
-            RuleName::Projection => Rule::Projection,
-            RuleName::Margin => Rule::Margin,
-            RuleName::Dense => {
-                Rule::Dense(self.degree.map_or(exponential, |degree| Interaction::Power { degree }))
-            }
-        })
+    /// The rule with this name, with its constant.
+    pub fn storage(&self, name: RuleName) -> Storage {
+        match name {
+            RuleName::Auto => Storage::Auto,
+            RuleName::Hebb => Rule::Hebb.into(),
+            RuleName::Storkey => Rule::Storkey.into(),
+            RuleName::Projection => Rule::Projection.into(),
+            RuleName::Margin => Rule::Margin.into(),
+            RuleName::Dense => Rule::Dense(self.interaction()).into(),
+            RuleName::Softmax => Storage::Softmax { beta: self.beta },
+        }
+    }
+
+    fn interaction(&self) -> Interaction {
+        match (self.degree, self.beta) {
+            (Some(degree), _) => Interaction::Power { degree },
+            (_, Some(beta)) => Interaction::Exponential { beta },
+            _ => Interaction::DEFAULT,
+        }
+    }
+
+    /// Each flag, and whether it was given.
+    pub fn flags(&self) -> [(&'static str, bool); 2] {
+        [("--beta", self.beta.is_some()), ("--degree", self.degree.is_some())]
     }
 
     /// Refuses the flags unless one of these rules uses them.

@@ -2,16 +2,17 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, bail};
-use hop_core::{Memory, Patterns, Rule, SoftmaxMemory};
-use hop_dynamics::{HebbTrial, softmax, store_auto};
-use hop_io::Model;
-use hop_io::patterns::{self, Catalog, Form, Options, Size};
+use anyhow::{Result, anyhow};
+use hop_io::ModelFile;
+use hop_io::patterns::{self, Options};
+use hop_memory::{
+    Catalog, Collection, Form, Layer, MemoryLimit, Model, Rule, Size, Storage, StoreSettings,
+};
 
 use super::rules::{RuleName, Sharpness};
-use super::stored::Stored;
+use super::stored;
 use crate::args::Plot;
-use crate::session::{Exit, Session, check_outputs, refuse_flags, timed};
+use crate::session::{Exit, Job, Session, check_outputs, refuse_flags};
 
 /// Store patterns in a new memory, or add them to one
 #[derive(clap::Args)]
@@ -48,119 +49,78 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit> {
     args.sharpness.check(args.rule.as_slice())?;
     check_outputs(&args.patterns, [&args.output].into_iter().chain(&args.plot.path))?;
     Model::check_replaceable(&args.output)?;
-    let options = Options {
-        size: args.size,
-        threshold: args.threshold,
-        words: args.words,
-        limit: session.memory_limit(),
+    let limit = session.memory_limit();
+    let rule = args.rule.map(|name| args.sharpness.storage(name));
+    let settings = StoreSettings { rule, seed: session.seed() };
+
+    let (stored, seconds) = if args.append {
+        let model = Model::load(&args.output, limit)?;
+        let rule = model.rule_for_append(&settings).map_err(|_| args.cannot_append())?;
+        let layer = model.layer(None)?;
+        let more = args.read_more(&layer, limit)?;
+        allow(rule, layer.count() + more.count(), layer.neurons().max(more.neurons()), limit)?;
+        session.watch(Job::Whole, |observer| model.append(more, &settings, observer))?
+    } else {
+        let patterns = args.read(limit)?;
+        allow(rule.unwrap_or_default(), patterns.count(), patterns.neurons(), limit)?;
+        session.watch(Job::Whole, |observer| Model::store(patterns, &settings, observer))?
     };
-    let old = args.append.then(|| Model::load(&args.output, options.limit)).transpose()?;
-    let (model, report) = match (old, args.rule == Some(RuleName::Softmax)) {
-        (None, false) => {
-            store_bits(patterns::read_patterns(&args.patterns, &options)?, None, args, session)?
+    stored::finish(&stored, seconds, &args.output, &args.plot, session)
+}
+
+fn allow(rule: Storage, count: usize, neurons: usize, limit: MemoryLimit) -> Result<()> {
+    // The automatic rule begins with a trial of Hebb's.
+    let first_rule = if rule == Storage::Auto { Rule::Hebb.into() } else { rule };
+    let job = format!("--rule {first_rule} on {neurons} neurons");
+    Ok(limit.allow(&job, rule.bytes_needed(count, neurons))?)
+}
+
+impl Args {
+    fn read(&self, limit: MemoryLimit) -> Result<Collection> {
+        let options =
+            Options { size: self.size, threshold: self.threshold, words: self.words, limit };
+        if self.rule == Some(RuleName::Softmax) {
+            let flags = [("--threshold", self.threshold.is_some()), ("--words", self.words)];
+            refuse_flags(&flags, "with --rule softmax, which keeps real values")?;
+            let (rows, catalog) = patterns::read_real_patterns(&self.patterns, &options)?;
+            return Ok(Collection::from_reals(rows, catalog)?);
         }
-        (None, true) => store_reals(
-            patterns::read_real_patterns(&args.patterns, &options)?,
-            args.sharpness.beta,
-            args,
-        )?,
-        (Some(Model::Memory(old, catalog)), false) => {
-            check_same_preparation(&options, &catalog)?;
-            let all = patterns::read_more_patterns(
-                &args.patterns,
-                old.patterns(),
-                &catalog,
-                options.limit,
-            )?;
-            store_bits(all, Some(old.rule()).filter(|_| !catalog.automatic), args, session)?
-        }
-        (Some(Model::Softmax(old, catalog)), softmax) if softmax || args.rule.is_none() => {
-            check_same_preparation(&options, &catalog)?;
-            let all = patterns::read_more_real_patterns(
-                &args.patterns,
-                old.patterns(),
-                &catalog,
-                options.limit,
-            )?;
-            store_reals(
-                all,
-                args.sharpness.beta.or(Some(old.beta()).filter(|_| !catalog.automatic)),
-                args,
-            )?
-        }
-        _ => bail!(
-            "{}: --append adds bits to a memory of bits, or real values to a softmax memory, and this is neither",
-            args.output.display()
-        ),
-    };
-    model.save(&args.output)?;
-    if let Some(path) = &args.plot.path {
-        super::inspect::figure(&model)?.save(path)?;
+        let (bits, catalog) = patterns::read_patterns(&self.patterns, &options)?;
+        Ok(Collection::from_bits(bits, catalog)?)
     }
-    session.report(&report)
-}
 
-fn check_same_preparation(options: &Options, catalog: &Catalog) -> Result<()> {
-    let differs = [
-        (
-            "another --size",
-            options.size.is_some_and(|size| catalog.form != Form::Image { size, resize: true }),
-        ),
-        (
-            "another --threshold",
-            options.threshold.is_some() && options.threshold != catalog.threshold,
-        ),
-        ("--words", options.words && catalog.form != Form::Words),
-    ];
-    refuse_flags(&differs, "with --append, which prepares patterns as the model's were")
-}
+    /// Reads patterns as those of the layer were read.
+    fn read_more(&self, layer: &Layer<'_>, limit: MemoryLimit) -> Result<Collection> {
+        self.check_same_preparation(layer.catalog())?;
+        let paths = &self.patterns;
+        if layer.is_real() {
+            let (rows, catalog) =
+                patterns::read_more_real_patterns(paths, layer.catalog(), layer.neurons(), limit)?;
+            return Ok(Collection::from_reals(rows, catalog)?);
+        }
+        let (bits, catalog) =
+            patterns::read_more_patterns(paths, layer.catalog(), layer.neurons(), limit)?;
+        Ok(Collection::from_bits(bits, catalog)?)
+    }
 
-fn store_bits(
-    (patterns, catalog): (Patterns, Catalog),
-    old_rule: Option<Rule>,
-    args: &Args,
-    session: &Session,
-) -> Result<(Model, Stored)> {
-    let rule = args.rule.map_or(old_rule, |name| args.sharpness.rule(name));
-    let job = format!("--rule {} on {} neurons", rule.unwrap_or(Rule::Hebb), patterns.neurons());
-    session.memory_limit().allow(
-        &job,
-        rule.unwrap_or(Rule::Hebb).bytes_needed(patterns.count(), patterns.neurons()),
-    )?;
-    let ((memory, trial, stable), seconds) = timed(|| {
-        let (memory, trial) = match rule {
-            Some(rule) => (Memory::store(patterns, rule)?, None),
-            None => {
-                store_auto(patterns, session.seed()).map(|(memory, trial)| (memory, Some(trial)))?
-            }
-        };
-        let stable = if trial == Some(HebbTrial::Passed) {
-            vec![true; memory.patterns().count()]
-        } else {
-            memory.stable()
-        };
-        anyhow::Ok((memory, trial, stable))
-    })?;
-    let report =
-        Stored::of_bits(memory.patterns(), memory.rule(), trial, &catalog.labels, &stable, seconds);
-    Ok((Model::Memory(memory, Catalog { automatic: trial.is_some(), ..catalog }), report))
-}
+    fn check_same_preparation(&self, catalog: &Catalog) -> Result<()> {
+        let size_differs =
+            self.size.is_some_and(|size| catalog.form != Form::Image { size, resize: true });
+        let flags = [
+            ("another --size", size_differs),
+            (
+                "another --threshold",
+                self.threshold.is_some() && self.threshold != catalog.threshold,
+            ),
+            ("--words", self.words && catalog.form != Form::Words),
+        ];
+        refuse_flags(&flags, "with --append, which prepares patterns as the model's were")
+    }
 
-fn store_reals(
-    (patterns, catalog): (ndarray::Array2<f32>, Catalog),
-    beta: Option<f64>,
-    args: &Args,
-) -> Result<(Model, Stored)> {
-    refuse_flags(
-        &[("--threshold", args.threshold.is_some()), ("--words", args.words)],
-        "with --rule softmax, which keeps real values",
-    )?;
-    let ((memory, stable), seconds) = timed(|| {
-        let memory =
-            beta.into_iter().try_fold(SoftmaxMemory::new(patterns)?, SoftmaxMemory::with_beta)?;
-        let stable = softmax::stable(&memory);
-        anyhow::Ok((memory, stable))
-    })?;
-    let report = Stored::of_reals(memory.patterns().ncols(), &catalog.labels, &stable, seconds);
-    Ok((Model::Softmax(memory, Catalog { automatic: beta.is_none(), ..catalog }), report))
+    fn cannot_append(&self) -> anyhow::Error {
+        anyhow!(
+            "{}: --append adds bits to a memory of bits, or real values to a softmax memory, and this is neither",
+            self.output.display()
+        )
+    }
 }

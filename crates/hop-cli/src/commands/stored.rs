@@ -1,131 +1,68 @@
-//! The report of `hop store` and `hop bam store`.
+//! How `hop store` and `hop bam store` end: they save the model, and report on it.
 
-use hop_core::{Patterns, Rule};
-use hop_dynamics::HebbTrial;
-use hop_dynamics::analysis::{Cause, diagnose};
+use std::path::Path;
+
+use anyhow::Result;
+use hop_io::ModelFile;
+use hop_memory::{Rule, Storage, Stored};
 use serde_json::json;
 
-use crate::session::Report;
+use super::inspect;
+use crate::args::Plot;
+use crate::session::{Exit, Session};
 use crate::text::{count, duration, facts, some_of};
 
-pub struct Stored {
-    rule: String,
-    reason: Option<HebbTrial>,
-    patterns: usize,
-    neurons: usize,
-    x_neurons: Option<usize>,
-    unstable: Vec<String>,
-    /// Why some patterns are unstable, and what to use.
-    advice: Option<(String, &'static str)>,
+pub fn finish(
+    stored: &Stored,
     seconds: f64,
+    output: &Path,
+    plot: &Plot,
+    session: &Session,
+) -> Result<Exit> {
+    let Stored { model, report, .. } = stored;
+    model.save(output)?;
+    inspect::plot(model, plot, session)?;
+
+    let rule = model.rule().expect("stored patterns have a rule");
+    let layers = model.layers();
+    let patterns = layers[0].count();
+    let contents = match layers.as_slice() {
+        [x, y] => format!(
+            "{} of {} and {}",
+            count(patterns, "pair"),
+            x.neurons(),
+            count(y.neurons(), "neuron")
+        ),
+        _ => format!("{} of {}", count(patterns, "pattern"), count(layers[0].neurons(), "neuron")),
+    };
+    let mut rows = vec![
+        ("stored", format!("{contents} in {}", duration(seconds))),
+        ("rule", report.trial.map_or(rule.to_string(), |trial| format!("{rule}, because {trial}"))),
+        ("stable", format!("{} of {patterns}", report.stable)),
+    ];
+    if let Some(diagnosis) = report.diagnosis {
+        rows.push(("unstable", some_of(&report.unstable)));
+        rows.push(("cause", diagnosis.to_string()));
+        rows.push(("use", remedy(rule).into()));
+    }
+    let json = json!({
+        "rule": rule.to_string(),
+        "reason": report.trial.map(|trial| trial.to_string()),
+        "patterns": patterns,
+        "neurons": layers.iter().map(|layer| layer.neurons()).sum::<usize>(),
+        "stable": report.stable,
+        "unstable": report.unstable,
+        "cause": report.diagnosis.map(|diagnosis| diagnosis.to_string()),
+        "seconds": seconds,
+    });
+    session.report(&(facts(&rows), json))
 }
 
-impl Stored {
-    fn new(rule: String, neurons: usize, labels: &[String], stable: &[bool], seconds: f64) -> Self {
-        let unstable = labels
-            .iter()
-            .zip(stable)
-            .filter(|(_, stable)| !**stable)
-            .map(|(label, _)| label.clone())
-            .collect();
-        Self {
-            rule,
-            reason: None,
-            patterns: labels.len(),
-            neurons,
-            x_neurons: None,
-            unstable,
-            advice: None,
-            seconds,
-        }
-    }
-
-    pub fn of_reals(neurons: usize, labels: &[String], stable: &[bool], seconds: f64) -> Self {
-        let advice = stable
-            .contains(&false)
-            .then(|| ("near patterns merge at this beta".into(), "a higher --beta, or none"));
-        Self { advice, ..Self::new("softmax".into(), neurons, labels, stable, seconds) }
-    }
-
-    /// Says that the patterns are pairs, with this many of their neurons in X.
-    pub fn paired(self, x_neurons: usize) -> Self {
-        Self { x_neurons: Some(x_neurons), ..self }
-    }
-
-    pub fn of_bits(
-        patterns: &Patterns,
-        rule: Rule,
-        reason: Option<HebbTrial>,
-        labels: &[String],
-        stable: &[bool],
-        seconds: f64,
-    ) -> Self {
-        let why = || match diagnose(patterns, rule) {
-            Cause::Load { load, capacity } => {
-                format!(
-                    "load: {load:.3} patterns a neuron, where this rule holds about {capacity:.3} if they are random"
-                )
-            }
-            Cause::Correlation { overlap, chance } => {
-                format!(
-                    "correlation: the patterns overlap by {overlap:.2}, where random ones would by {chance:.3}"
-                )
-            }
-        };
-        let remedy = if matches!(rule, Rule::Dense(_)) {
-            "--rule dense with a higher --beta"
-        } else {
-            "--rule dense, which the default --rule auto would pick"
-        };
-        let advice = stable.contains(&false).then(|| (why(), remedy));
-        Self {
-            reason,
-            advice,
-            ..Self::new(rule.to_string(), patterns.neurons(), labels, stable, seconds)
-        }
-    }
-}
-
-impl Report for Stored {
-    fn text(&self) -> String {
-        let rule = self
-            .reason
-            .map_or(self.rule.clone(), |reason| format!("{}, because {reason}", self.rule));
-        let what = match self.x_neurons {
-            Some(x) => format!(
-                "{} of {x} and {}",
-                count(self.patterns, "pair"),
-                count(self.neurons - x, "neuron")
-            ),
-            None => {
-                format!("{} of {}", count(self.patterns, "pattern"), count(self.neurons, "neuron"))
-            }
-        };
-        let mut rows = vec![
-            ("stored", format!("{what} in {}", duration(self.seconds))),
-            ("rule", rule),
-            ("stable", format!("{} of {}", self.patterns - self.unstable.len(), self.patterns)),
-        ];
-        if let Some((why, remedy)) = &self.advice {
-            rows.extend([
-                ("unstable", some_of(&self.unstable)),
-                ("cause", why.clone()),
-                ("use", remedy.to_string()),
-            ]);
-        }
-        facts(&rows)
-    }
-
-    fn json(&self) -> impl serde::Serialize {
-        json!({
-            "rule": self.rule,
-            "reason": self.reason.map(|reason| reason.to_string()),
-            "patterns": self.patterns,
-            "neurons": self.neurons,
-            "stable": self.patterns - self.unstable.len(),
-            "unstable": self.unstable,
-            "cause": self.advice.as_ref().map(|(why, _)| why),
-            "seconds": self.seconds,
-        })
+/// The flags that hold the patterns which this rule loses.
+fn remedy(rule: Storage) -> &'static str {
+    match rule {
+        Storage::Softmax { .. } => "a higher --beta, or none",
+        Storage::Rule(Rule::Dense(_)) => "--rule dense with a higher --beta",
+        _ => "--rule dense, which the default --rule auto would pick",
     }
 }

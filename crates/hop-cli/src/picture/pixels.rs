@@ -1,7 +1,6 @@
 //! The picture of a state.
 
-use hop_core::Spins;
-use hop_io::patterns::{Form, words};
+use hop_memory::{Form, Neurons, words};
 
 /// The most pixels on a side of a picture, which is more than a plot shows. Larger states are sampled.
 const LONGEST_SIDE: usize = 256;
@@ -35,15 +34,11 @@ impl Picture {
         Self::Pixels { width: sampled.width, ink: sampled.ink }
     }
 
-    pub fn of_spins(form: Form, spins: &Spins) -> Self {
+    pub fn of(form: Form, neurons: &Neurons) -> Self {
         if form == Form::Words {
-            return Self::Word(spell(spins));
+            return Self::Word(spell(neurons));
         }
-        Self::new(form, spins.state().len(), |neuron| match spins.get(neuron) {
-            1 => 1.0,
-            -1 => 0.0,
-            _ => f32::NAN,
-        })
+        Self::new(form, neurons.count(), |neuron| neurons.ink(neuron))
     }
 
     pub fn looks_like(&self, other: &Self) -> bool {
@@ -59,10 +54,11 @@ impl Picture {
     }
 }
 
-/// The word that the spins hold, with an ellipsis if some are unknown.
-fn spell(spins: &Spins) -> String {
-    let mut word = hop_io::printable(&words::decode(spins.state()).replace('\0', "?"));
-    if spins.known().count_ones() < spins.known().len() {
+/// The word that the neurons hold, with an ellipsis if some are unknown.
+fn spell(neurons: &Neurons) -> String {
+    let bits = neurons.bits().expect("words are stored as bits");
+    let mut word = hop_io::printable(&words::decode(&bits).replace('\0', "?"));
+    if let Neurons::Bits { unknown: Some(_), .. } = neurons {
         word.push('…');
     }
     word

@@ -7,7 +7,7 @@ use hop_core::{MemoryLimit, Observer};
 use super::exit::Exit;
 use super::interrupt;
 use super::progress::{Job, Progress, timed};
-use super::report::{Report, print};
+use super::report::{Report, print, print_json};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Options of every command")]
@@ -65,9 +65,7 @@ impl Session {
     /// Prints a report, as JSON or as text.
     pub fn report(&self, report: &impl Report) -> Result<Exit> {
         if self.flags.json {
-            let mut line = serde_json::to_vec(&report.json())?;
-            line.push(b'\n');
-            print(&line)?;
+            print_json(&report.json())?;
         } else if !self.flags.quiet {
             print(report.text().as_bytes())?;
         }

@@ -11,4 +11,4 @@ pub use exit::{Exit, Usage, refuse_flags};
 pub use global::{Global, Session};
 pub use outputs::check_outputs;
 pub use progress::{Job, timed};
-pub use report::{Report, print};
+pub use report::{Report, Streamed, print};

@@ -1,9 +1,12 @@
 //! What a command prints.
 
-use std::io::{self, Write};
+use std::io::{self, BufWriter, StdoutLock, Write};
 
 use anyhow::{Context, Result};
-use serde::Serialize;
+use serde::{Serialize, Serializer};
+
+/// The bytes that are gathered for one write: what a pipe holds.
+const BUFFER_BYTES: usize = 1 << 16;
 
 /// A command's result in both forms. Only the one that is printed is built.
 pub trait Report {
@@ -22,10 +25,30 @@ impl Report for (String, serde_json::Value) {
     }
 }
 
-/// Writes to stdout. A reader that has gone away is no error.
+/// A JSON list whose items are made as they are printed, so that a long one takes no memory.
+pub struct Streamed<F>(pub F);
+
+impl<F: Fn() -> Items, Items: Iterator<Item: Serialize>> Serialize for Streamed<F> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0())
+    }
+}
+
 pub fn print(bytes: &[u8]) -> Result<()> {
-    let mut out = io::stdout().lock();
-    match out.write_all(bytes).and_then(|()| out.flush()) {
+    print_with(|out| out.write_all(bytes))
+}
+
+pub(super) fn print_json(document: &impl Serialize) -> Result<()> {
+    print_with(|out| {
+        serde_json::to_writer(&mut *out, document)?;
+        writeln!(out)
+    })
+}
+
+/// Writes to stdout. A reader that has gone away is no error.
+fn print_with(write: impl FnOnce(&mut BufWriter<StdoutLock<'_>>) -> io::Result<()>) -> Result<()> {
+    let mut out = BufWriter::with_capacity(BUFFER_BYTES, io::stdout().lock());
+    match write(&mut out).and_then(|()| out.flush()) {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         written => written.context("cannot write the report"),
     }

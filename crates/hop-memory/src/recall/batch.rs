@@ -20,6 +20,7 @@ use crate::words;
 /// A cue's run is the same whether it is watched or run with the others.
 pub struct Batch<'a> {
     pub(super) labels: Vec<String>,
+    pub(super) neurons: usize,
     pub(super) cue_layer: Layer<'a>,
     pub(super) answer_layer: Layer<'a>,
     pub(super) runs: Box<dyn Runs + 'a>,
@@ -29,6 +30,11 @@ impl<'a> Batch<'a> {
     /// The labels of the cues.
     pub fn labels(&self) -> &[String] {
         &self.labels
+    }
+
+    /// The neurons of all layers together.
+    pub fn neurons(&self) -> usize {
+        self.neurons
     }
 
     /// The layer that the cues are for.
@@ -129,6 +135,15 @@ impl<'a> Batch<'a> {
     }
 }
 
+/// How near a state is to a stored pattern.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Near {
+    /// The pattern's index.
+    pub pattern: usize,
+    /// The overlap with it, from -1 to 1.
+    pub overlap: f64,
+}
+
 /// A moment of a run, seen with the model's patterns. Nothing is computed until it is asked for.
 pub struct Frame<'a> {
     runs: &'a dyn Runs,
@@ -154,6 +169,17 @@ impl Frame<'_> {
     /// The overlap with each stored pattern or pair, from -1 to 1.
     pub fn overlaps(&self) -> Vec<f64> {
         self.runs.overlaps(self.moment)
+    }
+
+    /// The stored patterns, nearest first. An inverse is as near as its pattern, but loses a tie.
+    pub fn nearest(&self) -> Vec<Near> {
+        let near = |(pattern, overlap)| Near { pattern, overlap };
+        let mut all: Vec<Near> = self.overlaps().into_iter().enumerate().map(near).collect();
+        all.sort_by(|a, b| {
+            let by_size = b.overlap.abs().total_cmp(&a.overlap.abs());
+            by_size.then(b.overlap.total_cmp(&a.overlap))
+        });
+        all
     }
 
     /// The layer that was cued.

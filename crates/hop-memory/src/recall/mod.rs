@@ -11,7 +11,7 @@ mod runs;
 mod settings;
 mod softmax;
 
-pub use batch::{Batch, Frame};
+pub use batch::{Batch, Frame, Near};
 pub use cues::{Cues, Labelled};
 pub use result::{Recall, Recalled};
 pub use settings::{CircuitSettings, RecallSettings};

@@ -72,7 +72,8 @@ impl Model {
                     cues,
                     settings: settings.updates.discrete(settings.budget, settings.seed)?,
                 };
-                Ok(Batch { labels, cue_layer: layer, answer_layer, runs: Box::new(runs) })
+                let neurons = bam.pairs().neurons();
+                Ok(Batch { labels, neurons, cue_layer: layer, answer_layer, runs: Box::new(runs) })
             }
         }
     }
@@ -137,5 +138,6 @@ fn continuous<'a>(
 }
 
 fn one_layer<'a>(labels: Vec<String>, layer: Layer<'a>, runs: impl Runs + 'a) -> Batch<'a> {
-    Batch { labels, cue_layer: layer.clone(), answer_layer: layer, runs: Box::new(runs) }
+    let neurons = layer.neurons();
+    Batch { labels, neurons, cue_layer: layer.clone(), answer_layer: layer, runs: Box::new(runs) }
 }

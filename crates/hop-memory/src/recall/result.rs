@@ -2,6 +2,7 @@
 
 use hop_dynamics::Stop;
 use hop_dynamics::analysis::{Classification, Outcome};
+use ndarray::{Array2, NdFloat};
 use serde::{Deserialize, Serialize};
 
 use crate::neurons::Neurons;
@@ -14,6 +15,20 @@ pub struct Recalled {
     pub results: Vec<Recall>,
     /// The time that the runs took, without preparing cues or finding outcomes.
     pub seconds: f64,
+}
+
+impl Recalled {
+    /// The end states as numbers, one in each row.
+    pub fn states<T: NdFloat>(&self) -> Array2<T> {
+        let neurons = self.results.first().map_or(0, |result| result.state.count());
+        let mut rows = Array2::zeros((self.results.len(), neurons));
+        for (mut row, result) in rows.outer_iter_mut().zip(&self.results) {
+            row.zip_mut_with(&result.state.to_array(), |entry, &value| {
+                *entry = T::from(value).expect("a float converts to any float");
+            });
+        }
+        rows
+    }
 }
 
 /// Where one cue ended.

@@ -5,9 +5,7 @@ mod store;
 
 use anyhow::Result;
 use clap::Subcommand;
-use hop_io::patterns::Catalog;
 
-pub use self::recall::Pairs;
 use crate::session::{Exit, Session};
 
 /// Bidirectional associative memory: pairs that recall each other
@@ -29,12 +27,4 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit> {
         Command::Store(args) => store::run(args, session),
         Command::Recall(args) => recall::run(args, session),
     }
-}
-
-pub fn pair_labels(x: &Catalog, y: &Catalog) -> Vec<String> {
-    x.labels
-        .iter()
-        .zip(&y.labels)
-        .map(|(x, y)| if x == y { x.clone() } else { format!("{x} ↔ {y}") })
-        .collect()
 }

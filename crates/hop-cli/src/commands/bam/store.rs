@@ -1,21 +1,19 @@
 //! `hop bam store`.
 
-use std::collections::HashMap;
 use std::path::PathBuf;
+use std::slice;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, anyhow, bail};
 use clap::ValueEnum;
-use hop_bam::{Bam, Side};
-use hop_core::{Coding, Patterns, Rule};
-use hop_io::Model;
-use hop_io::patterns::{self, Catalog, Options, Size};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use hop_io::ModelFile;
+use hop_io::patterns::{self, Options};
+use hop_memory::{Collection, CoreError, Error, Model, Pairing, Side, Size, StoreSettings};
 
-use super::pair_labels;
 use crate::args::Plot;
-use crate::commands::inspect;
 use crate::commands::rules::{RuleName, Sharpness};
-use crate::commands::stored::Stored;
-use crate::session::{Exit, Session, Usage, check_outputs, timed};
+use crate::commands::stored;
+use crate::session::{Exit, Job, Session, Usage, check_outputs, refuse_flags};
 
 /// Store pairs: rows are paired by position, and two folders by file stem
 #[derive(clap::Args)]
@@ -29,8 +27,7 @@ pub struct Args {
     #[arg(short, long, value_name = "MODEL")]
     output: PathBuf,
     /// The storage rule
-    #[arg(long, default_value = "auto", value_parser = clap::builder::TypedValueParser::try_map(
-        clap::builder::PossibleValuesParser::new(["auto", "hebb", "dense"]), |name| RuleName::from_str(&name, false)))]
+    #[arg(long, default_value = "auto", value_parser = pair_rules())]
     rule: RuleName,
     #[command(flatten)]
     sharpness: Sharpness,
@@ -54,103 +51,95 @@ enum Sides {
     Both,
 }
 
+fn pair_rules() -> impl TypedValueParser<Value = RuleName> {
+    PossibleValuesParser::new(["auto", "hebb", "dense"])
+        .try_map(|name| RuleName::from_str(&name, false))
+}
+
 pub fn run(args: &Args, session: &Session) -> Result<Exit> {
     args.sharpness.check(&[args.rule])?;
+    if args.words == Some(Sides::Both) {
+        let flags = [("--size", args.size.is_some()), ("--threshold", args.threshold.is_some())];
+        refuse_flags(&flags, "with --words both")?;
+    }
     check_outputs([&args.x, &args.y], [&args.output].into_iter().chain(&args.plot.path))?;
     Model::check_replaceable(&args.output)?;
-    let (x, y) =
-        rayon::join(|| read_side(args, Side::X, session), || read_side(args, Side::Y, session));
-    let ((x, x_catalog), (mut y, mut y_catalog)) = (x?, y?);
-    ensure!(
-        x.count() == y.count(),
-        "X has {} patterns ({}) but Y has {} ({}); each X needs one Y",
-        x.count(),
-        args.x.display(),
-        y.count(),
-        args.y.display()
-    );
-    if args.x.is_dir() && args.y.is_dir() {
-        let order = partners_by_stem(args, &x_catalog, &y_catalog)?;
-        y = Patterns::new(order.iter().filter_map(|&place| y.get(place)))?;
-        y_catalog.labels = order.iter().map(|&place| y_catalog.labels[place].clone()).collect();
-    }
-    let x_neurons = x.neurons();
-    session
-        .memory_limit()
-        .allow("these pairs", 2 * Rule::Hebb.bytes_needed(x.count(), x_neurons + y.neurons()))?;
-    let coding =
-        if x_catalog.coding == y_catalog.coding { x_catalog.coding } else { Coding::Bipolar };
-    let ((bam, trial, stable), seconds) = timed(|| {
-        let (bam, trial) = match args.sharpness.rule(args.rule) {
-            Some(rule) => (Bam::store(x, y, rule, coding)?, None),
-            None => Bam::store_auto(x, y, coding, session.seed())
-                .map(|(bam, trial)| (bam, Some(trial)))?,
-        };
-        let stable = bam.stable();
-        anyhow::Ok((bam, trial, stable))
-    })?;
-    let report = Stored::of_bits(
-        bam.pairs(),
-        bam.rule(),
-        trial,
-        &pair_labels(&x_catalog, &y_catalog),
-        &stable,
-        seconds,
-    );
-    let model = Model::Bam(bam, [x_catalog, y_catalog]);
-    model.save(&args.output)?;
-    if let Some(path) = &args.plot.path {
-        inspect::figure(&model)?.save(path)?;
-    }
-    session.report(&report.paired(x_neurons))
+
+    let (x, y) = rayon::join(|| args.read(Side::X, session), || args.read(Side::Y, session));
+    let x = x?;
+    let y = y?;
+    let pairing = if args.x.is_dir() && args.y.is_dir() {
+        Pairing::ByName { x: args.stems(Side::X, &x)?, y: args.stems(Side::Y, &y)? }
+    } else {
+        Pairing::ByPosition
+    };
+    let rule = args.sharpness.storage(args.rule);
+    let bytes = rule.bytes_needed_for_pairs(x.count(), x.neurons() + y.neurons());
+    session.memory_limit().allow("these pairs", bytes)?;
+
+    let settings = StoreSettings { rule: Some(rule), seed: session.seed() };
+    let (pairs, seconds) = session
+        .watch(Job::Whole, |observer| Model::store_pairs(x, y, &pairing, &settings, observer))
+        .map_err(|error| args.name_files(error))?;
+    stored::finish(&pairs, seconds, &args.output, &args.plot, session)
 }
 
-/// For each X, the place of the Y whose file has the same stem.
-fn partners_by_stem(args: &Args, x: &Catalog, y: &Catalog) -> Result<Vec<usize>> {
-    let stems = |folder: &PathBuf, catalog: &Catalog| -> Result<Vec<String>> {
-        let files = patterns::files(std::slice::from_ref(folder))?;
-        let stems = files
-            .iter()
-            .map(|file| file.file_stem().unwrap_or_default().to_string_lossy().into_owned());
-        Ok(if files.len() == catalog.labels.len() {
-            stems.collect()
-        } else {
-            catalog.labels.clone()
-        })
-    };
-    let mut places: HashMap<String, usize> = stems(&args.y, y)?.into_iter().zip(0..).collect();
-    let partner = |stem: &String| {
-        places.remove(stem).with_context(|| {
-            format!(
-                "{}: no file of its own pairs with {stem} in {}",
-                args.y.display(),
-                args.x.display()
-            )
-        })
-    };
-    stems(&args.x, x)?.iter().map(partner).collect()
-}
-
-/// `--size` belongs to the sides that are image files, or else to X.
-fn read_side(args: &Args, side: Side, session: &Session) -> Result<(Patterns, Catalog)> {
-    let paths = |side: Side| [side.pick(&args.x, &args.y).clone()];
-    let has_images = |side| {
-        anyhow::Ok(patterns::files(&paths(side))?.iter().any(|path| patterns::is_image(path)))
-    };
-    let is_words =
-        |side: Side| args.words.is_some_and(|words| words != side.pick(Sides::Y, Sides::X));
-    let words = is_words(side);
-    let sized = !words
-        && (has_images(side)?
-            || (!has_images(side.other())? && (side == Side::X || is_words(Side::X))));
-    let options = Options {
-        size: args.size.filter(|_| sized),
-        threshold: args.threshold.filter(|_| !words),
-        words,
-        limit: session.memory_limit(),
-    };
-    if words && has_images(side)? {
-        bail!(Usage(format!("--words names the {side} side, which holds images")));
+impl Args {
+    fn paths(&self, side: Side) -> &[PathBuf] {
+        slice::from_ref(side.pick(&self.x, &self.y))
     }
-    Ok(patterns::read_patterns(&paths(side), &options)?)
+
+    fn is_words(&self, side: Side) -> bool {
+        self.words == Some(Sides::Both) || self.words == Some(side.pick(Sides::X, Sides::Y))
+    }
+
+    fn has_images(&self, side: Side) -> Result<bool> {
+        Ok(patterns::files(self.paths(side))?.iter().any(|path| patterns::is_image(path)))
+    }
+
+    /// `--size` belongs to the sides that are image files, or else to the first that is not words.
+    fn takes_size(&self, side: Side) -> Result<bool> {
+        let is_first = side == Side::X || self.is_words(Side::X);
+        Ok(self.has_images(side)? || (is_first && !self.has_images(side.other())?))
+    }
+
+    fn read(&self, side: Side, session: &Session) -> Result<Collection> {
+        let words = self.is_words(side);
+        let mut options = Options { words, limit: session.memory_limit(), ..Options::default() };
+        if !words {
+            options.threshold = self.threshold;
+            options.size = if self.takes_size(side)? { self.size } else { None };
+        } else if self.has_images(side)? {
+            bail!(Usage(format!("--words names the {side} side, which holds images")));
+        }
+        let (patterns, catalog) = patterns::read_patterns(self.paths(side), &options)?;
+        Ok(Collection::from_bits(patterns, catalog)?)
+    }
+
+    /// The stem of each pattern's file, or the labels if some file holds several patterns.
+    fn stems(&self, side: Side, patterns: &Collection) -> Result<Vec<String>> {
+        let files = patterns::files(self.paths(side))?;
+        if files.len() != patterns.count() {
+            return Ok(patterns.catalog().labels.clone());
+        }
+        let stem =
+            |file: &PathBuf| file.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        Ok(files.iter().map(stem).collect())
+    }
+
+    fn name_files(&self, error: Error) -> anyhow::Error {
+        let x_name = self.x.display();
+        let y_name = self.y.display();
+        match error {
+            Error::Core(CoreError::UnequalSides { x, y }) => {
+                anyhow!(
+                    "X has {x} patterns ({x_name}) but Y has {y} ({y_name}); each X needs one Y"
+                )
+            }
+            Error::Unpaired(stem) => {
+                anyhow!("{y_name}: no file of its own pairs with {stem} in {x_name}")
+            }
+            other => other.into(),
+        }
+    }
 }

@@ -1,159 +1,200 @@
 //! The plot of a sweep.
 
-use hop_dynamics::analysis::theory::hebb_overlap;
+use std::ops::Range;
+
+use hop_memory::capacity::{Row, hebb_critical_load, hebb_overlap};
 use ndarray::Array2;
 
-use super::rows::Row;
 use crate::plot::{Chart, Figure, Heat, Scale, Series, Style};
 use crate::text::number;
 
-type Variable = (&'static str, fn(&Row) -> f64);
+/// The segments of a curve of theory, and of the theory's limit, which are enough to look smooth.
+const THEORY_SEGMENTS: u32 = 120;
+const LIMIT_SEGMENTS: u32 = 25;
 
-const LOAD: Variable = ("load", |row| row.load);
-const TEMPERATURE: Variable = ("temperature", |row| row.temperature);
-const NOISE: Variable = ("noise", |row| row.noise);
-
-/// Samples along a theory curve, and on a side of the heat map.
-const CURVE: u32 = 120;
+/// The samples on a side of the heat map, about one for two pixels.
 const MAP_SIDE: usize = 240;
 
-fn distinct(rows: &[Row], (_, value): Variable) -> Vec<f64> {
-    let mut values: Vec<f64> = rows.iter().map(value).collect();
-    values.sort_by(f64::total_cmp);
-    values.dedup();
-    values
+/// A setting that can vary from row to row.
+#[derive(Clone, Copy, PartialEq)]
+enum Variable {
+    Load,
+    Noise,
+    Temperature,
 }
 
-/// Curves against whichever setting has the most values, and a map if load and temperature both vary.
-pub fn figure(rows: &[Row]) -> Figure {
-    let across = [NOISE, TEMPERATURE, LOAD]
-        .into_iter()
-        .max_by_key(|&variable| distinct(rows, variable).len())
-        .unwrap_or(LOAD);
-    let others: Vec<Variable> = [LOAD, NOISE, TEMPERATURE]
-        .into_iter()
-        .filter(|&other| other.0 != across.0 && distinct(rows, other).len() > 1)
-        .collect();
-    let mut curves: Vec<(String, Vec<&Row>)> = Vec::new();
-    for row in rows {
-        let name = others.iter().fold(row.rule.clone(), |name, (setting, value)| {
-            format!("{name} {}={}", setting.replace("temperature", "T"), number(value(row)))
-        });
-        match curves.iter_mut().find(|(other, _)| *other == name) {
-            Some((_, members)) => members.push(row),
-            None => curves.push((name, vec![row])),
+impl Variable {
+    const ALL: [Self; 3] = [Self::Load, Self::Noise, Self::Temperature];
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::Load => "load",
+            Self::Noise => "noise",
+            Self::Temperature => "temperature",
         }
     }
-    curves
-        .iter_mut()
-        .for_each(|(_, members)| members.sort_by(|a, b| across.1(a).total_cmp(&across.1(b))));
-    let measured = |score: fn(&Row) -> Option<(f64, f64)>| {
-        let series = |(colour, (name, members)): (usize, &(String, Vec<&Row>))| {
-            let (points, errors): (Vec<_>, _) = members
-                .iter()
-                .filter_map(|row| score(row).map(|(mean, error)| ((across.1(row), mean), error)))
-                .unzip();
-            Series { errors, ..Series::new(name, Style::Marked, colour, points) }
-        };
-        curves.iter().enumerate().map(series).collect::<Vec<_>>()
-    };
-    let predicted = curves
-        .iter()
-        .enumerate()
-        .filter(|(_, (_, members))| members[0].theory.is_some() && across.0 != NOISE.0);
-    let theory = predicted.enumerate().map(|(place, (colour, (_, members)))| {
-        let (first, low, high) =
-            (members[0], across.1(members[0]), across.1(members[members.len() - 1]));
-        let at = |x: f64| {
-            (
-                x,
-                if across.0 == LOAD.0 {
-                    hebb_overlap(x, first.temperature)
-                } else {
-                    hebb_overlap(first.load, x)
-                },
-            )
-        };
-        Series::new(
-            if place == 0 { "theory, N → ∞" } else { "" },
-            Style::Dashed,
-            colour,
-            (0..=CURVE).map(|step| at(low + (high - low) * f64::from(step) / f64::from(CURVE))),
-        )
-    });
-    let size = rows.first().map_or(0, |row| row.neurons);
-    let fixed: String = [LOAD, NOISE, TEMPERATURE]
+
+    fn of(self, row: &Row) -> f64 {
+        match self {
+            Self::Load => row.load,
+            Self::Noise => row.noise,
+            Self::Temperature => row.temperature,
+        }
+    }
+
+    /// Its distinct values, in rising order.
+    fn values(self, rows: &[Row]) -> Vec<f64> {
+        let mut values: Vec<f64> = rows.iter().map(|row| self.of(row)).collect();
+        values.sort_by(f64::total_cmp);
+        values.dedup();
+        values
+    }
+}
+
+/// Rows that differ only in the variable of the horizontal axis, in its order.
+struct Curve<'a> {
+    name: String,
+    rows: Vec<&'a Row>,
+}
+
+/// Curves against the setting with the most values, and maps if load and temperature both vary.
+pub(super) fn figure(rows: &[Row]) -> Figure {
+    // Of equals, the last is taken.
+    let across = [Variable::Noise, Variable::Temperature, Variable::Load]
         .into_iter()
-        .filter_map(|variable| match distinct(rows, variable)[..] {
-            [value] if value > 0.0 => Some(format!(", {} {}", variable.0, number(value))),
-            _ => None,
-        })
-        .collect();
-    let overlaps =
-        measured(|row| row.mean_overlap.zip(row.overlap_error)).into_iter().chain(theory);
-    let figure = Figure::default()
-        .below(Chart::new(
-            format!("Final overlap, {size} neurons{fixed}"),
-            [across.0, "overlap"],
-            overlaps,
-        ))
-        .beside(Chart::new(
-            "Exact recall",
-            [across.0, "share"],
-            measured(|row| row.exact.zip(row.exact_error)),
-        ));
-    let maps = rows.chunk_by(|a, b| a.rule == b.rule).filter_map(phase_map);
-    maps.fold(figure, Figure::below)
+        .max_by_key(|variable| variable.values(rows).len())
+        .expect("there are variables");
+    let curves = curves(rows, across);
+    let mut overlaps = measured(&curves, across, |row| row.mean_overlap.zip(row.overlap_error));
+    overlaps.extend(predicted(&curves, across));
+    let exact = measured(&curves, across, |row| row.exact.zip(row.exact_error));
+
+    let mut figure = Figure::default()
+        .below(Chart::new(overlap_title(rows), [across.name(), "overlap"], overlaps))
+        .beside(Chart::new("Exact recall", [across.name(), "share"], exact));
+    for map in rows.chunk_by(|a, b| a.rule == b.rule).filter_map(phase_map) {
+        figure = figure.below(map);
+    }
+    figure
+}
+
+fn overlap_title(rows: &[Row]) -> String {
+    let neurons = rows.first().map_or(0, |row| row.neurons);
+    let mut title = format!("Final overlap, {neurons} neurons");
+    for variable in Variable::ALL {
+        if let [value] = variable.values(rows)[..]
+            && value > 0.0
+        {
+            title += &format!(", {} {}", variable.name(), number(value));
+        }
+    }
+    title
+}
+
+fn curves(rows: &[Row], across: Variable) -> Vec<Curve<'_>> {
+    let mut others = Variable::ALL.to_vec();
+    others.retain(|&other| other != across && other.values(rows).len() > 1);
+    let mut curves: Vec<Curve<'_>> = Vec::new();
+    for row in rows {
+        let mut name = row.rule.clone();
+        for &other in &others {
+            let symbol = if other == Variable::Temperature { "T" } else { other.name() };
+            name += &format!(" {symbol}={}", number(other.of(row)));
+        }
+        match curves.iter_mut().find(|curve| curve.name == name) {
+            Some(curve) => curve.rows.push(row),
+            None => curves.push(Curve { name, rows: vec![row] }),
+        }
+    }
+    for curve in &mut curves {
+        curve.rows.sort_by(|a, b| across.of(a).total_cmp(&across.of(b)));
+    }
+    curves
+}
+
+/// `score` gives a row's mean and its error.
+fn measured(
+    curves: &[Curve<'_>],
+    across: Variable,
+    score: fn(&Row) -> Option<(f64, f64)>,
+) -> Vec<Series> {
+    let mut all = Vec::new();
+    for (colour, curve) in curves.iter().enumerate() {
+        let mut series = Series::new(&curve.name, Style::Marked, colour, []);
+        for row in &curve.rows {
+            if let Some((mean, error)) = score(row) {
+                series.points.push((across.of(row), mean));
+                series.errors.push(error);
+            }
+        }
+        all.push(series);
+    }
+    all
+}
+
+fn predicted(curves: &[Curve<'_>], across: Variable) -> Vec<Series> {
+    let mut all = Vec::new();
+    for (colour, curve) in curves.iter().enumerate() {
+        let first = curve.rows[0];
+        if first.theory.is_none() || across == Variable::Noise {
+            continue;
+        }
+        let low = across.of(first);
+        let high = across.of(curve.rows[curve.rows.len() - 1]);
+        let point = |step: u32| {
+            let x = low + (high - low) * f64::from(step) / f64::from(THEORY_SEGMENTS);
+            match across {
+                Variable::Load => (x, hebb_overlap(x, first.temperature)),
+                _ => (x, hebb_overlap(first.load, x)),
+            }
+        };
+        let name = if all.is_empty() { "theory, N → ∞" } else { "" };
+        all.push(Series::new(name, Style::Dashed, colour, (0..=THEORY_SEGMENTS).map(point)));
+    }
+    all
 }
 
 /// One rule's overlap over load and temperature, at the first level of noise.
 fn phase_map(rows: &[Row]) -> Option<Chart> {
-    let (loads, temperatures) = (distinct(rows, LOAD), distinct(rows, TEMPERATURE));
-    let span = |values: &[f64]| {
-        Some(
-            1.5 * values[0] - values.get(1)? / 2.0
-                ..1.5 * values[values.len() - 1] - values[values.len() - 2] / 2.0,
-        )
-    };
-    let (x, y) = (span(&loads)?, span(&temperatures)?);
+    let loads = Variable::Load.values(rows);
+    let temperatures = Variable::Temperature.values(rows);
+    let x = span(&loads)?;
+    let y = span(&temperatures)?;
     let mut grid = Array2::from_elem((temperatures.len(), loads.len()), f64::NAN);
-    let nearest = |values: &[f64], to: f64| {
-        values.windows(2).take_while(|pair| pair[0].midpoint(pair[1]) < to).count()
-    };
     for row in rows.iter().filter(|row| row.noise == rows[0].noise) {
-        grid[[nearest(&temperatures, row.temperature), nearest(&loads, row.load)]] =
-            row.mean_overlap.unwrap_or(f64::NAN);
+        let place = [nearest(&temperatures, row.temperature), nearest(&loads, row.load)];
+        grid[place] = row.mean_overlap.unwrap_or(f64::NAN);
     }
-    let along = |range: &std::ops::Range<f64>, place: usize| {
+    let along = |range: &Range<f64>, place: usize| {
         range.start + (range.end - range.start) * (place as f64 + 0.5) / MAP_SIDE as f64
     };
     let map = Array2::from_shape_fn((MAP_SIDE, MAP_SIDE), |(row, column)| {
-        grid[[
-            nearest(&temperatures, along(&y, MAP_SIDE - 1 - row)),
-            nearest(&loads, along(&x, column)),
-        ]]
+        let temperature = along(&y, MAP_SIDE - 1 - row);
+        grid[[nearest(&temperatures, temperature), nearest(&loads, along(&x, column))]]
     });
-    let last_retrieved = |temperature: f64| {
-        let halve = |(low, high): (f64, f64), _| {
-            if hebb_overlap(low.midpoint(high), temperature) > 0.0 {
-                (low.midpoint(high), high)
-            } else {
-                (low, low.midpoint(high))
-            }
-        };
-        ((0..10).fold((0.0, 0.16), halve).0, temperature)
-    };
-    let boundary = (0..=25)
-        .map(|step| last_retrieved(f64::from(step) / 25.0))
+
+    // Hebbian memory melts at a temperature of 1.
+    let limit = (0..=LIMIT_SEGMENTS)
+        .map(|step| f64::from(step) / f64::from(LIMIT_SEGMENTS))
+        .map(|temperature| (hebb_critical_load(temperature), temperature))
         .filter(|(load, temperature)| x.contains(load) && y.contains(temperature));
-    let theory = rows[0].theory.map(|_| Series::new("theory's limit", Style::Line, 1, boundary));
+    let theory = rows[0].theory.map(|_| Series::new("theory's limit", Style::Line, 1, limit));
+    let title = format!("Final overlap under {}", rows[0].rule);
     Some(Chart {
-        ranges: [Some(x.clone()), Some(y.clone())],
+        ranges: [Some(x), Some(y)],
         heat: Some(Heat::new(map.view(), Scale::Share)),
-        ..Chart::new(
-            format!("Final overlap under {}", rows[0].rule),
-            [LOAD.0, TEMPERATURE.0],
-            theory,
-        )
+        ..Chart::new(title, ["load", "temperature"], theory)
     })
+}
+
+/// The range of two or more rising values, with half a step beyond each end.
+fn span(values: &[f64]) -> Option<Range<f64>> {
+    let [first, second] = *values.first_chunk()?;
+    let [last_but_one, last] = *values.last_chunk()?;
+    Some(1.5 * first - second / 2.0..1.5 * last - last_but_one / 2.0)
+}
+
+/// The index of the nearest of some rising values.
+fn nearest(values: &[f64], to: f64) -> usize {
+    values.windows(2).take_while(|pair| pair[0].midpoint(pair[1]) < to).count()
 }

@@ -1,25 +1,51 @@
 //! The facts about a model, as text and as JSON.
 
-use hop_bam::Side;
-use hop_core::{Guarantee, Network, Rule};
-use hop_dynamics::softmax;
-use hop_io::Model;
-use hop_io::patterns::{Catalog, Form};
+use hop_memory::{
+    Coding, Convergence, Description, Form, GivenConstants, Guarantee, Interaction, LayerShape,
+    Rule, Storage, words,
+};
 use serde_json::{Map, Value, json};
 
-use super::weight_count;
-use crate::commands::bam::pair_labels;
 use crate::text::{facts, number, some_of};
 
+pub(super) fn render(about: &Description) -> (String, Value) {
+    let mut sheet = Sheet::default();
+    let (kind, layer_names): (_, &[_]) = match (about.rule, about.layers.len()) {
+        (None, _) => ("network", &["neurons"]),
+        (_, 1) => ("memory", &["neurons"]),
+        _ => ("bam", &["x neurons", "y neurons"]),
+    };
+    sheet.plain("kind", kind);
+    if let Some(rule) = about.rule {
+        sheet.rule(rule);
+    }
+    for (name, &layer) in layer_names.iter().zip(&about.layers) {
+        sheet.layer(name, layer);
+    }
+    match &about.given {
+        Some(constants) => sheet.constants(constants),
+        None => sheet.patterns(&about.labels, &about.stable),
+    }
+    if let Some(load) = about.load {
+        sheet.number("load", load);
+    }
+    if let Some(bound) = about.energy_bound {
+        sheet.number("energy bound", bound);
+    }
+    sheet.convergence(about.convergence);
+    (facts(&sheet.rows), sheet.json.into())
+}
+
+/// Facts in both forms.
 #[derive(Default)]
-struct Description {
+struct Sheet {
     rows: Vec<(&'static str, String)>,
     json: Map<String, Value>,
 }
 
-impl Description {
-    fn add(&mut self, name: &'static str, text: impl ToString, value: Value) {
-        self.rows.push((name, text.to_string()));
+impl Sheet {
+    fn add(&mut self, name: &'static str, text: String, value: Value) {
+        self.rows.push((name, text));
         self.json.insert(name.replace(' ', "_"), value);
     }
 
@@ -27,43 +53,72 @@ impl Description {
         self.add(name, value.to_string(), value.into());
     }
 
-    fn rule(&mut self, rule: Rule) {
+    fn number(&mut self, name: &'static str, value: f64) {
+        self.add(name, number(value), value.into());
+    }
+
+    fn rule(&mut self, rule: Storage) {
         self.plain("rule", rule.to_string());
         match rule {
-            Rule::Dense(hop_core::Interaction::Exponential { beta }) => self.plain("beta", beta),
-            Rule::Dense(hop_core::Interaction::Power { degree }) => self.plain("degree", degree),
+            Storage::Rule(Rule::Dense(Interaction::Exponential { beta })) => {
+                self.plain("beta", beta)
+            }
+            Storage::Rule(Rule::Dense(Interaction::Power { degree })) => {
+                self.plain("degree", degree)
+            }
+            Storage::Softmax { beta: Some(beta) } => self.number("beta", beta),
             _ => {}
         }
     }
 
-    fn layer(&mut self, name: &'static str, neurons: usize, catalog: &Catalog) {
-        let form = match catalog.form {
-            Form::Vector => String::new(),
-            Form::Image { size, .. } => format!(", an image of {size}"),
-            Form::Words => format!(", a word of up to {} bytes", neurons / 8),
+    fn layer(&mut self, name: &'static str, LayerShape { neurons, form }: LayerShape) {
+        let text = match form {
+            Form::Vector => neurons.to_string(),
+            Form::Image { size, .. } => format!("{neurons}, an image of {size}"),
+            Form::Words => {
+                format!("{neurons}, a word of up to {} bytes", neurons / words::BITS_PER_BYTE)
+            }
         };
-        self.add(name, format!("{neurons}{form}"), neurons.into());
+        self.add(name, text, neurons.into());
     }
 
-    fn contents(&mut self, labels: &[String], stable: &[bool]) {
+    fn constants(&mut self, given: &GivenConstants) {
+        self.plain("coding", if given.coding == Coding::Binary { "binary" } else { "bipolar" });
+        for (name, values) in [("thresholds", &given.thresholds), ("input", &given.input)] {
+            self.add(name, some_of(&values.mapv(number)), values.to_vec().into());
+        }
+    }
+
+    fn patterns(&mut self, labels: &[String], stable: &[bool]) {
         self.plain("patterns", labels.len());
         self.add("labels", some_of(labels), labels.into());
-        let held: Vec<_> = labels
+        let held: Vec<&String> = labels
             .iter()
             .zip(stable)
-            .filter(|(_, stable)| **stable)
-            .map(|(label, _)| label)
+            .filter_map(|(label, is_stable)| is_stable.then_some(label))
             .collect();
-        let which = if held.is_empty() || held.len() == labels.len() {
-            String::new()
-        } else {
-            format!(": {}", some_of(held.iter().copied()))
-        };
-        self.add("stable", format!("{}{which}", held.len()), held.len().into());
+        let count = held.len();
+        let is_all_or_none = count == 0 || count == labels.len();
+        let text =
+            if is_all_or_none { count.to_string() } else { format!("{count}: {}", some_of(held)) };
+        self.add("stable", text, count.into());
+    }
+
+    fn convergence(&mut self, convergence: Convergence) {
+        match convergence {
+            Convergence::Threshold { guarantee, pairwise } => self.guarantee(guarantee, pairwise),
+            Convergence::Softmax => {
+                self.rows.push(("updates", "the energy of a complete state never rises".into()));
+            }
+            Convergence::Passes => {
+                let text = "the energy never rises under asynchronous passes, and both layers come to rest";
+                self.rows.push(("passes", text.into()));
+            }
+        }
     }
 
     fn guarantee(&mut self, guarantee: Guarantee, pairwise: bool) {
-        let serial = match (guarantee.async_fixed_point, pairwise) {
+        let asynchronous = match (guarantee.async_fixed_point, pairwise) {
             (true, true) => {
                 "the energy never rises, and a fixed point is reached (symmetric, diagonal ≥ 0)"
             }
@@ -75,7 +130,7 @@ impl Description {
                 "no guarantee (the weights are asymmetric); cycles are detected in cyclic order"
             }
         };
-        let parallel = match guarantee {
+        let synchronous = match guarantee {
             Guarantee { sync_fixed_point: true, .. } => {
                 "ends in a fixed point (symmetric, positive semidefinite)"
             }
@@ -84,57 +139,7 @@ impl Description {
             }
             _ => "no guarantee; cycles are detected",
         };
-        self.rows.extend([("async", serial.into()), ("sync", parallel.into())]);
+        self.rows.extend([("async", asynchronous.into()), ("sync", synchronous.into())]);
         self.json.insert("guarantee".into(), json!(guarantee));
     }
-}
-
-pub fn describe(model: &Model) -> (String, Value) {
-    let mut about = Description::default();
-    match model {
-        Model::Memory(memory, catalog) => {
-            about.plain("kind", "memory");
-            about.rule(memory.rule());
-            about.layer("neurons", memory.patterns().neurons(), catalog);
-            about.contents(&catalog.labels, &memory.stable());
-            let load = memory.patterns().count() as f64 / memory.patterns().neurons() as f64;
-            about.add("load", number(load), load.into());
-            about.guarantee(memory.network().guarantee(), memory.network().pairwise().is_ok());
-        }
-        Model::Softmax(memory, catalog) => {
-            about.plain("kind", "memory");
-            about.plain("rule", "softmax");
-            about.add("beta", number(memory.beta()), memory.beta().into());
-            about.layer("neurons", memory.patterns().ncols(), catalog);
-            about.contents(&catalog.labels, &softmax::stable(memory));
-            about.rows.push(("updates", "the energy of a complete state never rises".into()));
-        }
-        Model::Network(matrix) => {
-            about.plain("kind", "network");
-            about.plain("neurons", matrix.neurons());
-            about.plain("coding", format!("{:?}", matrix.coding()).to_lowercase());
-            for (name, values) in [("thresholds", matrix.thresholds()), ("input", matrix.input())] {
-                about.add(name, some_of(&values.mapv(number)), values.to_vec().into());
-            }
-            about.guarantee(matrix.guarantee(), true);
-        }
-        Model::Bam(bam, [x, y]) => {
-            about.plain("kind", "bam");
-            about.rule(bam.rule());
-            about.layer("x neurons", bam.patterns(Side::X).neurons(), x);
-            about.layer("y neurons", bam.patterns(Side::Y).neurons(), y);
-            about.contents(&pair_labels(x, y), &bam.stable());
-            if let Some(bound) =
-                (weight_count(model) <= 1 << 24).then(|| bam.energy_bound().ok()).flatten()
-            {
-                about.add("energy bound", number(bound), bound.into());
-            }
-            about.rows.push((
-                "passes",
-                "the energy never rises under asynchronous passes, and both layers come to rest"
-                    .into(),
-            ));
-        }
-    }
-    (facts(&about.rows), about.json.into())
 }

@@ -5,15 +5,13 @@ mod figure;
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail};
-use hop_bam::Side;
-use hop_core::Rule;
-use hop_io::Model;
-use ndarray::Array2;
+use anyhow::{Context, Result};
+use hop_io::ModelFile;
+use hop_memory::Model;
 
-pub use self::figure::figure;
+pub use self::figure::plot;
 use crate::args::{Plot, numbers_path};
-use crate::session::{Exit, Session, check_outputs};
+use crate::session::{Exit, Job, Session, check_outputs};
 
 /// Describe a model: what it holds, and what is guaranteed to converge
 #[derive(clap::Args)]
@@ -32,40 +30,17 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit> {
     check_outputs([&args.model], args.weights.iter().chain(&args.plot.path))?;
     let model = Model::load(&args.model, session.memory_limit())?;
     if let Some(path) = &args.weights {
-        session.memory_limit().allow("the weight matrix", 8 * weight_count(&model) as u64)?;
-        hop_io::write_matrix(
-            path,
-            weights(&model).with_context(|| args.model.display().to_string())?.view(),
-        )?;
+        session.memory_limit().allow("the weight matrix", model.bytes_of_weights())?;
+        let weights = model.weights().with_context(|| args.model.display().to_string())?;
+        hop_io::write_matrix(path, weights.view())?;
     }
     show(&model, &args.plot, session)
 }
 
+/// Draws the model if a plot was asked for, and prints its description.
 pub fn show(model: &Model, plot: &Plot, session: &Session) -> Result<Exit> {
-    if let Some(path) = &plot.path {
-        figure(model)?.save(path)?;
-    }
-    session.report(&description::describe(model))
-}
-
-fn weight_count(model: &Model) -> usize {
-    match model {
-        Model::Memory(memory, _) if !matches!(memory.rule(), Rule::Dense(_)) => {
-            memory.patterns().neurons().pow(2)
-        }
-        Model::Bam(bam, _) if bam.rule() == Rule::Hebb => {
-            bam.patterns(Side::X).neurons() * bam.patterns(Side::Y).neurons()
-        }
-        Model::Network(matrix) => matrix.weights().len(),
-        _ => 0,
-    }
-}
-
-fn weights(model: &Model) -> Result<Array2<f64>> {
-    Ok(match model {
-        Model::Memory(memory, _) => memory.network().weights()?,
-        Model::Network(matrix) => matrix.to_array(),
-        Model::Bam(bam, _) => bam.weights()?,
-        Model::Softmax(..) => bail!("softmax memory has no pairwise weights"),
-    })
+    session.memory_limit().allow("describing this model", model.bytes_to_describe())?;
+    figure::plot(model, plot, session)?;
+    let (description, _) = session.watch(Job::Whole, |observer| model.describe(observer))?;
+    session.report(&description::render(&description))
 }

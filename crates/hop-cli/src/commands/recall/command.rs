@@ -1,0 +1,86 @@
+//! The flags of `hop recall`, and its run.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use clap::ValueEnum;
+use hop_io::ModelFile;
+use hop_memory::{Dynamics, Model, RecallSettings, Updates};
+
+use super::circuit::CircuitArgs;
+use super::cues::{CueArgs, Source, prepare};
+use super::outputs::OutputArgs;
+use super::results::Results;
+use crate::args::{Sweeps, non_negative};
+use crate::session::{Exit, Session};
+
+/// Run cues on a model, and say where they end
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  hop recall photos.hop --noise 0.3 --plot recall.png")]
+pub struct Args {
+    /// The model file
+    model: PathBuf,
+    /// Tables, arrays, images or folders [default: each stored pattern]
+    cues: Vec<PathBuf>,
+    /// The start of a stored word; ? stands for any byte
+    #[arg(long, value_name = "TEXT", conflicts_with_all = ["cues", "state"])]
+    word: Option<String>,
+    /// A cue typed out: bits such as 01?0 or +-?-, or with --update ode outputs such as 0.3,-0.1
+    #[arg(long, conflicts_with = "cues", allow_hyphen_values = true)]
+    state: Option<String>,
+    /// How neurons are updated [default: async]
+    #[arg(long)]
+    update: Option<UpdateName>,
+    /// Make updates stochastic; Hebbian memory melts at 1
+    #[arg(long, value_name = "T", value_parser = non_negative)]
+    temperature: Option<f64>,
+    #[command(flatten)]
+    sweeps: Sweeps,
+    #[command(flatten)]
+    preparation: CueArgs,
+    #[command(flatten)]
+    output: OutputArgs,
+    #[command(flatten)]
+    circuit: CircuitArgs,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum UpdateName {
+    /// One neuron at a time
+    Async,
+    /// All neurons at once
+    Sync,
+    /// Hopfield's continuous circuit
+    Ode,
+}
+
+impl Args {
+    fn updates(&self) -> Updates {
+        let update = self.update.map(|name| match name {
+            UpdateName::Async => Dynamics::Async,
+            UpdateName::Sync => Dynamics::Sync,
+            UpdateName::Ode => Dynamics::Ode,
+        });
+        Updates { temperature: self.temperature, ..self.sweeps.updates(update) }
+    }
+}
+
+pub fn run(args: &Args, session: &Session) -> Result<Exit> {
+    let mut inputs = vec![&args.model];
+    inputs.extend(&args.cues);
+    inputs.extend(&args.preparation.mask);
+    args.output.check(&inputs)?;
+
+    let model = Model::load(&args.model, session.memory_limit())?;
+    let name = args.model.display();
+    ensure!(!model.has_sides(), "{name}: this is a two-layer memory; use `hop bam recall`");
+    let settings = RecallSettings {
+        updates: args.updates(),
+        circuit: args.circuit.settings(session.memory_limit())?,
+        budget: args.sweeps.budget(),
+        ..args.preparation.settings(session)
+    };
+    let source = Source::new(&args.word, &args.state, &args.cues);
+    let batch = prepare(&model, source, args.preparation.mask.as_deref(), settings, session)?;
+    args.output.finish(Results::run(batch, session)?, &inputs, session)
+}

@@ -1,181 +1,171 @@
 //! The readers, and the documented results, against public files.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use anyhow::{Result, ensure};
-use hop_core::{Memory, Rule, SoftmaxMemory};
-use hop_dynamics::analysis::{Probe, basins};
-use hop_dynamics::{Limits, Settings, softmax, store_auto};
-use hop_io::patterns::{Options, files, read_patterns, read_real_patterns};
-use hop_io::quadratic::{read_graph, read_qubo};
-use hop_io::tsp::{read_cities, read_tour};
-use hop_io::{MemoryLimit, extension, read_records};
-use hop_opt::quadratic::{self, Model};
-use hop_opt::tsp::Tour;
-use serde::Deserialize;
+use anyhow::{Context, Result, ensure};
+use hop_core::{Budget, Memory, Rule, SoftmaxMemory, unobserved};
+use hop_dynamics::analysis::basins;
+use hop_dynamics::{Settings, softmax, store_auto};
+use hop_io::patterns::{Options, Size, files, read_patterns, read_real_patterns};
+use hop_io::quadratic::read_qubo;
+use hop_io::tsp::read_tour;
+use hop_io::{MemoryLimit, extension};
+use hop_opt::quadratic::{self, Method, Model};
+use hop_opt::tsp::{Instance, Tour};
+use ndarray::{Array2, s};
 
-/// A row of `tsplib/optima.csv`.
-#[derive(Deserialize)]
-pub struct Optimum {
-    pub name: String,
-    pub set: String,
-    pub optimum: f64,
-    length_in_file_order: f64,
-}
+use crate::data::{KnownTour, KnownValue};
 
-impl Optimum {
-    pub fn path(&self, folder: &Path) -> PathBuf {
-        folder.join(&self.name).with_extension(if self.set == "asymmetric" {
-            "atsp"
-        } else {
-            "tsp"
-        })
-    }
-}
+/// The sweeps of a short solve, which takes under a second on the largest graph.
+const SWEEPS: u64 = 600;
 
-pub fn optima(folder: &Path) -> Result<Vec<Optimum>> {
-    Ok(read_records(&folder.join("optima.csv"), MemoryLimit::default())?)
-}
+/// The share by which a short solve may miss the best known cut. Annealing misses by up to 0.83%,
+/// and plain descent by at least 1.5%.
+const CUT_GAP: f64 = 0.01;
 
-/// A row of a `best.csv`.
-#[derive(Deserialize)]
-pub struct Best {
-    pub name: String,
-    pub best: f64,
-}
+/// The same for a QUBO. Annealing misses by up to 0.003%, and plain descent typically by 0.3%.
+const QUBO_GAP: f64 = 0.0001;
 
 /// Checks one folder, and returns how many files or figures it checked.
 type Check = fn(&Path) -> Result<usize>;
 
+const CHECKS: [(&str, Check); 6] = [
+    ("tsplib", tsplib),
+    ("gset", gset),
+    ("qubo", qubo),
+    ("pngsuite", png_suite),
+    ("letters", letters),
+    ("photos", photos),
+];
+
 pub fn run(folder: &Path) -> Result<()> {
     let data = if folder.join("data").is_dir() { &folder.join("data") } else { folder };
-    let checks: [(&str, Check); 6] = [
-        ("tsplib", tsplib),
-        ("gset", gset),
-        ("qubo", qubo),
-        ("pngsuite", png_suite),
-        ("letters", letters),
-        ("photos", photos),
-    ];
-    ensure!(
-        checks.iter().any(|(name, _)| data.join(name).is_dir()),
-        "{} holds none of the known data sets",
-        data.display()
-    );
-    for (name, check) in checks {
+    let has_data = CHECKS.iter().any(|(name, _)| data.join(name).is_dir());
+    ensure!(has_data, "{} holds none of the known data sets", data.display());
+    for (name, check) in CHECKS {
         let folder = data.join(name);
-        println!(
-            "{name}: {}",
-            if folder.is_dir() {
-                format!("{} checks hold", check(&folder)?)
-            } else {
-                "absent".into()
-            }
-        );
+        if folder.is_dir() {
+            println!("{name}: {} checks hold", check(&folder)?);
+        } else {
+            println!("{name}: absent");
+        }
     }
     Ok(())
 }
 
+/// The tour in the file's order has its published length, and so has the optimal one.
 fn tsplib(folder: &Path) -> Result<usize> {
     let mut checks = 0;
-    for known in optima(folder)? {
-        let instance = read_cities(&known.path(folder), MemoryLimit::default())?.instance;
-        let mut tours =
-            vec![(Tour::new((0..instance.cities()).collect())?, known.length_in_file_order)];
-        let optimal = folder.join(format!("{}.opt.tour", known.name));
-        if optimal.exists() {
-            tours.push((
-                read_tour(&optimal, instance.cities(), MemoryLimit::default())?,
-                known.optimum,
-            ));
-        }
-        for (tour, expected) in tours {
-            let length = instance.length(&tour)?;
-            ensure!(length == expected, "{}: a tour scores {length}, not {expected}", known.name);
+    for known in KnownTour::read_all(folder)? {
+        let instance = known.instance(folder)?;
+        let in_file_order = Tour::new((0..instance.cities()).collect())?;
+        check_length(&known.name, &instance, &in_file_order, known.length_in_file_order)?;
+        checks += 1;
+
+        let path = folder.join(format!("{}.opt.tour", known.name));
+        if path.exists() {
+            let optimal = read_tour(&path, instance.cities(), MemoryLimit::default())?;
+            check_length(&known.name, &instance, &optimal, known.optimum)?;
             checks += 1;
         }
     }
     Ok(checks)
 }
 
-/// A misread file would have another optimum, so a short solve must end just short of the best known.
-fn near_best(folder: &Path, read: impl Fn(&str) -> Result<Model>) -> Result<usize> {
-    let known: Vec<Best> = read_records(&folder.join("best.csv"), MemoryLimit::default())?;
-    for Best { name, best } in &known {
-        let settings =
-            quadratic::Settings { budget: hop_opt::Budget::Steps(600), ..Default::default() };
-        let value = quadratic::solve(&read(name)?, &settings, &hop_opt::unobserved)?.value;
-        ensure!(
-            (0.98..=1.0).contains(&(value / best)),
-            "{name}: found {value}, where the best known is {best}"
-        );
-    }
-    Ok(known.len())
+fn check_length(name: &str, instance: &Instance, tour: &Tour, expected: f64) -> Result<()> {
+    let length = instance.length(tour)?;
+    ensure!(length == expected, "{name}: a tour scores {length}, not {expected}");
+    Ok(())
 }
 
+/// Each graph is cut nearly as well as is known, which plain descent does not achieve.
 fn gset(folder: &Path) -> Result<usize> {
-    near_best(folder, |name| Ok(read_graph(&folder.join(name), None, MemoryLimit::default())?.0))
+    let graphs = KnownValue::read_all(folder)?;
+    for known in &graphs {
+        let model = known.graph(folder)?;
+        check_near_best(known, &model, CUT_GAP)?;
+        let baseline = short_solve(&model, Some(Method::Descent))?;
+        ensure!(known.gap(baseline) > CUT_GAP, "{}: even plain descent passes", known.name);
+    }
+    Ok(graphs.len())
 }
 
+/// Each QUBO with a known value is solved nearly as well, and the files of other formats load.
 fn qubo(folder: &Path) -> Result<usize> {
-    let others: Vec<_> = files(&[folder.into()])?
-        .into_iter()
-        .filter(|path| ["qubo", "coo"].contains(&extension(path).as_str()))
-        .collect();
-    others.iter().try_for_each(|path| read_qubo(path, None, MemoryLimit::default()).map(drop))?;
-    Ok(others.len()
-        + near_best(folder, |name| {
-            Ok(read_qubo(&folder.join(format!("{name}.sparse")), None, MemoryLimit::default())?.0)
-        })?)
+    let mut checks = 0;
+    for known in KnownValue::read_all(folder)? {
+        check_near_best(&known, &known.qubo(folder)?, QUBO_GAP)?;
+        checks += 1;
+    }
+    for path in files(&[folder.into()])? {
+        if matches!(extension(&path).as_str(), "qubo" | "coo") {
+            read_qubo(&path, None, MemoryLimit::default())?;
+            checks += 1;
+        }
+    }
+    Ok(checks)
+}
+
+/// A misread file would have another optimum, so a value above the best known fails too.
+fn check_near_best(known: &KnownValue, model: &Model, largest_gap: f64) -> Result<()> {
+    let KnownValue { name, best } = known;
+    let value = short_solve(model, None)?;
+    let is_near = (0.0..=largest_gap).contains(&known.gap(value));
+    ensure!(is_near, "{name}: found {value}, where the best known is {best}");
+    Ok(())
+}
+
+fn short_solve(model: &Model, method: Option<Method>) -> Result<f64> {
+    let budget = Budget::Steps(SWEEPS);
+    let settings = quadratic::Settings { method, budget, ..Default::default() };
+    Ok(quadratic::solve(model, &settings, &unobserved)?.value)
 }
 
 /// Every file loads, and an interlaced one equals its plain twin.
 fn png_suite(folder: &Path) -> Result<usize> {
-    let read =
-        |path: PathBuf| read_real_patterns(&[path], &Options::default()).map(|(pixels, _)| pixels);
     let paths = files(&[folder.into()])?;
     for path in &paths {
-        let twin = folder
-            .join(path.file_name().unwrap_or_default().to_string_lossy().replace("basi", "basn"));
-        ensure!(read(path.clone())? == read(twin)?, "{} differs from its twin", path.display());
+        let name = path.file_name().context("a file has no name")?.to_string_lossy();
+        let twin = folder.join(name.replace("basi", "basn"));
+        ensure!(pixels(path)? == pixels(&twin)?, "{name} differs from its twin");
     }
     Ok(paths.len())
 }
 
-fn letters(folder: &Path) -> Result<usize> {
-    let (patterns, _) = read_patterns(&[folder.into()], &Options::default())?;
-    let memories = [
-        (store_auto(patterns.clone(), 0)?.0, 0.995),
-        (Memory::store(patterns, Rule::Margin)?, 0.98),
-    ];
-    for (memory, least) in &memories {
-        let exact = basins(memory, &[0.1], 500, &Settings::default())?
-            .iter()
-            .map(|scores| scores[0].exact)
-            .sum::<f64>()
-            / memory.count() as f64;
-        ensure!(
-            exact >= *least && !memory.stable().contains(&false),
-            "{} recalls {exact} of the letters",
-            memory.rule()
-        );
-    }
-    Ok(memories.len())
+fn pixels(path: &Path) -> Result<Array2<f32>> {
+    let (pixels, _) = read_real_patterns(&[path.into()], &Options::default())?;
+    Ok(pixels)
 }
 
+fn letters(folder: &Path) -> Result<usize> {
+    let (patterns, _) = read_patterns(&[folder.into()], &Options::default())?;
+    let (by_default, _) = store_auto(patterns.clone(), 0)?;
+    check_recall(&by_default, 0.995)?;
+    check_recall(&Memory::store(patterns, Rule::Margin)?, 0.98)?;
+    Ok(2)
+}
+
+/// Every pattern is stable, and at least this share of cues with 10% noise comes back exactly.
+fn check_recall(memory: &Memory, least_share: f64) -> Result<()> {
+    let rule = memory.rule();
+    ensure!(!memory.stable().contains(&false), "{rule} leaves a letter unstable");
+    let trials = 500;
+    let by_pattern = basins(memory, &[0.1], trials, &Settings::default(), &unobserved)?;
+    let total: f64 = by_pattern.iter().map(|by_noise| by_noise[0].exact).sum();
+    let share = total / by_pattern.len() as f64;
+    ensure!(share >= least_share, "{rule} recalls {share} of the letters");
+    Ok(())
+}
+
+/// Each photo comes back from its top half.
 fn photos(folder: &Path) -> Result<usize> {
-    let (photos, catalog) = read_real_patterns(
-        &[folder.into()],
-        &Options { size: "128x128".parse().ok(), ..Options::default() },
-    )?;
+    let options = Options { size: Some(Size { width: 128, height: 128 }), ..Options::default() };
+    let (photos, catalog) = read_real_patterns(&[folder.into()], &options)?;
     let memory = SoftmaxMemory::new(photos)?;
     for (photo, name) in memory.patterns().outer_iter().zip(&catalog.labels) {
-        let top_half: ndarray::Array1<f32> = photo
-            .indexed_iter()
-            .map(|(pixel, &grey)| if 2 * pixel < photo.len() { grey } else { f32::NAN })
-            .collect();
-        let end =
-            softmax::retrieve(&memory, top_half.view(), false, Limits::steps(10), |_, _, _| ())?;
+        let mut cue = photo.to_owned();
+        cue.slice_mut(s![photo.len() / 2..]).fill(f32::NAN);
+        let end = softmax::retrieve(&memory, cue.view(), false, Budget::Steps(10), &unobserved)?;
         ensure!(end.state == photo, "{name} does not come back from its top half");
     }
     Ok(catalog.labels.len())

@@ -4,7 +4,11 @@
 mod bench;
 mod ci;
 mod conformance;
+mod data;
+mod process;
 mod tools;
+
+use std::path::PathBuf;
 
 use clap::Parser;
 
@@ -17,14 +21,16 @@ enum Task {
     /// Check the readers against public files
     Conformance {
         /// A folder with tsplib, gset, qubo, pngsuite, letters or photos, or with those under data
-        folder: std::path::PathBuf,
+        folder: PathBuf,
     },
+    /// For the benchmarks: run a program, and print its time and memory
     #[command(hide = true)]
     Measure {
-        program: std::path::PathBuf,
+        program: PathBuf,
         #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
         arguments: Vec<String>,
     },
+    /// For the benchmarks: time one library call
     #[command(hide = true)]
     Call {
         name: String,
@@ -37,10 +43,10 @@ fn main() -> anyhow::Result<()> {
     let shell = xshell::Shell::new()?;
     shell.change_dir(tools::root());
     match task {
-        Task::Measure { program, arguments } => tools::measure(&program, &arguments),
-        Task::Call { name, size } => bench::call(&name, size),
-        Task::Conformance { folder } => conformance::run(&folder),
         Task::Ci => ci::run(&shell),
         Task::Bench(args) => bench::run(&args, &shell),
+        Task::Conformance { folder } => conformance::run(&folder),
+        Task::Measure { program, arguments } => process::measure(&program, &arguments),
+        Task::Call { name, size } => bench::call(&name, size),
     }
 }

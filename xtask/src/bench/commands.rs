@@ -4,10 +4,16 @@
 
 use anyhow::Result;
 use hop_core::{Patterns, Random};
+use ndarray::Array2;
 use serde_json::json;
 
+use super::context::{Bench, SIZES, number};
+use super::inputs::{MATRIX_SHAPES, MEMORY_SHAPES, write_cities, write_graph};
 use super::memory::save;
-use super::{Bench, SIZES, number};
+use crate::process::Finished;
+
+/// Each command is run this many times, and the quickest counts.
+const RUNS: usize = 3;
 
 /// Each line, with what stands for `@` at each size.
 const COMMANDS: [(&str, [&str; 3]); 24] = [
@@ -45,53 +51,55 @@ pub(super) fn run(bench: &mut Bench<'_>) -> Result<()> {
         }
         let mut row = json!({ "command": line });
         for (size, filling) in SIZES.iter().zip(fillings) {
-            let runs = (0..3)
-                .map(|_| bench.hop.run(&bench.folder, &line.replace('@', filling), &[]))
-                .collect::<Result<Vec<_>>>()?;
-            let best =
-                runs.iter().min_by(|a, b| a.seconds.total_cmp(&b.seconds)).unwrap_or(&runs[0]);
-            row[format!("{size} ms")] = (1e3 * best.seconds).into();
-            row[format!("{size} solve ms")] = (1e3 * number(&best.json, "seconds")).into();
-            row[format!("{size} MB")] = best.megabytes.into();
+            let run = quickest_run(bench, &line.replace('@', filling))?;
+            row[format!("{size} ms")] = json!(1e3 * run.seconds);
+            row[format!("{size} solve ms")] = json!(1e3 * number(&run.json, "seconds"));
+            row[format!("{size} MB")] = json!(run.megabytes);
         }
         bench.record(row);
     }
     Ok(())
 }
 
+fn quickest_run(bench: &Bench<'_>, words: &str) -> Result<Finished> {
+    let mut quickest = bench.hop.run(&bench.folder, words, &[])?;
+    for _ in 1..RUNS {
+        let run = bench.hop.run(&bench.folder, words, &[])?;
+        if run.seconds < quickest.seconds {
+            quickest = run;
+        }
+    }
+    Ok(quickest)
+}
+
 fn write_inputs(bench: &Bench<'_>) -> Result<()> {
-    let random = &mut Random::new(1);
-    let write = |name: String, text: String| bench.shell.write_file(bench.folder.join(name), text);
-    for (size, (count, side), small) in [
-        ("tiny", (3, 8), (3, 25)),
-        ("usual", (50, 64), (30, 256)),
-        ("large", (125, 128), (75, 512)),
-    ] {
-        let patterns = Patterns::random(count, side * side, random)?;
+    let mut random = Random::new(1);
+    for (index, size) in SIZES.iter().enumerate() {
+        let shape = MEMORY_SHAPES[index];
+        let patterns = Patterns::random(shape.patterns, shape.neurons, &mut random)?;
         save(bench, &format!("{size}.npy"), patterns.iter())?;
         save(bench, &format!("{size}.csv"), patterns.iter())?;
-        save(
-            bench,
-            &format!("small-{size}.npy"),
-            Patterns::random(small.0, small.1, random)?.iter(),
-        )?;
-        bench.hop.run(
-            &bench.folder,
-            &format!("store {size}.npy --size {side}x{side} -o other.hop"),
-            &[],
-        )?;
+
+        // hop itself writes the same patterns as a folder of images.
+        let side = shape.neurons.isqrt();
+        let store = format!("store {size}.npy --size {side}x{side} -o other.hop");
+        bench.hop.run(&bench.folder, &store, &[])?;
         bench.hop.run(&bench.folder, &format!("recall other.hop -o {size}"), &[])?;
+
+        let small = MATRIX_SHAPES[index];
+        let patterns = Patterns::random(small.patterns, small.neurons, &mut random)?;
+        save(bench, &format!("small-{size}.npy"), patterns.iter())?;
     }
     for neurons in [4, 17, 20] {
-        let weights = ndarray::Array2::from_shape_simple_fn((neurons, neurons), || random.normal());
-        hop_io::write_matrix(
-            &bench.folder.join(format!("weights-{neurons}.csv")),
-            (&weights + &weights.t()).view(),
-        )?;
+        let weights = Array2::from_shape_simple_fn((neurons, neurons), || random.normal());
+        let path = bench.folder.join(format!("weights-{neurons}.csv"));
+        hop_io::write_matrix(&path, (&weights + &weights.t()).view())?;
     }
-    for (cities, nodes) in [(10, 10), (200, 1000), (2000, 10_000)] {
-        write(format!("cities-{cities}.csv"), super::tsp::random_cities(cities)?)?;
-        write(format!("graph-{nodes}.txt"), super::qubo::random_graph(nodes, 3 * nodes)?)?;
+    for cities in [10, 200, 2000] {
+        write_cities(bench, &format!("cities-{cities}.csv"), cities)?;
+    }
+    for nodes in [10, 1000, 10_000] {
+        write_graph(bench, &format!("graph-{nodes}.txt"), nodes, 3 * nodes)?;
     }
     Ok(())
 }

@@ -12,7 +12,8 @@ use hop_io::patterns::{Catalog, write_states};
 use ndarray::{Array2, array};
 use serde_json::json;
 
-use super::{Bench, best_of_five, number};
+use super::context::{Bench, number};
+use super::timing::best_of_five;
 
 /// hop's answer and its time.
 type Timed = Result<(Array2<f64>, f64)>;
@@ -183,8 +184,9 @@ fn bam(bench: &Bench<'_>, patterns: Patterns, cues: &[Cue]) -> Timed {
     let partners = Patterns::random(patterns.count(), patterns.neurons(), &mut Random::new(2))?;
     save(bench, "partners.npy", partners.iter())?;
     let bam = Bam::store(patterns, partners, Rule::Hebb, Coding::Bipolar)?;
-    let (ends, seconds) =
-        best_of_five(|| Ok(bam.recall_batch(Side::X, cues, &Settings::default())?))?;
+    let (ends, seconds) = best_of_five(|| {
+        Ok(bam.recall_batch(Side::X, cues, &Settings::default(), &hop_core::unobserved)?)
+    })?;
     Ok((rows(ends.iter().map(|end| end.x.join(&end.y)))?, seconds))
 }
 

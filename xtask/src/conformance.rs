@@ -12,7 +12,7 @@ use hop_io::tsp::read_tour;
 use hop_io::{MemoryLimit, extension};
 use hop_opt::quadratic::{self, Method, Model};
 use hop_opt::tsp::{Instance, Tour};
-use ndarray::{Array2, s};
+use ndarray::{Array2, Axis, Slice};
 
 use crate::data::{KnownTour, KnownValue};
 
@@ -164,7 +164,7 @@ fn photos(folder: &Path) -> Result<usize> {
     let memory = SoftmaxMemory::new(photos)?;
     for (photo, name) in memory.patterns().outer_iter().zip(&catalog.labels) {
         let mut cue = photo.to_owned();
-        cue.slice_mut(s![photo.len() / 2..]).fill(f32::NAN);
+        cue.slice_axis_mut(Axis(0), Slice::from(photo.len() / 2..)).fill(f32::NAN);
         let end = softmax::retrieve(&memory, cue.view(), false, Budget::Steps(10), &unobserved)?;
         ensure!(end.state == photo, "{name} does not come back from its top half");
     }

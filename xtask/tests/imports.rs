@@ -27,6 +27,8 @@ fn read_sources(folder: &Path, module: &str, sources: &mut Sources) {
 
 /// The paths in some code, without those in its comments and its tests. `a::{b, c}` gives two.
 fn paths_in(code: &str) -> Vec<String> {
+    // The path in `pub(in crate::a)` limits who may import, and imports nothing itself.
+    let code = code.replace("pub(in ", "pub(in_");
     let lines = code.lines().take_while(|&line| line != "mod tests {");
     let characters = lines.flat_map(|line| line.split("//").next().unwrap().chars().chain([' ']));
     let mut paths = Vec::new();
@@ -118,6 +120,7 @@ fn a_circle_is_found_however_it_is_written() {
     };
     assert_eq!(with_leaf("use std::{fs, path::Path}; // crate::b"), 0);
     assert_eq!(with_leaf("mod tests {\n use super::*; }"), 0);
+    assert_eq!(with_leaf("pub(in crate::a) struct Leaf;"), 0);
     assert_eq!(with_leaf("use super::*;"), 2);
     assert_eq!(with_leaf("use crate::{\n Other,\n b::{One, Two},\n};"), 3);
     assert_eq!(with_leaf("fn f() { super::super::b::g() }"), 3);

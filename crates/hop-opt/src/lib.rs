@@ -19,8 +19,8 @@ mod sense;
 pub mod tsp;
 
 pub use hop_core::{
-    Budget, Coding, Error, Matrix, Moment, Network, Observer, Pairwise, Result, Sparse, Spins,
-    State, Status, unobserved,
+    Budget, Coding, Error, Matrix, MemoryLimit, Moment, Network, Observer, Pairwise, Result,
+    Sparse, Spins, State, Status, unobserved,
 };
 pub use hop_dynamics::{Stop, Update};
 pub use ndarray;

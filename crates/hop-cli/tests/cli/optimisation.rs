@@ -1,17 +1,73 @@
+//! `hop tsp`, `hop maxcut` and `hop qubo`.
+
 use serde_json::json;
 
 use crate::Folder;
+
+/// The x and y of each corner of the first line that a plot draws in the first series' colour.
+fn first_series(svg: &str) -> Vec<[i32; 2]> {
+    let is_series = |line: &&str| line.starts_with("<polyline") && line.contains("#0072B2");
+    let element = svg.lines().find(is_series).unwrap();
+    let (_, rest) = element.split_once("points=\"").unwrap();
+    let (corners, _) = rest.split_once('"').unwrap();
+    let corner = |text: &str| {
+        let (x, y) = text.split_once(',').unwrap();
+        [x.parse().unwrap(), y.parse().unwrap()]
+    };
+    corners.split_whitespace().map(corner).collect()
+}
 
 #[test]
 fn a_written_tour_scores_its_reported_length() {
     let folder = Folder::new();
     let solved = folder.json("tsp samples/capitals.csv -o best.tour --trace t.csv");
-    assert_eq!(
-        folder.json("tsp samples/capitals.csv --score best.tour")["length"],
-        solved["length"]
-    );
-    assert_eq!((&solved["tour"][0], &solved["names"][0]), (&json!(1), &json!("Amsterdam")));
-    assert!(folder.read("t.csv").trim_end().ends_with(&solved["length"].to_string()));
+    let scored = folder.json("tsp samples/capitals.csv --score best.tour");
+    assert_eq!(scored["length"], solved["length"]);
+    assert_eq!(solved["tour"][0], 1);
+    assert_eq!(solved["names"][0], "Amsterdam");
+
+    let trace = folder.read("t.csv");
+    let (_, last_length) = trace.trim_end().rsplit_once(',').unwrap();
+    assert_eq!(trace.lines().next(), Some("seconds,length"));
+    assert_eq!(last_length.parse().ok(), solved["length"].as_f64());
+}
+
+#[test]
+fn the_plot_draws_the_tour_to_scale() {
+    let folder = Folder::new();
+    folder.write("box.csv", "0,0\n40,30\n40,0\n0,30");
+    folder.json("tsp box.csv --plot tour.svg");
+    let svg = folder.read("tour.svg");
+    assert!(svg.contains(": length 140"));
+
+    let corners = first_series(&svg);
+    assert_eq!(corners.len(), 5);
+    assert_eq!(corners[0], corners[4]);
+    // The shortest tour runs along the sides, and the file's order would cross the middle.
+    let mut sides = Vec::new();
+    for &[[x, y], [next_x, next_y]] in corners.array_windows() {
+        assert!(x == next_x || y == next_y, "{corners:?}");
+        sides.push(f64::from((x - next_x).abs() + (y - next_y).abs()));
+    }
+    sides.sort_by(f64::total_cmp);
+    assert!((sides[0] / sides[3] - 0.75).abs() < 0.01, "{sides:?}");
+}
+
+#[test]
+fn the_plot_of_a_search_climbs_through_the_values_of_its_trace() {
+    let folder = Folder::new();
+    let edges: String =
+        (0..900).map(|edge| format!("{} {}\n", edge % 300, edge * edge % 293)).collect();
+    folder.write("graph.txt", &edges);
+    let solved =
+        folder.json("maxcut graph.txt --format edges --sweeps 1000 --plot p.svg --trace t.csv");
+    let svg = folder.read("p.svg");
+    assert!(svg.contains(&format!("Best cut: {}", solved["cut"])));
+
+    let improvements = folder.read("t.csv").lines().skip(1).count();
+    let heights: Vec<i32> = first_series(&svg).iter().map(|[_, y]| -y).collect();
+    assert_eq!(heights.len(), 2 * improvements);
+    assert!(heights.is_sorted() && heights.first() < heights.last(), "{heights:?}");
 }
 
 #[test]
@@ -19,28 +75,51 @@ fn an_invalid_end_state_exits_with_3_and_writes_no_tour() {
     let folder = Folder::new();
     let [report, _] =
         folder.run("tsp samples/ten.csv --method discrete --update sync -o t.tour --json", 3);
-    assert!(
-        report.contains(r#""length":null,"tour":null,"runs":1,"valid_runs":0"#)
-            && !folder.path("t.tour").exists()
-    );
-    folder.refuses("tsp samples/ten.csv --method anneal --preset 1985", 2, "no penalties");
+    assert!(report.contains(r#""length":null,"tour":null,"runs":1,"valid_runs":0"#), "{report}");
+    assert!(!folder.path("t.tour").exists());
+}
+
+#[test]
+fn a_flag_that_the_method_would_ignore_is_named() {
+    let folder = Folder::new();
+    for (flags, cause) in [
+        ("--update sync", "--update has no effect without --method discrete"),
+        ("--method tank --cool", "--cool has no effect without --method discrete"),
+        (
+            "--preset 1985 --cooling-steps 3",
+            "--cooling-steps has no effect without --method anneal",
+        ),
+        ("--method discrete --preset 1985", "--preset has no effect without --method tank"),
+        ("--method anneal --preset 1985", "no penalties; use --method tank or discrete"),
+        ("--score t.tour --penalties 1,1,1,1", "--penalties has no effect with --score"),
+    ] {
+        folder.refuses(&format!("tsp samples/ten.csv {flags}"), 2, cause);
+    }
+}
+
+#[test]
+fn a_job_past_the_memory_limit_names_the_flag() {
+    let folder = Folder::new();
+    folder.write("huge.txt", "50000000 1\n1 2 1");
+    for line in [
+        "tsp samples/ten.csv --method tank --max-memory 10KB",
+        "tsp samples/ten.csv --export-qubo q.coo --max-memory 100KB",
+        "maxcut huge.txt",
+    ] {
+        folder.refuses(line, 1, "; raise --max-memory or make the job smaller");
+    }
 }
 
 #[test]
 fn exports_hold_the_same_energy() {
     let folder = Folder::new();
     folder.write("square.csv", "0,0\n0,1\n1,1\n1,0");
-    assert_eq!(
-        folder
-            .json("tsp square.csv --penalties 5,5,5,1 --export-qubo q.qubo --export-network n.hop")
-            ["offset"],
-        80
-    );
+    let exported = folder
+        .json("tsp square.csv --penalties 5,5,5,1 --export-qubo q.qubo --export-network n.hop");
+    assert_eq!(exported["offset"], 80);
     assert_eq!(folder.json("qubo q.qubo")["objective"], 8);
-    assert_eq!(
-        folder.json("recall n.hop --state 1000010000100001")["results"][0]["energy"],
-        8.0 - 80.0
-    );
+    let recalled = folder.json("recall n.hop --state 1000010000100001");
+    assert_eq!(recalled["results"][0]["energy"], 8.0 - 80.0);
 }
 
 #[test]
@@ -56,12 +135,16 @@ fn fixed_edges_are_scored_but_not_solved() {
 fn solutions_come_in_the_files_own_variables_and_sense() {
     let folder = Folder::new();
     folder.write("p.coo", "# vartype=SPIN\n0 0 1\n0 1 2");
-    let (low, high) = (folder.json("qubo p.coo -o s.txt"), folder.json("qubo p.coo --maximize"));
-    assert_eq!(
-        [&low["objective"], &low["solution"], &high["objective"]],
-        [&json!(-3), &json!([-1, 1]), &json!(3)]
-    );
+    let lowest = folder.json("qubo p.coo -o s.txt");
+    assert_eq!(lowest["objective"], -3);
+    assert_eq!(lowest["solution"], json!([-1, 1]));
     assert_eq!(folder.read("s.txt"), "-1\n1\n");
-    let cut = folder.json("maxcut samples/petersen.txt --target 12 --time 1h");
-    assert_eq!([&cut["cut"], &cut["stop"]], [&json!(12), &json!("target")]);
+    assert_eq!(folder.json("qubo p.coo --maximize")["objective"], 3);
+}
+
+#[test]
+fn a_search_stops_at_its_target() {
+    let solved = Folder::new().json("maxcut samples/petersen.txt --target 12 --time 1h");
+    assert_eq!(solved["cut"], 12);
+    assert_eq!(solved["stop"], "target");
 }

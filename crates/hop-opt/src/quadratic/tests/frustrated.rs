@@ -24,7 +24,7 @@ struct Shape {
 const SPARSE: Shape = Shape { rows: 16, triangles_per_site: 0, sweeps: 20_000 };
 
 /// This anneals in lanes, and bifurcates on full rows.
-const SMALL_DENSE: Shape = Shape { rows: 16, triangles_per_site: 12, sweeps: 10_000 };
+const SMALL_DENSE: Shape = Shape { rows: 26, triangles_per_site: 12, sweeps: 5000 };
 
 /// This anneals on full rows too.
 const LARGE_DENSE: Shape = Shape { rows: 75, triangles_per_site: 300, sweeps: 2000 };

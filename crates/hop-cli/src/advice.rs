@@ -63,7 +63,11 @@ fn advice(error: &anyhow::Error) -> Option<&'static str> {
     if let Some(hop_memory::Error::Scale { .. }) = error.downcast_ref() {
         return Some("an image file is read from 0 to 1, and an array as it is");
     }
-    match error.chain().find_map(|cause| cause.downcast_ref())? {
+    let cause = match error.downcast_ref::<hop_io::Error>() {
+        Some(in_file) => in_file.cause.as_deref()?,
+        None => error.downcast_ref()?,
+    };
+    match cause {
         hop_core::Error::Memory { .. } => Some("raise --max-memory or make the job smaller"),
         _ => None,
     }

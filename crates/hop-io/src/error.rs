@@ -18,6 +18,8 @@ pub struct Error {
     pub line: Option<usize>,
     /// The cause, and the way out if there is one.
     pub message: String,
+    /// What the mathematics or a limit refused, if that is the cause.
+    pub cause: Option<Box<hop_core::Error>>,
 }
 
 /// The sorts of fault that a program may want to treat differently.
@@ -42,6 +44,7 @@ impl Error {
             path: path.into(),
             line: None,
             message: message.to_string(),
+            cause: None,
         }
     }
 
@@ -57,19 +60,27 @@ pub(crate) trait InFile<T> {
 
 impl<T, E: Display + Any> InFile<T> for std::result::Result<T, E> {
     fn in_file(self, path: &Path) -> Result<T> {
-        self.map_err(|error| Error { kind: kind_of(&error), ..Error::new(path, error) })
+        self.map_err(|error| Error {
+            kind: kind_of(&error),
+            cause: core_cause(&error).cloned().map(Box::new),
+            ..Error::new(path, error)
+        })
     }
 }
 
 fn kind_of(error: &dyn Any) -> ErrorKind {
-    match (error.downcast_ref::<io::Error>(), error.downcast_ref()) {
+    match (error.downcast_ref::<io::Error>(), core_cause(error)) {
         (Some(error), _) => ErrorKind::Io(error.kind()),
         (_, Some(hop_core::Error::TooLarge { .. } | hop_core::Error::Memory { .. })) => {
             ErrorKind::TooLarge
         }
-        _ => match error.downcast_ref() {
-            Some(hop_memory::Error::Core(cause)) => kind_of(cause),
-            _ => ErrorKind::Invalid,
-        },
+        _ => ErrorKind::Invalid,
+    }
+}
+
+fn core_cause(error: &dyn Any) -> Option<&hop_core::Error> {
+    match error.downcast_ref() {
+        Some(hop_memory::Error::Core(cause)) => Some(cause),
+        _ => error.downcast_ref(),
     }
 }

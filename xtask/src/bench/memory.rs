@@ -15,14 +15,22 @@ use serde_json::json;
 use super::context::{Bench, number};
 use super::timing::best_of_five;
 
+/// The share of bits flipped in each cue, which every case repairs.
+const NOISE: f64 = 0.15;
+
+/// The recalls that are timed together, since one is too short to time alone.
+const REPEATS: usize = 100;
+
 /// hop's answer and its time.
 type Timed = Result<(Array2<f64>, f64)>;
 
 struct Case {
     name: &'static str,
     work: &'static str,
-    /// Neurons, patterns and cues.
-    sizes: (usize, usize, usize),
+    neurons: usize,
+    patterns: usize,
+    cues: usize,
+    /// The speed-up over the peer to reach.
     target: u32,
     /// The most that an entry of the two answers may differ by.
     tolerance: f64,
@@ -33,7 +41,9 @@ const CASES: [Case; 8] = [
     Case {
         name: "matrix",
         work: "Hebb matrix",
-        sizes: (8192, 400, 1),
+        neurons: 8192,
+        patterns: 400,
+        cues: 1,
         target: 4,
         tolerance: 0.0,
         run: matrix,
@@ -41,7 +51,9 @@ const CASES: [Case; 8] = [
     Case {
         name: "sync",
         work: "synchronous recall",
-        sizes: (8192, 400, 1000),
+        neurons: 8192,
+        patterns: 400,
+        cues: 1000,
         target: 5,
         tolerance: 0.0,
         run: |_, patterns, cues| batch(&Hebb::new(patterns), cues, Update::Sync),
@@ -49,7 +61,9 @@ const CASES: [Case; 8] = [
     Case {
         name: "async",
         work: "asynchronous recall, cyclic",
-        sizes: (8192, 400, 1000),
+        neurons: 8192,
+        patterns: 400,
+        cues: 1000,
         target: 4,
         tolerance: 0.0,
         run: |_, patterns, cues| batch(&Hebb::new(patterns), cues, Update::Async),
@@ -57,7 +71,9 @@ const CASES: [Case; 8] = [
     Case {
         name: "one",
         work: "one cue",
-        sizes: (2048, 100, 1),
+        neurons: 2048,
+        patterns: 100,
+        cues: 1,
         target: 200,
         tolerance: 0.0,
         run: one,
@@ -65,7 +81,9 @@ const CASES: [Case; 8] = [
     Case {
         name: "bam",
         work: "BAM, equal layers",
-        sizes: (4096, 200, 1000),
+        neurons: 4096,
+        patterns: 200,
+        cues: 1000,
         target: 4,
         tolerance: 0.0,
         run: bam,
@@ -73,7 +91,9 @@ const CASES: [Case; 8] = [
     Case {
         name: "dense",
         work: "dense memory",
-        sizes: (784, 10_000, 1000),
+        neurons: 784,
+        patterns: 10_000,
+        cues: 1000,
         target: 4,
         tolerance: 0.0,
         run: |_, patterns, cues| {
@@ -83,7 +103,9 @@ const CASES: [Case; 8] = [
     Case {
         name: "ode",
         work: "ODE recall to rest",
-        sizes: (2048, 100, 100),
+        neurons: 2048,
+        patterns: 100,
+        cues: 100,
         target: 4,
         tolerance: 1e-4,
         run: ode,
@@ -91,7 +113,9 @@ const CASES: [Case; 8] = [
     Case {
         name: "projection",
         work: "projection matrix",
-        sizes: (4096, 400, 1),
+        neurons: 4096,
+        patterns: 400,
+        cues: 1,
         target: 1,
         tolerance: 1e-5,
         run: projection,
@@ -108,12 +132,13 @@ pub(super) fn run(bench: &mut Bench<'_>) -> Result<()> {
 }
 
 fn compare(bench: &mut Bench<'_>, case: &Case) -> Result<()> {
-    let ((neurons, count, cue_count), random) = (case.sizes, &mut Random::new(1));
-    let patterns = Patterns::random(count, neurons, random)?;
-    let originals = (0..cue_count).filter_map(|cue| patterns.get(cue % count));
-    let cues = originals
-        .map(|pattern| Cue::from(pattern).with_noise(0.15, random))
-        .collect::<Result<Vec<_>, _>>()?;
+    let mut random = Random::new(1);
+    let patterns = Patterns::random(case.patterns, case.neurons, &mut random)?;
+    let mut cues = Vec::new();
+    for cue in 0..case.cues {
+        let original = patterns.get(cue % case.patterns).expect("the index is below the count");
+        cues.push(Cue::from(original).with_noise(NOISE, &mut random)?);
+    }
     save(bench, "patterns.npy", patterns.iter())?;
     save(bench, "cues.npy", cues.iter().map(|cue| cue.spins().state().clone()))?;
 
@@ -123,10 +148,18 @@ fn compare(bench: &mut Bench<'_>, case: &Case) -> Result<()> {
     ensure!(answer.dim() == expected.dim(), "{}: the answers have different shapes", case.name);
     let gap = (answer - expected).fold(0.0, |largest: f64, gap| largest.max(gap.abs()));
     ensure!(gap <= case.tolerance, "{}: the answers differ by {gap}", case.name);
+    let peer_seconds = number(&peer, "seconds");
     bench.record(json!({
-        "work": case.work, "neurons": neurons, "patterns": count, "cues": cue_count, "hop ms": 1e3 * seconds,
-        "peer": peer["peer"], "peer ms": 1e3 * number(&peer, "seconds"), "speed-up": number(&peer, "seconds") / seconds,
-        "target": case.target, "largest difference": gap,
+        "work": case.work,
+        "neurons": case.neurons,
+        "patterns": case.patterns,
+        "cues": case.cues,
+        "hop ms": 1e3 * seconds,
+        "peer": peer["peer"],
+        "peer ms": 1e3 * peer_seconds,
+        "speed-up": peer_seconds / seconds,
+        "target": case.target,
+        "largest difference": gap,
     }));
     Ok(())
 }
@@ -171,13 +204,14 @@ fn batch(network: &impl hop_core::Network, cues: &[Cue], update: Update) -> Time
 }
 
 fn one(_: &Bench<'_>, patterns: Patterns, cues: &[Cue]) -> Timed {
-    // One recall is too short to time alone. Each gets a fresh order, so that no branch can be learnt.
-    let (hebb, mut seeds, repeats) = (Hebb::new(patterns), 0.., 100);
+    let hebb = Hebb::new(patterns);
+    // Each recall gets a fresh order, so that the processor cannot learn its branches.
+    let mut seeds = 0..;
     let once = |seed| Ok(recall(&hebb, &cues[0], &Settings { seed, ..Settings::default() })?.state);
     let (ends, seconds) =
-        best_of_five(|| seeds.by_ref().take(repeats).map(once).collect::<Result<Vec<_>>>())?;
+        best_of_five(|| seeds.by_ref().take(REPEATS).map(once).collect::<Result<Vec<_>>>())?;
     ensure!(ends.iter().all(|end| *end == ends[0]), "the end state depends on the order");
-    Ok((rows(ends.into_iter().take(1))?, seconds / repeats as f64))
+    Ok((rows(ends.into_iter().take(1))?, seconds / REPEATS as f64))
 }
 
 fn bam(bench: &Bench<'_>, patterns: Patterns, cues: &[Cue]) -> Timed {
@@ -219,7 +253,7 @@ fn million_neurons(bench: &mut Bench<'_>) -> Result<()> {
         )?;
         let recall = bench.hop.run(
             &bench.folder,
-            "recall million.hop cues.npy --noise 0.15 -o recalled.png",
+            &format!("recall million.hop cues.npy --noise {NOISE} -o recalled.png"),
             &[],
         )?;
         ensure!(
@@ -227,8 +261,11 @@ fn million_neurons(bench: &mut Bench<'_>) -> Result<()> {
             "the million-neuron cue did not come back"
         );
         bench.record(json!({
-            "work": format!("100 patterns of 1024 × 1024, --rule {rule}"), "store s": store.seconds, "recall s": recall.seconds,
-            "peak MB": store.megabytes.max(recall.megabytes), "target": "2 s, 300 MB",
+            "work": format!("100 patterns of 1024 × 1024, --rule {rule}"),
+            "store s": store.seconds,
+            "recall s": recall.seconds,
+            "peak MB": store.megabytes.max(recall.megabytes),
+            "target": "2 s, 300 MB",
         }));
     }
     Ok(())

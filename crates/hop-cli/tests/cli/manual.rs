@@ -1,32 +1,80 @@
+//! Runs each `$ hop` line of the manual. Each line that is shown below it must match one line of
+//! its output, in order, where `…` stands for any text.
+
 use crate::{Folder, root};
 
-/// Runs each `$ hop` line of a page in order. The lines below it must appear in its output, where
-/// `…` stands for any text.
-#[test]
-fn the_commands_in_the_manual_run_as_shown() {
-    let pages = hop_io::patterns::files(&[root().join("README.md"), root().join("docs")]).unwrap();
-    let mut commands = 0;
-    for page in pages.iter().filter(|page| hop_io::extension(page) == "md") {
-        let (folder, text) = (Folder::new(), std::fs::read_to_string(page).unwrap());
-        for block in text.split("```console").skip(1).filter_map(|rest| rest.split("```").next()) {
-            for (line, shown) in block
-                .split("\n$ hop ")
-                .skip(1)
-                .map(|entry| entry.split_once('\n').unwrap_or((entry, "")))
-            {
-                let [output, _] = folder.run(line, 0);
-                let mut rest = output.as_str();
-                for part in shown.split(['\n', '…']).map(str::trim) {
-                    rest = rest
-                        .split_once(part)
-                        .unwrap_or_else(|| {
-                            panic!("{}: `hop {line}` lacks {part:?}:\n{output}", page.display())
-                        })
-                        .1;
-                }
-                commands += 1;
-            }
+/// A command of the manual, with the lines that are shown below it.
+struct Example<'a> {
+    command: &'a str,
+    shown: Vec<&'a str>,
+}
+
+fn examples(page: &str) -> Vec<Example<'_>> {
+    let mut examples: Vec<Example<'_>> = Vec::new();
+    let mut is_in_console = false;
+    for line in page.lines() {
+        if line.starts_with("```") {
+            is_in_console = line == "```console";
+        } else if let Some(command) = line.strip_prefix("$ hop ") {
+            assert!(is_in_console, "`{line}` is outside a console block");
+            examples.push(Example { command, shown: Vec::new() });
+        } else if is_in_console {
+            examples.last_mut().expect("a block starts with a command").shown.push(line);
         }
     }
-    assert!(commands > 30);
+    examples
+}
+
+/// Whether the parts of `shown` are in `line`, in order. A part matches only whole words and
+/// numbers, unless a `…` follows it directly.
+fn matches(shown: &str, line: &str) -> bool {
+    let is_in_word = |letter: char| letter.is_alphanumeric() || letter == '.' || letter == '-';
+    let mut from = 0;
+    for piece in shown.split_inclusive('…') {
+        let part = piece.trim_end_matches('…').trim();
+        let may_go_on = piece.ends_with('…') && !piece.ends_with(" …");
+        let is_whole = |&start: &usize| {
+            let cuts_start = part.starts_with(is_in_word) && line[..start].ends_with(is_in_word);
+            let rest = &line[start + part.len()..];
+            let cuts_end = part.ends_with(is_in_word) && rest.starts_with(is_in_word);
+            !cuts_start && (may_go_on || !cuts_end)
+        };
+        let mut starts = line[from..].match_indices(part).map(|(offset, _)| from + offset);
+        let Some(start) = starts.find(is_whole) else { return false };
+        from = start + part.len();
+    }
+    true
+}
+
+#[test]
+fn a_shown_number_is_not_matched_by_part_of_another() {
+    assert!(matches("stored …4", "stored     4   1.0000"));
+    assert!(matches("0.57…", "0.572873"));
+    for other in ["stored     9   0.9394", "stored    14", "stored   4.5", "4  stored"] {
+        assert!(!matches("stored …4", other), "{other}");
+    }
+}
+
+#[test]
+fn the_commands_in_the_manual_run_as_shown() {
+    let files = hop_io::patterns::files(&[root().join("README.md"), root().join("docs")]).unwrap();
+    let mut commands = 0;
+    for page in files.iter().filter(|file| hop_io::extension(file) == "md") {
+        let folder = Folder::new();
+        let text = std::fs::read_to_string(page).unwrap();
+        for Example { command, shown } in examples(&text) {
+            let [output, _] = folder.run(command, 0);
+            let mut lines = output.lines();
+            for shown in shown {
+                let is_printed = lines.any(|line| matches(shown, line));
+                assert!(
+                    is_printed,
+                    "{}: `hop {command}` lacks {shown:?}:\n{output}",
+                    page.display()
+                );
+            }
+            commands += 1;
+        }
+    }
+    assert!(commands > 30, "only {commands} commands were found");
 }

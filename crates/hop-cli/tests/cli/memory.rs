@@ -6,10 +6,9 @@ use crate::{Folder, column};
 fn the_default_rule_holds_correlated_pictures_where_hebb_does_not() {
     let folder = Folder::new();
     let hebb = folder.json("store samples/digits --rule hebb -o m.hop");
-    assert!(
-        hebb["stable"].as_u64() < Some(10)
-            && hebb["cause"].as_str().unwrap().starts_with("correlation")
-    );
+    assert_eq!(hebb["stable"], 1);
+    assert_eq!(hebb["unstable"], json!(["0", "1", "2", "3", "4", "5", "6", "7", "8"]));
+    assert!(hebb["cause"].as_str().unwrap().starts_with("correlation"));
     let auto = folder.json("store samples/digits -o m.hop");
     assert_eq!([&auto["rule"], &auto["stable"]], [&json!("dense"), &json!(10)]);
     let results = &folder.json("recall m.hop --noise 0.05 -o out")["results"];
@@ -77,9 +76,13 @@ fn the_circuit_reads_and_writes_real_outputs() {
     folder.write("v.csv", "-0.3,0.1");
     folder.json("network w.csv -o n.hop");
     folder.json("recall n.hop v.csv --update ode --activation atan --gain 1.4 -o end.csv");
-    assert!(folder.read("end.csv").split(',').all(|output| output.starts_with("-0.57287")));
+    let written = folder.read("end.csv");
+    let starts: Vec<&str> = written.split(',').map(|output| &output[..8]).collect();
+    assert_eq!(starts, ["-0.57287"; 2]);
     let origin = folder.json("recall n.hop --state 0,0 --update ode --gain 2");
     assert_eq!(origin["results"][0]["outputs"], json!([0.0, 0.0]));
+    let held = folder.json("recall n.hop --state 0.1,? --update ode --clamp");
+    assert_eq!(held["results"][0]["outputs"][0], 0.1);
 }
 
 #[test]
@@ -152,15 +155,36 @@ fn labels_stay_text() {
     );
 }
 
+/// How many marks of this kind an SVG has in the colours of data. Axes, grids and arrows are grey.
+fn coloured(svg: &str, element: &str) -> usize {
+    let marks = svg.lines().filter(|line| line.starts_with(&format!("<{element} ")));
+    marks.filter(|mark| !mark.contains("#282C34") && !mark.contains("#969696")).count()
+}
+
 #[test]
-fn every_demo_draws_its_plot() {
+fn every_demo_draws_its_data() {
     let folder = Folder::new();
-    for topic in ["", "memory", "states", "ode", "bam", "tsp", "maxcut"] {
-        folder.json(&format!("demo {topic} --plot d{topic}.svg"));
-        assert!(folder.read(&format!("d{topic}.svg")).contains("<polyline"), "{topic}");
+    // Each of four cues has an energy curve, an overlap curve and a key. The circuit has six cues
+    // with a curve and a path each, and two neurons with a curve and a key each.
+    let cases = [
+        ("", "polyline", 12, "→ heart"),
+        ("memory", "polyline", 12, "→ arrow"),
+        ("bam", "polyline", 12, "→ ring"),
+        ("ode", "polyline", 16, "Paths over the energy"),
+        ("states", "circle", 8, "110"),
+        ("tsp", "circle", 11, "J"),
+        ("maxcut", "polyline", 1, "Best cut: 300"),
+    ];
+    for (topic, element, marks, text) in cases {
+        folder.json(&format!("demo {topic} --plot d.svg"));
+        let svg = folder.read("d.svg");
+        assert_eq!(coloured(&svg, element), marks, "{topic}");
+        assert!(svg.lines().any(|line| line == text), "{topic} lacks {text}");
     }
     folder.json("demo states --plot d.png");
-    assert_eq!(image::open(folder.path("d.png")).unwrap().width(), 1200);
+    let png = image::open(folder.path("d.png")).unwrap().into_rgb8();
+    assert_eq!(png.width(), 1200);
+    assert!(png.pixels().any(|pixel| pixel.0 == [0xD5, 0x5E, 0x00]), "no attractor is drawn");
 }
 
 #[test]
@@ -174,12 +198,102 @@ fn the_summary_counts_the_cues_that_came_home() {
 }
 
 #[test]
-fn a_grey_cue_on_another_scale_is_refused() {
+fn a_grey_image_on_another_scale_is_refused() {
     let folder = Folder::new();
     folder.write("unit.csv", "0.1,0.2\n0.9,0.8");
     folder.write("bytes.csv", "25,51\n230,204");
     for (stored, cues) in [("unit", "bytes"), ("bytes", "unit")] {
         folder.json(&format!("store {stored}.csv --rule softmax --size 2x1 -o m.hop"));
-        folder.refuses(&format!("recall m.hop {cues}.csv"), 1, "another scale");
+        folder.refuses(&format!("recall m.hop {cues}.csv"), 1, "the cue is on another scale");
+        let append = format!("store {cues}.csv --append -o m.hop");
+        folder.refuses(&append, 1, "the pattern is on another scale");
     }
+}
+
+#[test]
+fn a_step_limit_is_a_limit() {
+    let folder = Folder::new();
+    folder.json("network samples/pair.csv -o n.hop");
+    // The fast neuron keeps the steps short, so the default limit comes long before the slow one rests.
+    let line = "recall n.hop --state 0.9,-0.6 --update ode --gain 2 --capacitance 1e-6,1";
+    let end = &folder.json(line)["results"][0];
+    assert_eq!([&end["stop"], &end["sweeps"]], [&json!("limit"), &json!(100_000)]);
+    let [report, _] = folder.run(&format!("{line} --sweeps 3"), 0);
+    assert!(report.ends_with(": 1 limit\n") && !report.contains("stiff"), "{report}");
+}
+
+#[test]
+fn flags_with_no_effect_are_refused() {
+    let folder = Folder::new();
+    folder.json("store samples/digits --rule softmax -o s.hop");
+    folder.json("store samples/digits --rule hebb -o h.hop");
+    folder.json("bam store samples/digits samples/digits --rule hebb -o b.hop");
+    let sweep = "capacity --neurons 20 --loads 0.1";
+    folder.json(&format!("{sweep} --update sync -o c.csv"));
+    folder.json(&format!("{sweep} --update sync --from c.csv"));
+    let words = "bam store samples/names.txt samples/names.txt --words both -o w.hop";
+    let cases = [
+        ("recall s.hop", "--update sync", "--update sync has no effect on a softmax memory"),
+        ("basins s.hop", "--update sync", "--update sync has no effect on a softmax memory"),
+        (
+            "bam recall b.hop --x samples/digits",
+            "--order cyclic",
+            "--order has no effect on a Hebbian BAM",
+        ),
+        ("basins b.hop", "--order cyclic", "--order has no effect on a Hebbian BAM"),
+        (sweep, "--bam --order cyclic", "--order has no effect on a Hebbian BAM"),
+        ("recall h.hop", "--temperature 0.2 --tie low", "--tie has no effect at a temperature"),
+        (sweep, "--temperature 0.2 --tie low", "--tie has no effect at a temperature"),
+        ("recall h.hop", "--final-gain 2", "--final-gain has no effect without --update ode"),
+        (words, "--size 8x8", "--size has no effect with --words both"),
+        (words, "--threshold 1", "--threshold has no effect with --words both"),
+        ("capacity --from c.csv", "--bam", "--bam has no effect with --from"),
+        (sweep, "--from c.csv --update async", "--update has no effect with --from"),
+    ];
+    for (command, flags, cause) in cases {
+        folder.refuses(&format!("{command} {flags}"), 2, cause);
+    }
+}
+
+#[test]
+fn the_memory_limit_holds_for_descriptions_plots_and_the_circuit() {
+    let folder = Folder::new();
+    folder.json("store samples/digits --size 40x40 --rule hebb -o h.hop");
+    folder.json("bam store samples/digits samples/digits --size 40x40 --rule hebb -o b.hop");
+    // Either matrix has 1600² weights of 8 bytes, and the circuit holds 8 bytes for each bit.
+    for line in ["inspect h.hop", "recall h.hop"] {
+        folder.json(&format!("{line} --max-memory 400kB"));
+    }
+    let cases = [
+        ("inspect b.hop", "describing this model needs about 20.5 MB"),
+        ("inspect h.hop --plot p.svg", "the plot of the weights needs about 20.5 MB"),
+        ("inspect h.hop --weights w.npy", "the weight matrix needs about 20.5 MB"),
+        ("recall h.hop --update ode --threads 1", "the circuit needs about"),
+    ];
+    for (line, cause) in cases {
+        folder.refuses(&format!("{line} --max-memory 400kB"), 1, cause);
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn large_json_is_printed_as_it_is_made() {
+    use std::io::Read;
+
+    let folder = Folder::new();
+    // Each of 50 results has 80,000 bits, which take 8 MB as JSON.
+    folder.write("long.txt", &"a".repeat(10_000));
+    folder.write("cues.txt", &"a\n".repeat(50));
+    folder.json("store long.txt --words --rule hebb -o m.hop");
+    let mut command = folder.command("recall m.hop cues.txt --threads 1 --json");
+    let mut child = command.stdout(std::process::Stdio::piped()).spawn().unwrap();
+    let mut stdout = child.stdout.take().unwrap();
+    // Once it has begun to print, it waits for this reader, and a document built whole would be in memory.
+    stdout.read_exact(&mut [0]).unwrap();
+    let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
+    let held = status.lines().find_map(|line| line.strip_prefix("RssAnon:")).unwrap();
+    let held_bytes = 1024 * held.trim_end_matches("kB").trim().parse::<u64>().unwrap();
+    let printed_bytes = std::io::copy(&mut stdout, &mut std::io::sink()).unwrap();
+    assert!(child.wait().unwrap().success());
+    assert!(held_bytes < printed_bytes, "it held {held_bytes} bytes to print {printed_bytes}");
 }

@@ -1,0 +1,153 @@
+//! Real patterns, and the update that moves a state towards them.
+
+use fearless_simd::Level;
+use ndarray::{Array1, Array2, ArrayView1, ArrayView2};
+
+use super::separation::least_distance;
+use crate::error::Result;
+use crate::random::Random;
+use crate::{check, kernels};
+
+/// A pattern with at most this weight, beside the nearest one's 1, is left out of the mean. It is
+/// about `exp(-39)`, which an `f64` cannot add to 1.
+const NEGLIGIBLE_WEIGHT: f64 = 1e-17;
+
+/// The default β gives a pattern at the least distance the weight `exp(-SEPARATION)`. At nine
+/// tenths of that distance the weight is still negligible, so a stored pattern is a fixed point.
+const SEPARATION: f64 = 50.0;
+
+/// Memory for real vectors: a state moves to the softmax-weighted mean of the patterns.
+///
+/// Patterns are scored by `-β/2` times their squared distance over the known entries. A state
+/// marks an unknown entry with NaN.
+///
+/// ```
+/// use hop_core::SoftmaxMemory;
+/// use ndarray::array;
+///
+/// let memory = SoftmaxMemory::new(array![[0.1, 0.2, 0.3], [0.9, 0.9, 0.8]])?;
+/// let (next, _energy) = memory.update(array![0.15, f32::NAN, f32::NAN].view())?;
+/// assert_eq!(next, array![0.1, 0.2, 0.3]);
+/// # Ok::<(), hop_core::Error>(())
+/// ```
+#[derive(Debug, Clone)]
+pub struct SoftmaxMemory {
+    /// One pattern a row, stored row by row.
+    patterns: Array2<f32>,
+    beta: f64,
+    /// From this β on, every pattern is a fixed point.
+    separating_beta: f64,
+    smallest_value: f32,
+    largest_value: f32,
+}
+
+impl SoftmaxMemory {
+    /// Stores one pattern a row, with a β at which every pattern is a fixed point.
+    ///
+    /// # Errors
+    /// [`Error::Empty`](crate::Error::Empty) or [`Error::NotFinite`](crate::Error::NotFinite).
+    pub fn new(mut patterns: Array2<f32>) -> Result<Self> {
+        check::at_least_one("pattern, with at least one entry", patterns.len())?;
+        check::finite("a pattern's entry", patterns.iter().map(|&value| value.into()))?;
+        if !patterns.is_standard_layout() {
+            patterns = patterns.as_standard_layout().into_owned();
+        }
+        let mut smallest_value = f32::MAX;
+        let mut largest_value = f32::MIN;
+        patterns.for_each(|&value| {
+            smallest_value = smallest_value.min(value);
+            largest_value = largest_value.max(value);
+        });
+        // If all patterns are equal, any β will do.
+        let distance = least_distance(patterns.view()).unwrap_or(1.0);
+        let beta = 2.0 * SEPARATION / distance.powi(2);
+        Ok(Self { patterns, beta, separating_beta: beta, smallest_value, largest_value })
+    }
+
+    /// Sets the inverse temperature. At a low β, near patterns merge into one attractor.
+    ///
+    /// # Errors
+    /// [`Error::OutOfRange`](crate::Error::OutOfRange) unless β is finite and above 0.
+    pub fn with_beta(self, beta: f64) -> Result<Self> {
+        check::positive("beta", beta)?;
+        Ok(Self { beta, ..self })
+    }
+
+    /// The stored patterns.
+    pub fn patterns(&self) -> ArrayView2<'_, f32> {
+        self.patterns.view()
+    }
+
+    /// The inverse temperature.
+    pub fn beta(&self) -> f64 {
+        self.beta
+    }
+
+    /// Whether β is high enough to prove that every pattern is a fixed point.
+    pub fn separates(&self) -> bool {
+        self.beta >= self.separating_beta
+    }
+
+    /// The smallest and largest stored values.
+    pub fn range(&self) -> (f32, f32) {
+        (self.smallest_value, self.largest_value)
+    }
+
+    /// The squared distance from a state to each pattern, over the state's known entries.
+    ///
+    /// # Errors
+    /// [`Error::Size`](crate::Error::Size) for a state of another length, and
+    /// [`Error::OutOfRange`](crate::Error::OutOfRange) for an infinite entry.
+    pub fn squared_distances(&self, state: ArrayView1<'_, f32>) -> Result<Array1<f64>> {
+        check::size("entries in the state", self.patterns.ncols(), state.len())?;
+        for &entry in state {
+            check::in_range("a state's entries", entry.into(), "finite", !entry.is_infinite())?;
+        }
+        let state = state.to_vec();
+        let level = Level::new();
+        let entries = self.patterns.as_slice().expect("the patterns are stored row by row");
+        let rows = entries.chunks_exact(state.len());
+        Ok(rows.map(|pattern| kernels::squared_distance(level, pattern, &state)).collect())
+    }
+
+    /// The next state, and the energy `-log Σ exp(-β d²/2) / β` of the given one.
+    ///
+    /// # Errors
+    /// Those of [`SoftmaxMemory::squared_distances`].
+    pub fn update(&self, state: ArrayView1<'_, f32>) -> Result<(Array1<f32>, f64)> {
+        let distances = self.squared_distances(state)?;
+        let least = distances.fold(f64::MAX, |least, &distance| least.min(distance));
+        let weights = distances.mapv(|distance| (self.beta * (least - distance) / 2.0).exp());
+        let total = weights.sum();
+        let mut mean = Array1::<f64>::zeros(state.len());
+        for (index, &weight) in weights.iter().enumerate() {
+            if weight > NEGLIGIBLE_WEIGHT {
+                let share = weight / total;
+                let pattern = self.patterns.row(index);
+                mean.zip_mut_with(&pattern, |mean, &value| *mean += share * f64::from(value));
+            }
+        }
+        let energy = least / 2.0 - total.ln() / self.beta;
+        Ok((mean.mapv(|value| value as f32), energy))
+    }
+
+    /// Redraws exactly `round(share · K)` of the K known entries, uniformly over the stored range.
+    ///
+    /// # Errors
+    /// [`Error::OutOfRange`](crate::Error::OutOfRange) unless the share is from 0 to 1.
+    pub fn with_noise(
+        &self,
+        mut cue: Array1<f32>,
+        share: f64,
+        random: &mut Random,
+    ) -> Result<Array1<f32>> {
+        check::fraction("noise", share)?;
+        let known: Vec<usize> = (0..cue.len()).filter(|&index| !cue[index].is_nan()).collect();
+        let smallest = f64::from(self.smallest_value);
+        let width = f64::from(self.largest_value) - smallest;
+        for pick in random.choose(share, known.len()) {
+            cue[known[pick]] = (smallest + width * random.unit()) as f32;
+        }
+        Ok(cue)
+    }
+}

@@ -1,0 +1,6 @@
+//! The modern Hopfield network for real vectors.
+
+mod memory;
+mod separation;
+
+pub use memory::SoftmaxMemory;

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::ControlFlow;
 
-use hop_core::{Budget, Observer, Status};
+use hop_core::{Budget, Meter, Observer, Status};
 use serde::{Deserialize, Serialize};
 
 /// The steps that [`Budget::Auto`] allows: far more than a network needs to come to rest.
@@ -81,23 +81,71 @@ pub struct Summary {
 ///
 /// The observer is called at the start and after every step. The process is left as it stopped,
 /// so the best so far is always there to read.
+///
+/// ```
+/// use hop_dynamics::{Budget, Process, Progress, Stop, run, unobserved};
+///
+/// struct Halving(u32);
+///
+/// impl Process for Halving {
+///     fn step(&mut self, _: Progress) -> Option<Stop> {
+///         self.0 /= 2;
+///         (self.0 == 0).then_some(Stop::FixedPoint)
+///     }
+/// }
+///
+/// assert_eq!(run(&mut Halving(100), Budget::Auto, &unobserved).steps, 7);
+/// assert_eq!(run(&mut Halving(100), Budget::Steps(3), &unobserved).stop, Stop::Limit);
+/// ```
 pub fn run(process: &mut impl Process, budget: Budget, observer: Observer<'_>) -> Summary {
-    let meter = budget.start(process.auto_steps());
-    let mut steps = 0;
+    let mut control = RunControl::start(budget, process.auto_steps(), observer);
     let mut ended = None;
     loop {
-        let progress = Progress { steps, fraction: meter.fraction(steps) };
-        let interrupted = process.report(progress, observer).is_break();
-        if let Some(stop) = ended {
-            return Summary { stop, steps };
+        match control.check(ended, |progress, observer| process.report(progress, observer)) {
+            ControlFlow::Break(stop) => return Summary { stop, steps: control.steps() },
+            ControlFlow::Continue(progress) => ended = process.step(progress),
         }
-        if interrupted {
-            return Summary { stop: Stop::Interrupted, steps };
+        control.count_step();
+    }
+}
+
+/// The budget, the count of steps and the observer of one run, and the rule for when it stops.
+///
+/// [`run`] consults it between the steps of a [`Process`]. An ODE solver takes its own steps and
+/// calls back after each, so the circuit consults it from there.
+pub(crate) struct RunControl<'a> {
+    meter: Meter,
+    steps: u64,
+    observer: Observer<'a>,
+}
+
+impl<'a> RunControl<'a> {
+    /// Starts to spend the budget. [`Budget::Auto`] stands for `auto_steps` steps.
+    pub(crate) fn start(budget: Budget, auto_steps: u64, observer: Observer<'a>) -> Self {
+        Self { meter: budget.start(auto_steps), steps: 0, observer }
+    }
+
+    pub(crate) fn steps(&self) -> u64 {
+        self.steps
+    }
+
+    pub(crate) fn count_step(&mut self) {
+        self.steps += 1;
+    }
+
+    /// Reports to the observer, and breaks if the run has `ended`, is cancelled or is out of budget.
+    pub(crate) fn check(
+        &self,
+        ended: Option<Stop>,
+        report: impl FnOnce(Progress, Observer<'_>) -> ControlFlow<()>,
+    ) -> ControlFlow<Stop, Progress> {
+        let progress = Progress { steps: self.steps, fraction: self.meter.fraction(self.steps) };
+        let is_cancelled = report(progress, self.observer).is_break();
+        match ended {
+            Some(stop) => ControlFlow::Break(stop),
+            None if is_cancelled => ControlFlow::Break(Stop::Interrupted),
+            None if progress.fraction >= 1.0 => ControlFlow::Break(Stop::Limit),
+            None => ControlFlow::Continue(progress),
         }
-        if progress.fraction >= 1.0 {
-            return Summary { stop: Stop::Limit, steps };
-        }
-        ended = process.step(progress);
-        steps += 1;
     }
 }

@@ -4,9 +4,18 @@ use std::f64::consts::{FRAC_2_PI, FRAC_PI_2, LN_2, LOG2_E};
 
 use fearless_simd::{Level, Simd, dispatch};
 use fearless_simd_macros::simd;
-use hop_core::State;
+use hop_core::{Result, State, check};
 use ndarray::ArrayView1;
 use serde::{Deserialize, Serialize};
+
+/// The largest size of a bipolar output that is inverted. At 1 the potential would be infinite.
+const SATURATED: f64 = 1.0 - 1e-9;
+
+/// The same for `atan`, whose inverse grows so fast that a nearer start would take very long to move.
+const SATURATED_ATAN: f64 = 0.999_999;
+
+/// The largest size of an exponent. The logistic function is level long before, and `exp` is finite.
+const LARGEST_EXPONENT: f64 = 690.0;
 
 /// A bounded, increasing function `g`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -42,6 +51,14 @@ impl Activation {
         outputs.iter().map(|&output| self.to_bipolar(output) > 0.0).collect()
     }
 
+    pub(super) fn check_output(self, output: f64) -> Result<()> {
+        let range = match self {
+            Self::Logistic => "from 0 to 1 for this activation",
+            Self::Tanh | Self::Atan => "from -1 to 1 for this activation",
+        };
+        check::in_range("an output", output, range, (self.floor()..=1.0).contains(&output))
+    }
+
     /// Writes `g(gain · u)` for each potential `u`.
     pub(super) fn apply(self, gain: f64, potentials: &[f64], outputs: &mut [f64]) {
         match self {
@@ -52,22 +69,22 @@ impl Activation {
                 dispatch!(Level::new(), simd => sigmoid(simd, gain, 0.0, potentials, outputs))
             }
             Self::Atan => {
-                outputs
-                    .iter_mut()
-                    .zip(potentials)
-                    .for_each(|(v, u)| *v = FRAC_2_PI * (FRAC_PI_2 * gain * u).atan());
+                for (output, potential) in outputs.iter_mut().zip(potentials) {
+                    *output = FRAC_2_PI * (FRAC_PI_2 * gain * potential).atan();
+                }
             }
         }
     }
 
-    /// `g⁻¹`, with an output on the rail moved just inside it.
+    /// `g⁻¹`, with an output at an end of the range moved just inside it.
     pub(super) fn inverse(self, output: f64) -> f64 {
-        let bipolar = self.to_bipolar(output).clamp(-1.0 + 1e-9, 1.0 - 1e-9);
+        let bipolar = self.to_bipolar(output).clamp(-SATURATED, SATURATED);
         match self {
             Self::Tanh => bipolar.atanh(),
             Self::Logistic => 2.0 * bipolar.atanh(),
-            // Its inverse grows so fast that a start on the rail would take an age to leave it.
-            Self::Atan => FRAC_2_PI * (FRAC_PI_2 * bipolar.clamp(-0.999_999, 0.999_999)).tan(),
+            Self::Atan => {
+                FRAC_2_PI * (FRAC_PI_2 * bipolar.clamp(-SATURATED_ATAN, SATURATED_ATAN)).tan()
+            }
         }
     }
 
@@ -75,7 +92,8 @@ impl Activation {
     pub(super) fn integral(self, x: f64) -> f64 {
         let negative_entropy = |x: f64| {
             let odds = (-x.abs()).exp();
-            -odds.ln_1p() - x.abs().min(1e3) * odds / (1.0 + odds)
+            // The limit keeps an infinite `x` from making the product NaN.
+            -odds.ln_1p() - x.abs().min(LARGEST_EXPONENT) * odds / (1.0 + odds)
         };
         match self {
             Self::Tanh => LN_2 + negative_entropy(2.0 * x),
@@ -89,23 +107,36 @@ impl Activation {
 #[simd]
 fn sigmoid<S: Simd>(_: S, gain: f64, floor: f64, potentials: &[f64], outputs: &mut [f64]) {
     for (output, potential) in outputs.iter_mut().zip(potentials) {
-        let (above, below) = exp_as_ratio((-gain * potential).clamp(-690.0, 690.0));
-        *output = floor + (1.0 - floor) * below / (above + below);
+        let exponent = (-gain * potential).clamp(-LARGEST_EXPONENT, LARGEST_EXPONENT);
+        let Fraction { numerator, denominator } = exp_as_fraction(exponent);
+        *output = floor + (1.0 - floor) * denominator / (numerator + denominator);
     }
 }
 
-/// `exp(x)` for `|x| ≤ 690` as a fraction, with no call or branch, so that loops over it become SIMD.
+/// A quotient that is not yet divided, which saves the caller a division.
+struct Fraction {
+    numerator: f64,
+    denominator: f64,
+}
+
+/// `exp(x)` up to [`LARGEST_EXPONENT`], with no call or branch, so that loops over it become SIMD.
+///
+/// It splits `x` into `k ln 2 + r` for a whole `k`, and returns `2^k exp(r)`.
 #[inline(always)]
-fn exp_as_ratio(x: f64) -> (f64, f64) {
-    // Adding this rounds to a whole number, and leaves its biased exponent in the lowest bits.
-    const ROUND: f64 = 6_755_399_441_055_744.0 + 1023.0;
-    let rounded = x * LOG2_E + ROUND;
-    let r = x - (rounded - ROUND) * LN_2;
-    // The (5, 5) Padé approximant, good to 1e-15 for |r| ≤ ln 2 / 2.
+fn exp_as_fraction(x: f64) -> Fraction {
+    const MANTISSA_BITS: u32 = 52;
+    const EXPONENT_BIAS: f64 = 1023.0;
+    // Floats as large as 1.5 · 2^52 have no fraction, so adding this rounds to the whole `k`. The
+    // lowest bits of the sum then hold the exponent field of `2^k`.
+    const ROUNDER: f64 = 1.5 * (1_u64 << MANTISSA_BITS) as f64 + EXPONENT_BIAS;
+    let rounded = x * LOG2_E + ROUNDER;
+    let power_of_two = f64::from_bits(rounded.to_bits() << MANTISSA_BITS);
+    let r = x - (rounded - ROUNDER) * LN_2;
+    // This is the (5, 5) Padé approximant, which is good to 1e-15 for |r| ≤ ln 2 / 2.
     let square = r * r;
     let even = 30240.0 + square * (3360.0 + square * 30.0);
     let odd = r * (15120.0 + square * (420.0 + square));
-    ((even + odd) * f64::from_bits(rounded.to_bits() << 52), even - odd)
+    Fraction { numerator: (even + odd) * power_of_two, denominator: even - odd }
 }
 
 #[cfg(test)]
@@ -117,14 +148,13 @@ mod tests {
         let potentials: Vec<f64> =
             (-2000..2000).map(|step| f64::from(step).powi(3) / 1e6).collect();
         let mut outputs = vec![0.0; potentials.len()];
-        let logistic = |x: f64| 1.0 / (1.0 + (-x).exp());
-        for (activation, curve) in
-            [(Activation::Tanh, f64::tanh as fn(f64) -> f64), (Activation::Logistic, logistic)]
-        {
-            activation.apply(0.5, &potentials, &mut outputs);
-            assert!(
-                potentials.iter().zip(&outputs).all(|(u, v)| (curve(0.5 * u) - v).abs() < 1e-14)
-            );
+        Activation::Tanh.apply(0.5, &potentials, &mut outputs);
+        for (potential, output) in potentials.iter().zip(&outputs) {
+            assert!((output - (0.5 * potential).tanh()).abs() < 1e-14);
+        }
+        Activation::Logistic.apply(0.5, &potentials, &mut outputs);
+        for (potential, output) in potentials.iter().zip(&outputs) {
+            assert!((output - 1.0 / (1.0 + (-0.5 * potential).exp())).abs() < 1e-14);
         }
     }
 }

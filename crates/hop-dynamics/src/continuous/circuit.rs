@@ -1,37 +1,35 @@
 //! The circuit's constants, its equation of motion and its energy.
 
+use std::ops::RangeInclusive;
+
 use fearless_simd::{Level, Simd, dispatch};
 use fearless_simd_macros::simd;
-use hop_core::{Coding, Cue, Memory, Pairwise, Random, Result, State, check};
+use hop_core::{Coding, Memory, Pairwise, Random, Result, State, check};
 use ndarray::{Array1, ArrayView1, aview1};
 
-use super::Activation;
+use super::activation::Activation;
 
-/// A stored memory's default gain is this over the mean field on its patterns.
+/// A stored memory's default gain is this over the mean field on its patterns. A neuron with such
+/// a field is then saturated, so that the circuit recalls as the discrete network does.
 const RECALL_GAIN: f64 = 10.0;
 
-/// Where a run of the circuit starts.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Start {
-    /// The outputs V, within the activation's range.
-    pub outputs: Array1<f64>,
-    /// The neurons that are held where they start, if any are.
-    pub clamped: Option<State>,
-}
+/// The patterns that the mean field is taken over. They are alike in that, so a few are enough.
+const GAIN_PATTERNS: usize = 8;
 
-impl Start {
-    /// Known neurons start halfway to their rail, and unknown ones in the middle.
-    pub fn from_cue(cue: &Cue, activation: Activation) -> Self {
-        let outputs =
-            cue.spins().iter().map(|spin| activation.at_bipolar(f64::from(spin) / 2.0)).collect();
-        Self { outputs, clamped: cue.clamped().any().then(|| cue.clamped().clone()) }
-    }
-}
+/// A mean field below this is rounding error, and gives no scale for the gain.
+const NEGLIGIBLE_FIELD: f64 = 1e-9;
 
-impl From<Array1<f64>> for Start {
-    fn from(outputs: Array1<f64>) -> Self {
-        Self { outputs, clamped: None }
-    }
+/// The logistic curve is this many times less steep in the middle than `tanh`.
+const LOGISTIC_FLATNESS: f64 = 4.0;
+
+/// The gains allowed. Beyond them, a curve is flat or a step to within rounding.
+const GAINS: RangeInclusive<f64> = 1e-12..=1e12;
+
+/// A gain that moves geometrically from its first value.
+#[derive(Clone, Copy)]
+struct Ramp {
+    last_gain: f64,
+    end_time: f64,
 }
 
 /// For each neuron, the units that tolerances are measured in.
@@ -50,9 +48,10 @@ pub struct Circuit<'a> {
     weights: &'a dyn Pairwise,
     activation: Activation,
     gain: f64,
-    /// The last gain, and the time at which it is reached.
-    ramp: Option<(f64, f64)>,
+    ramp: Option<Ramp>,
+    /// Each neuron's 1/R.
     conductance: Array1<f64>,
+    /// Each neuron's 1/C.
     elastance: Array1<f64>,
     current: Array1<f64>,
 }
@@ -76,51 +75,74 @@ impl<'a> Circuit<'a> {
     /// A circuit that recalls a stored memory, with a gain set from the fields on its patterns.
     ///
     /// Logistic outputs get the currents of the equivalent binary network.
+    ///
+    /// # Errors
+    /// [`Error::NoPairwiseWeights`](hop_core::Error::NoPairwiseWeights) for dense memory.
     pub fn for_memory(memory: &'a Memory, activation: Activation) -> Result<Self> {
         let mut circuit = Self::new(memory.network().pairwise()?, activation);
-        let aligned_field = |pattern: State| {
-            let spins = pattern.to_array(Coding::Bipolar).mapv(f64::from);
-            (circuit.product(spins.view()) + &circuit.current).dot(&spins) / spins.len() as f64
-        };
-        let fields: Array1<f64> = memory.patterns().iter().take(8).map(aligned_field).collect();
-        let mean = fields.mean().filter(|&mean| mean > 1e-9).unwrap_or(1.0);
-        circuit.gain = RECALL_GAIN / mean;
+        let patterns = memory.patterns().iter().take(GAIN_PATTERNS);
+        let fields: Array1<f64> = patterns.map(|pattern| circuit.mean_field_on(&pattern)).collect();
+        let mean_field = fields.mean().expect("a memory has at least one pattern");
+        circuit.gain =
+            if mean_field > NEGLIGIBLE_FIELD { RECALL_GAIN / mean_field } else { RECALL_GAIN };
         if activation == Activation::Logistic {
-            circuit.current =
-                (&circuit.current - circuit.product(Array1::ones(circuit.neurons()).view())) / 2.0;
-            circuit.gain *= 4.0;
+            let row_sums = circuit.product(Array1::ones(circuit.neurons()).view());
+            circuit.current = (&circuit.current - row_sums) / 2.0;
+            circuit.gain *= LOGISTIC_FLATNESS;
         }
         Ok(circuit)
     }
 
-    /// Sets the gain λ, up to 1e12.
+    /// The mean of each neuron's field times its spin.
+    fn mean_field_on(&self, pattern: &State) -> f64 {
+        let spins = pattern.to_array(Coding::Bipolar).mapv(f64::from);
+        let fields = self.product(spins.view()) + &self.current;
+        fields.dot(&spins) / spins.len() as f64
+    }
+
+    /// Sets the gain λ, from 1e-12 to 1e12.
+    ///
+    /// # Errors
+    /// [`Error::OutOfRange`](hop_core::Error::OutOfRange) for any other gain.
     pub fn with_gain(self, gain: f64) -> Result<Self> {
         Self::check_gain(gain)?;
         Ok(Self { gain, ..self })
     }
 
     /// Moves the gain geometrically to `last`, which it reaches at `time`. No run rests before then.
+    ///
+    /// # Errors
+    /// [`Error::OutOfRange`](hop_core::Error::OutOfRange) for the gain or the time.
     pub fn with_gain_ramp(self, last: f64, time: f64) -> Result<Self> {
         Self::check_gain(last)?;
         check::positive("the time of the gain ramp", time)?;
-        Ok(Self { ramp: Some((last, time)), ..self })
+        Ok(Self { ramp: Some(Ramp { last_gain: last, end_time: time }), ..self })
     }
 
     fn check_gain(gain: f64) -> Result<()> {
-        check::that((1e-12..=1e12).contains(&gain), "the gain must be from 1e-12 to 1e12")
+        check::in_range("the gain", gain, "from 1e-12 to 1e12", GAINS.contains(&gain))
     }
 
     /// Sets each neuron's resistance R.
+    ///
+    /// # Errors
+    /// Unless there is one positive, finite value a neuron.
     pub fn with_resistance(self, resistance: ArrayView1<'_, f64>) -> Result<Self> {
         Ok(Self { conductance: self.reciprocals("resistances", resistance)?, ..self })
     }
 
     /// Sets each neuron's capacitance C.
+    ///
+    /// # Errors
+    /// Unless there is one positive, finite value a neuron.
     pub fn with_capacitance(self, capacitance: ArrayView1<'_, f64>) -> Result<Self> {
         Ok(Self { elastance: self.reciprocals("capacitances", capacitance)?, ..self })
     }
 
     /// Sets each neuron's input current I.
+    ///
+    /// # Errors
+    /// Unless there is one finite value a neuron.
     pub fn with_current(self, current: ArrayView1<'_, f64>) -> Result<Self> {
         check::size("currents", self.neurons(), current.len())?;
         check::finite("a current", current.iter().copied())?;
@@ -129,7 +151,9 @@ impl<'a> Circuit<'a> {
 
     fn reciprocals(&self, what: &'static str, values: ArrayView1<'_, f64>) -> Result<Array1<f64>> {
         check::size(what, self.neurons(), values.len())?;
-        values.iter().try_for_each(|&value| check::positive(what, value))?;
+        for &value in values {
+            check::positive(what, value)?;
+        }
         check::finite(what, values.iter().flat_map(|&value| [value, value.recip()]))?;
         Ok(values.iter().map(|value| value.recip()).collect())
     }
@@ -146,25 +170,24 @@ impl<'a> Circuit<'a> {
 
     /// The gain at this time.
     pub fn gain_at(&self, time: f64) -> f64 {
-        self.ramp.map_or(self.gain, |(last, end)| {
-            self.gain * (last / self.gain).powf((time / end).min(1.0))
-        })
+        let Some(ramp) = self.ramp else { return self.gain };
+        let share = (time / ramp.end_time).min(1.0);
+        self.gain * (ramp.last_gain / self.gain).powf(share)
     }
 
     /// The energy of these outputs at the gain of this time, with its integral term.
+    ///
+    /// # Errors
+    /// Unless there is one output a neuron, within the activation's range.
     pub fn energy_of(&self, outputs: ArrayView1<'_, f64>, time: f64) -> Result<f64> {
-        Ok(self.energy_at(time, &self.potentials(outputs, time)?, &outputs.to_vec()))
+        let potentials = self.potentials(outputs, time)?;
+        Ok(self.energy_at(time, &potentials, &outputs.to_vec()))
     }
 
     pub(super) fn potentials(&self, outputs: ArrayView1<'_, f64>, time: f64) -> Result<Vec<f64>> {
         check::size("neurons in the cue", self.neurons(), outputs.len())?;
-        let range = self.activation.floor()..=1.0;
-        if let Some(outside) = outputs.iter().find(|output| !range.contains(output)) {
-            let message = format!(
-                "an output must be from {} to 1 for this activation, not {outside}",
-                range.start()
-            );
-            return Err(hop_core::Error::Invalid(message));
+        for &output in outputs {
+            self.activation.check_output(output)?;
         }
         let gain = self.gain_at(time);
         Ok(outputs.iter().map(|&output| self.activation.inverse(output) / gain).collect())
@@ -174,8 +197,8 @@ impl<'a> Circuit<'a> {
         let gain = self.gain_at(time);
         let integrals =
             aview1(potentials).mapv(|potential| self.activation.integral(gain * potential));
-        let drive = self.product(aview1(outputs)) / 2.0 + &self.current;
-        integrals.dot(&self.conductance) / gain - drive.dot(&aview1(outputs))
+        let input = self.product(aview1(outputs)) / 2.0 + &self.current;
+        integrals.dot(&self.conductance) / gain - input.dot(&aview1(outputs))
     }
 
     /// Writes `du/dt`.
@@ -186,14 +209,14 @@ impl<'a> Circuit<'a> {
 
     /// Each neuron's own units, in which its R and C are 1.
     ///
-    /// R can be scaled away in two ways: into the gain, which keeps the unit of current, or into
-    /// the weights and currents, which keeps the unit of potential. This takes the way that leaves
-    /// the weights nearer to 1.
+    /// Since potential is R times current, making R equal 1 must change the unit of one of them.
+    /// Changing that of potential rescales the gain, and changing that of current rescales the
+    /// weights. This takes the way that leaves a neuron's input nearer to 1.
     pub(super) fn units(&self) -> Units {
         let all_one = self.conductance.iter().all(|&conductance| conductance == 1.0);
-        let drive = if all_one { 1.0 } else { self.typical_drive() };
+        let input = if all_one { 1.0 } else { self.typical_input() };
         let current = self.conductance.mapv(|conductance| {
-            let into_weights = (drive / conductance).ln().abs() < drive.ln().abs();
+            let into_weights = (input / conductance).ln().abs() < input.ln().abs();
             if into_weights { conductance } else { 1.0 }
         });
         Units {
@@ -203,24 +226,17 @@ impl<'a> Circuit<'a> {
         }
     }
 
-    /// The largest current into a neuron at a random corner, where weights seldom cancel.
-    fn typical_drive(&self) -> f64 {
-        let corner = State::random(self.neurons(), &mut Random::new(0));
-        let outputs = corner.to_array(Coding::Bipolar).mapv(f64::from);
-        let drives = self.product(outputs.view()).abs() + self.current.abs();
-        drives.fold(0.0, |largest, &drive| drive.max(largest))
-    }
-
-    /// The shortest and the longest RC.
-    pub(super) fn time_constants(&self) -> (f64, f64) {
-        (&self.conductance * &self.elastance)
-            .recip()
-            .fold((f64::MAX, 0.0), |(low, high), &rc| (low.min(rc), high.max(rc)))
+    /// The largest current into a neuron from random saturated outputs, in which weights seldom cancel.
+    fn typical_input(&self) -> f64 {
+        let saturated = State::random(self.neurons(), &mut Random::new(0));
+        let outputs = saturated.to_array(Coding::Bipolar).mapv(f64::from);
+        let inputs = self.product(outputs.view()).abs() + self.current.abs();
+        inputs.fold(0.0, |largest, &input| input.max(largest))
     }
 
     /// The time from which the gain is constant.
     pub(super) fn steady_from(&self) -> f64 {
-        self.ramp.map_or(0.0, |(_, end)| end)
+        self.ramp.map_or(0.0, |ramp| ramp.end_time)
     }
 
     fn product(&self, outputs: ArrayView1<'_, f64>) -> Array1<f64> {
@@ -238,9 +254,9 @@ fn add_leak_and_current<S: Simd>(
     potentials: &[f64],
     velocity: &mut [f64],
 ) {
-    let [current, conductance, elastance] =
-        [&circuit.current, &circuit.conductance, &circuit.elastance]
-            .map(|values| values.as_slice().unwrap_or_default());
+    let current = circuit.current.as_slice().expect("a new array is contiguous");
+    let conductance = circuit.conductance.as_slice().expect("a new array is contiguous");
+    let elastance = circuit.elastance.as_slice().expect("a new array is contiguous");
     let terms = potentials.iter().zip(current).zip(conductance).zip(elastance);
     for (velocity, (((potential, current), conductance), elastance)) in
         velocity.iter_mut().zip(terms)

@@ -28,6 +28,7 @@ mod kernels;
 mod limits;
 mod linalg;
 mod memory;
+mod minimise;
 mod network;
 mod networks;
 mod patterns;

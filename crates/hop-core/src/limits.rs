@@ -1,5 +1,6 @@
 //! Limits on size and memory, which are checked before allocating.
 
+use crate::check;
 use crate::error::{Error, Result};
 
 /// The most neurons in a patterns-only memory. Overlaps then fit the kernels' 32-bit sums.
@@ -45,5 +46,5 @@ impl MemoryLimit {
 
 /// Refuses a weight matrix that is too large to build.
 pub(crate) fn check_matrix_size(neurons: usize) -> Result<()> {
-    crate::check::at_most("neurons in a weight matrix", neurons, MAX_MATRIX_NEURONS)
+    check::at_most("neurons in a weight matrix", neurons, MAX_MATRIX_NEURONS)
 }

@@ -24,6 +24,7 @@ use crate::{check, kernels};
 ///   divided by the step from low to high: 2 for bipolar neurons, and 1 for binary ones. So no
 ///   asynchronous update raises the energy. A matrix owes this only if it is symmetric with a zero
 ///   diagonal.
+/// - At zero temperature a neuron follows its field, unless it is [`pinned`](Network::pinned).
 pub trait Network: Sync {
     /// What the kind remembers about the current spins.
     type Cache: Send + Sync;
@@ -47,6 +48,15 @@ pub trait Network: Sync {
     #[inline]
     fn sign(&self, cache: &Self::Cache, spins: &Spins, neuron: usize) -> Ordering {
         self.field(cache, spins, neuron).partial_cmp(&0.0).unwrap_or(Ordering::Equal)
+    }
+
+    /// The neurons that keep their value at zero temperature, whatever their field and the tie rule.
+    ///
+    /// This lets a kind hold states that no energy could make strict minima, such as two that are
+    /// one bit apart. It only prevents changes, so it never raises the energy.
+    #[inline]
+    fn pinned(&self, _cache: &Self::Cache, _spins: &Spins) -> Vec<usize> {
+        Vec::new()
     }
 
     /// The signs of a range of fields, if the kind gets them faster together than one by one.
@@ -101,7 +111,8 @@ pub trait Network: Sync {
     /// # Errors
     /// [`Error::Size`] for a state of another length.
     fn is_stable(&self, state: &State) -> Result<bool> {
-        self.are_stable(state, std::slice::from_ref(&(0..state.len())))
+        let all_neurons = 0..state.len();
+        self.are_stable(state, &[all_neurons])
     }
 
     /// [`Network::is_stable`] for the neurons in some ranges, which are surveyed one at a time.
@@ -114,14 +125,20 @@ pub trait Network: Sync {
         }
         let spins = spins_for(self, state)?;
         let mut cache = self.cache(&spins);
+        let pinned = self.pinned(&cache, &spins);
+        let is_free = |neuron: usize| !pinned.contains(&neuron);
         for range in ranges {
-            let unstable = match self.survey(&mut cache, &spins, range.clone()) {
-                Some(signs) => signs.oppose(&state.slice(range.clone())),
-                None => range
-                    .clone()
-                    .any(|neuron| self.sign(&cache, &spins, neuron) as i8 == -spins.get(neuron)),
+            let would_change = match self.survey(&mut cache, &spins, range.clone()) {
+                Some(signs) => {
+                    let opposed = signs.opposed(&state.slice(range.clone()));
+                    opposed.ones().any(|offset| is_free(range.start + offset))
+                }
+                None => range.clone().any(|neuron| {
+                    let is_opposed = self.sign(&cache, &spins, neuron) as i8 == -spins.get(neuron);
+                    is_opposed && is_free(neuron)
+                }),
             };
-            if unstable {
+            if would_change {
                 return Ok(false);
             }
         }
@@ -191,18 +208,20 @@ impl Signs {
 
     /// The signs of these fields.
     pub fn of(fields: &[f64]) -> Self {
-        let (above, below) = kernels::signs(Level::new(), fields);
+        let mut above = vec![0; fields.len().div_ceil(64)];
+        let mut below = above.clone();
+        kernels::signs(Level::new(), fields, &mut above, &mut below);
         Self {
             above: State::from_words(above, fields.len()),
             below: State::from_words(below, fields.len()),
         }
     }
 
-    /// Whether any field points away from its neuron's value.
-    fn oppose(&self, state: &State) -> bool {
+    /// High where a field points away from its neuron's value.
+    fn opposed(&self, state: &State) -> State {
         let would_rise = self.above.zip_with(state, |above, high| above & !high);
         let would_fall = self.below.zip_with(state, |below, high| below & high);
-        would_rise.any() || would_fall.any()
+        would_rise.zip_with(&would_fall, |rise, fall| rise | fall)
     }
 }
 

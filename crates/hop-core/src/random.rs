@@ -65,7 +65,8 @@ impl Random {
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
         // Scaling 64 random bits is biased by under 2^-32, and saves rand's divisions.
         for last in (1..items.len()).rev() {
-            items.swap(last, ((u128::from(self.bits()) * (last as u128 + 1)) >> 64) as usize);
+            let pick = (u128::from(self.bits()) * (last as u128 + 1)) >> 64;
+            items.swap(last, pick as usize);
         }
     }
 
@@ -80,6 +81,8 @@ impl Random {
     }
 
     pub(crate) fn words(&mut self, count: usize) -> Vec<u64> {
-        Array1::random_using(count, StandardUniform, &mut self.0).into_raw_vec_and_offset().0
+        let words = Array1::random_using(count, StandardUniform, &mut self.0);
+        let (words, _offset) = words.into_raw_vec_and_offset();
+        words
     }
 }

@@ -199,7 +199,7 @@ impl<'a, N: Network> Sweeper<'a, N> {
             return;
         }
         let new = self.settings.tie.next(sign, old);
-        if new != old {
+        if new != old && !self.pinned().contains(&neuron) {
             self.set(neuron, new > 0, old);
         }
     }
@@ -209,6 +209,12 @@ impl<'a, N: Network> Sweeper<'a, N> {
         self.spins.set(neuron, high);
         self.network.shift(&mut self.cache, &self.spins, neuron, old);
         self.flips += 1;
+    }
+
+    /// The neurons that the network holds still. Heat frees them.
+    #[inline(always)]
+    fn pinned(&self) -> Vec<usize> {
+        if self.is_thermal() { Vec::new() } else { self.network.pinned(&self.cache, &self.spins) }
     }
 
     /// Draws which way a neuron goes, by the logistic law.
@@ -237,9 +243,14 @@ impl<'a, N: Network> Sweeper<'a, N> {
     fn changes(&self, range: Range<usize>, signs: Signs) -> Changes {
         let targets = self.settings.tie.break_ties(signs);
         let spins = self.spins.slice(range.clone());
-        let clamped = self.clamped.slice(range);
+        let mut held = self.clamped.slice(range.clone());
+        for neuron in self.pinned() {
+            if range.contains(&neuron) {
+                held.set(neuron - range.start, true);
+            }
+        }
         let movers = |target: &State, already_there: &State| {
-            let staying = already_there.zip_with(&clamped, |there, clamped| there | clamped);
+            let staying = already_there.zip_with(&held, |there, held| there | held);
             target.zip_with(&staying, |target, staying| target & !staying)
         };
         Changes {

@@ -5,9 +5,14 @@ use std::ops::Range;
 use fearless_simd::{Level, Simd, dispatch, f64x4, f64x8, mask64x8, prelude::*};
 use fearless_simd_macros::simd;
 
+/// Stands for a length of row that is known only at run time.
+const ANY_LENGTH: usize = 0;
+
+/// The fields that [`first_in_doubt`] tests at a time. More would often be wasted after a flip.
+const WINDOW: usize = 16;
+
 /// The dot product of each packed row with the known spins.
 pub(crate) fn overlaps(level: Level, rows: &[u64], high: &[u64], known: &[u64], out: &mut [i32]) {
-    /// A `WORDS` other than 0 is the length of a row, so that a short one needs no loop.
     #[simd]
     fn run<S: Simd, const WORDS: usize>(
         _: S,
@@ -16,8 +21,9 @@ pub(crate) fn overlaps(level: Level, rows: &[u64], high: &[u64], known: &[u64], 
         known: &[u64],
         out: &mut [i32],
     ) {
-        let length = if WORDS == 0 { high.len() } else { WORDS };
-        let (high, known) = (&high[..length], &known[..length]);
+        let length = if WORDS == ANY_LENGTH { high.len() } else { WORDS };
+        let high = &high[..length];
+        let known = &known[..length];
         let total: u32 = known.iter().map(|word| word.count_ones()).sum();
         for (row, overlap) in rows.chunks_exact(length).zip(out) {
             let words = row.iter().zip(high).zip(known);
@@ -27,15 +33,16 @@ pub(crate) fn overlaps(level: Level, rows: &[u64], high: &[u64], known: &[u64], 
             *overlap = total as i32 - 2 * differing as i32;
         }
     }
-    macro_rules! unrolled_for {
-($($words:literal)*) => {
-    match high.len() {
-        $($words => dispatch!(level, simd => run::<_, $words>(simd, rows, high, known, out)),)*
-        _ => dispatch!(level, simd => run::<_, 0>(simd, rows, high, known, out)),
+    // The kernel is compiled for each short length, so that such a row needs no loop.
+    macro_rules! run_unrolled_for {
+        ($($words:literal)*) => {
+            match high.len() {
+                $($words => dispatch!(level, simd => run::<_, $words>(simd, rows, high, known, out)),)*
+                _ => dispatch!(level, simd => run::<_, ANY_LENGTH>(simd, rows, high, known, out)),
+            }
+        };
     }
-};
-}
-    unrolled_for!(1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16)
+    run_unrolled_for!(1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16)
 }
 
 /// Adds `weight` times each spin to its field.
@@ -48,12 +55,16 @@ pub(crate) fn add_spins(
 ) {
     #[simd]
     fn run<S: Simd>(simd: S, fields: &mut [[f64; 64]], high: &[u64], known: &[u64], weight: f64) {
-        let [up, down, none] = [weight, -weight, 0.0].map(|value| f64x8::splat(simd, value));
+        let if_high = f64x8::splat(simd, weight);
+        let if_low = f64x8::splat(simd, -weight);
+        let if_unknown = f64x8::splat(simd, 0.0);
         for ((tile, &high), &known) in fields.iter_mut().zip(high).zip(known) {
             for (byte, fields) in tile.as_chunks_mut::<8>().0.iter_mut().enumerate() {
-                let mut term = mask64x8::from_bitmask(simd, high >> (8 * byte)).select(up, down);
+                let is_high = mask64x8::from_bitmask(simd, high >> (8 * byte));
+                let mut term = is_high.select(if_high, if_low);
                 if known != u64::MAX {
-                    term = mask64x8::from_bitmask(simd, known >> (8 * byte)).select(term, none);
+                    let is_known = mask64x8::from_bitmask(simd, known >> (8 * byte));
+                    term = is_known.select(term, if_unknown);
                 }
                 (f64x8::load_array_ref(simd, fields) + term).store_array(fields);
             }
@@ -62,8 +73,8 @@ pub(crate) fn add_spins(
     dispatch!(level, simd => run(simd, fields, high, known, weight));
 }
 
-/// Packed bits for the positive fields and for the negative ones.
-pub(crate) fn signs(level: Level, fields: &[f64]) -> (Vec<u64>, Vec<u64>) {
+/// Sets the bits of the positive fields in `above`, and those of the negative ones in `below`.
+pub(crate) fn signs(level: Level, fields: &[f64], above: &mut [u64], below: &mut [u64]) {
     #[simd]
     fn run<S: Simd>(simd: S, fields: &[f64], above: &mut [u64], below: &mut [u64]) {
         let (tiles, rest) = fields.as_chunks::<64>();
@@ -77,15 +88,13 @@ pub(crate) fn signs(level: Level, fields: &[f64]) -> (Vec<u64>, Vec<u64>) {
             }
         }
     }
-    let mut above = vec![0; fields.len().div_ceil(64)];
-    let mut below = above.clone();
-    dispatch!(level, simd => run(simd, fields, &mut above, &mut below));
-    (above, below)
+    dispatch!(level, simd => run(simd, fields, above, below));
 }
 
-/// The first neuron of a range that is unknown, or whose field is not past `margin` on the side of its spin.
+/// The first neuron of a range that is unknown, or whose field is not past `margin` on the side of
+/// its spin.
 ///
-/// `fields` come in whole tiles, or are missing.
+/// `fields` come in whole tiles of 64. If there are none, every neuron is in doubt.
 #[inline]
 pub(crate) fn first_in_doubt(
     level: Level,
@@ -105,24 +114,30 @@ pub(crate) fn first_in_doubt(
         mut start: usize,
         end: usize,
     ) -> usize {
-        while let Some(window) = fields.as_chunks::<16>().0.get(start / 16).filter(|_| start < end)
+        let (windows, _) = fields.as_chunks::<WINDOW>();
+        while start < end
+            && let Some(window) = windows.get(start / WINDOW)
         {
-            let (mut above, mut below) = (0, 0);
+            let mut above = 0;
+            let mut below = 0;
             for (quarter, fields) in window.as_chunks::<4>().0.iter().enumerate() {
                 let fields = f64x4::load_array_ref(simd, fields);
                 above |= fields.simd_gt(margin).to_bitmask() << (4 * quarter);
                 below |= fields.simd_lt(-margin).to_bitmask() << (4 * quarter);
             }
-            let (high, known) =
-                (high[start / 64] >> (start & 48), known[start / 64] >> (start & 48));
-            let doubtful = (!(above & high | below & known & !high) & 0xffff) >> (start % 16);
-            if doubtful != 0 {
-                return start + doubtful.trailing_zeros() as usize;
+            let window_start = start - start % WINDOW;
+            let high = high[start / 64] >> (window_start % 64);
+            let known = known[start / 64] >> (window_start % 64);
+            let certain = (above & high) | (below & known & !high);
+            let in_doubt = (!certain & ((1 << WINDOW) - 1)) >> (start % WINDOW);
+            if in_doubt != 0 {
+                return start + in_doubt.trailing_zeros() as usize;
             }
-            start = (start | 15) + 1;
+            start = window_start + WINDOW;
         }
         start
     }
-    Some(dispatch!(level, simd => run(simd, fields, margin, high, known, range.start, range.end)))
-        .filter(|&neuron| neuron < range.end)
+    let Range { start, end } = range;
+    let neuron = dispatch!(level, simd => run(simd, fields, margin, high, known, start, end));
+    (neuron < end).then_some(neuron)
 }

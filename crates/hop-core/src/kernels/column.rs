@@ -5,7 +5,7 @@
 use fearless_simd::{Level, Simd, dispatch, i16x16, i32x8, mask16x16, prelude::*};
 use fearless_simd_macros::simd;
 
-use super::Lanes;
+use super::layout::Lanes;
 
 /// `Σ ξ_μ v_μ` over the lanes `v`.
 #[inline(always)]
@@ -50,6 +50,7 @@ pub(crate) fn add_column(
         for (&bits, lanes) in column.iter().zip(whole) {
             add(bits, lanes, step);
         }
+        // Lanes past the last pattern must stay zero.
         if let [lanes] = last {
             let used = mask16x16::from_bitmask(simd, (1 << (count % 16)) - 1);
             add(column[count / 16], lanes, step & used.to_vector());

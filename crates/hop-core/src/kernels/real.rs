@@ -7,20 +7,23 @@ use fearless_simd_macros::simd;
 pub(crate) fn squared_distance(level: Level, a: &[f32], b: &[f32]) -> f64 {
     #[simd]
     fn run<S: Simd>(simd: S, a: &[f32], b: &[f32]) -> f64 {
-        let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<16>(), b.as_chunks::<16>());
+        let (a_blocks, a_rest) = a.as_chunks::<16>();
+        let (b_blocks, b_rest) = b.as_chunks::<16>();
         let mut sums = [f64x8::splat(simd, 0.0); 2];
-        for (a, b) in a.iter().zip(b) {
-            let (a, b) =
-                (f32x16::load_array_ref(simd, a).widen(), f32x16::load_array_ref(simd, b).widen());
-            for (sum, gap) in sums.iter_mut().zip([a.0 - b.0, a.1 - b.1]) {
+        for (a, b) in a_blocks.iter().zip(b_blocks) {
+            let (a_first, a_second) = f32x16::load_array_ref(simd, a).widen();
+            let (b_first, b_second) = f32x16::load_array_ref(simd, b).widen();
+            for (sum, gap) in sums.iter_mut().zip([a_first - b_first, a_second - b_second]) {
                 *sum = gap.is_nan().select(*sum, *sum + gap * gap);
             }
         }
-        let rest = a_rest
-            .iter()
-            .zip(b_rest)
-            .map(|(&a, &b)| (f64::from(a) - f64::from(b)).powi(2).max(0.0));
-        (sums[0] + sums[1]).to_array().into_iter().chain(rest).sum()
+        let mut total: f64 = (sums[0] + sums[1]).to_array().into_iter().sum();
+        for (&a, &b) in a_rest.iter().zip(b_rest) {
+            let gap = f64::from(a) - f64::from(b);
+            // The larger of NaN and zero is zero.
+            total += gap.powi(2).max(0.0);
+        }
+        total
     }
     dispatch!(level, simd => run(simd, a, b))
 }

@@ -65,6 +65,7 @@ macro_rules! with_cache {
     };
 }
 
+// The first three methods repeat those of `Network`, so that a caller need not import the trait.
 impl AnyNetwork {
     /// The number of neurons.
     pub fn neurons(&self) -> usize {
@@ -164,6 +165,10 @@ impl Network for AnyNetwork {
 
     fn sign(&self, cache: &AnyCache, spins: &Spins, neuron: usize) -> Ordering {
         with_cache!(self, network, cache => network.sign(cache, spins, neuron))
+    }
+
+    fn pinned(&self, cache: &AnyCache, spins: &Spins) -> Vec<usize> {
+        with_cache!(self, network, cache => network.pinned(cache, spins))
     }
 
     fn survey(&self, cache: &mut AnyCache, spins: &Spins, range: Range<usize>) -> Option<Signs> {

@@ -1,110 +1,116 @@
 //! Dense associative memory, whose energy is a soft maximum of the overlaps.
+//!
+//! The terms of the energy fall so steeply that only the patterns nearest to the state matter.
+//! The cache tracks those, and keeps one bound for all the others.
 
 use std::cmp::Ordering;
 use std::ops::Range;
 
-use serde::{Deserialize, Serialize};
+use super::interaction::Interaction;
+use crate::cue::Spins;
+use crate::error::Result;
+use crate::network::{Network, Signs};
+use crate::patterns::Patterns;
+use crate::state::{State, bit, set_bits};
 
-use crate::state::{bit, set_bits};
-use crate::{Network, Patterns, Result, Signs, Spins, State, check};
+/// The change in an overlap when one neuron flips.
+const FLIP: i32 = 2;
 
 /// Terms that together are below this share of a sum cannot change it in `f64`.
 const NEGLIGIBLE: f64 = 1e-17;
 
-/// Two sums this close, relative to their size, are a tie.
+/// Two sums this close, relative to their size, are a tie: some thousands of roundings.
 const TIE_TOLERANCE: f64 = 1e-12;
 
-/// The function `F` in the energy `-Σ_μ F(ξ_μ·s)`.
+/// An overlap below that of any state, and far enough from `i32::MIN` to subtract from.
+const LOWEST_OVERLAP: i32 = -(1 << 30);
+
+/// Patterns are tracked down to this much overlap, plus `√N`, below those that matter. The slack
+/// makes it rare that all overlaps must be counted anew.
+const TRACKING_SLACK: i32 = 8;
+
+/// The most exponential terms that are computed ahead. They fit the first-level cache.
+const MAX_TABULATED_TERMS: i32 = 1 << 12;
+
+/// The overlaps tested together for a near pattern: a few SIMD registers of them.
+const OVERLAPS_PER_TEST: usize = 32;
+
+/// Counting all overlaps anew costs one flip for each this many bits of patterns, as measured.
+const BITS_PER_FLIP: usize = 20_000;
+
+/// The quick test of stability leaves out terms up to this share of the pattern's own. A larger
+/// share would track fewer patterns, but leave more cases undecided.
+const QUICK_TEST_ERROR: f64 = 1.0 / 8.0;
+
+/// The memory of Krotov and Hopfield, and of Demircigil et al.
 ///
-/// Energies are reported as `-F⁻¹(Σ F)`, which orders states alike and cannot overflow.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Interaction {
-    /// `F(z) = exp(βz)`, for β up to 100.
-    Exponential {
-        /// The sharpness β.
-        beta: f64,
-    },
-    /// `F(z) = max(z, 0)ⁿ`, for n from 2 to 256.
-    Power {
-        /// The degree n.
-        degree: u16,
-    },
-}
-
-impl Interaction {
-    /// β = 3, which keeps apart patterns that differ in one bit.
-    pub const DEFAULT: Self = Self::Exponential { beta: 3.0 };
-
-    fn check(self) -> Result<()> {
-        match self {
-            Self::Exponential { beta } => {
-                check::that(beta > 0.0 && beta <= 100.0, "beta must be above 0 and at most 100")
-            }
-            Self::Power { degree } => {
-                check::that((2..=256).contains(&degree), "the degree must be from 2 to 256")
-            }
-        }
-    }
-
-    /// `F(z) / F(top)`.
-    fn ratio(self, z: i32, top: i32) -> f64 {
-        match self {
-            Self::Exponential { beta } => (beta * f64::from(z - top)).exp(),
-            Self::Power { .. } if z <= 0 => 0.0,
-            Self::Power { degree } => (f64::from(z) / f64::from(top)).powi(degree.into()),
-        }
-    }
-
-    /// The `z` whose ratio to `top` is `ratio`.
-    fn inverse(self, ratio: f64, top: i32) -> f64 {
-        match self {
-            Self::Exponential { beta } => f64::from(top) + ratio.ln() / beta,
-            Self::Power { degree } => f64::from(top.max(0)) * ratio.powf(1.0 / f64::from(degree)),
-        }
-    }
-}
-
-/// The memory of Krotov and Hopfield, and of Demircigil et al.: each neuron takes its lower-energy value.
+/// A neuron's field is half the energy that it saves by being high rather than low.
 ///
-/// Its field is half the energy that a neuron saves by being high rather than low. At zero
-/// temperature it never steps from one stored pattern to another one known bit away, so that both are stable.
+/// Of two states one bit apart, at most one is a strict minimum of any energy. So that such
+/// patterns are both stable, the bit between them is [pinned](Network::pinned) while the known
+/// neurons match either.
+///
+/// ```
+/// use hop_core::{Dense, Interaction, Network, Patterns};
+///
+/// let patterns = Patterns::new(["1111".parse()?, "1110".parse()?, "0111".parse()?])?;
+/// let dense = Dense::new(patterns, Interaction::DEFAULT)?;
+/// assert!(dense.is_stable(&"1110".parse()?)?);
+/// assert!(!dense.is_stable(&"1100".parse()?)?);
+/// # Ok::<(), hop_core::Error>(())
+/// ```
 #[derive(Debug, Clone)]
 pub struct Dense {
     patterns: Patterns,
     interaction: Interaction,
-    /// The ratio to the largest term below which all patterns together are negligible.
-    cutoff: f64,
-    /// For the exponential, the term at each distance below the top that can matter.
-    falloff: Vec<f64>,
+    /// The share of the largest term below which the terms of all patterns together are negligible.
+    negligible_term: f64,
+    /// For the exponential, the term of each overlap that matters, from the reference down.
+    tabulated_terms: Vec<f64>,
 }
 
 /// The patterns near enough to matter, and a bound on all the others.
 #[derive(Debug, Clone)]
 pub struct DenseCache {
-    near: Vec<Near>,
-    /// No pattern outside `near` has a larger overlap.
-    far: i32,
-    /// The largest overlap that one change can reach; terms are relative to it.
-    top: i32,
-    known: i32,
-}
-
-#[derive(Debug, Clone)]
-struct Near {
-    pattern: usize,
-    overlap: i32,
-    /// The pattern's term at overlaps from 2 below to 2 above the present one.
-    terms: [f64; 5],
+    near: Vec<NearPattern>,
+    /// The largest overlap.
+    best: i32,
+    /// No pattern outside `near` has a larger overlap. It is `None` if there is no such pattern.
+    untracked_bound: Option<i32>,
+    known_neurons: i32,
 }
 
 impl DenseCache {
-    /// Whether the known neurons match one pattern, and miss this one by a bit.
-    ///
-    /// Two such neighbours cannot both be strict minima: any third pattern would tip one into the other.
-    fn is_stored_neighbour(&self, near: &Near) -> bool {
-        self.top - 2 == self.known && near.overlap == self.known - 2
+    /// The largest overlap that one flip can reach. Terms are relative to its term.
+    fn reference(&self) -> i32 {
+        self.best + FLIP
     }
+
+    /// The sum of the terms, if every overlap changed by this much.
+    fn sum_after(&self, change: i32) -> f64 {
+        self.near.iter().map(|near| near.term_after(change)).sum()
+    }
+}
+
+#[derive(Debug, Clone)]
+struct NearPattern {
+    index: usize,
+    overlap: i32,
+    /// The pattern's terms, for overlaps from one flip below the present one to one flip above.
+    terms: [f64; 5],
+}
+
+impl NearPattern {
+    /// The term if the overlap changed by this much.
+    fn term_after(&self, change: i32) -> f64 {
+        self.terms[(FLIP + change) as usize]
+    }
+}
+
+/// The sum of the terms with one neuron low, and with it high. Sums that tie are equal.
+struct Sums {
+    low: f64,
+    high: f64,
 }
 
 fn is_tie(a: f64, b: f64) -> bool {
@@ -113,18 +119,18 @@ fn is_tie(a: f64, b: f64) -> bool {
 
 impl Dense {
     /// Stores the patterns.
+    ///
+    /// # Errors
+    /// [`Error::OutOfRange`](crate::Error::OutOfRange) for a β or a degree outside its range.
     pub fn new(patterns: Patterns, interaction: Interaction) -> Result<Self> {
         interaction.check()?;
-        let mut dense = Self {
-            cutoff: NEGLIGIBLE / patterns.count() as f64,
-            patterns,
-            interaction,
-            falloff: Vec::new(),
-        };
+        let negligible_term = NEGLIGIBLE / patterns.count() as f64;
+        let mut dense = Self { patterns, interaction, negligible_term, tabulated_terms: vec![] };
         if let Interaction::Exponential { .. } = interaction {
-            dense.falloff = (0..(5 - dense.floor(0)).min(1 << 12))
-                .map(|gap| interaction.ratio(-gap, 0))
-                .collect();
+            // An exponential term depends only on the distance from the reference.
+            let deepest = FLIP - (dense.matters_from(0) - FLIP);
+            let depths = 0..(deepest + 1).min(MAX_TABULATED_TERMS);
+            dense.tabulated_terms = depths.map(|depth| interaction.term(-depth, 0)).collect();
         }
         Ok(dense)
     }
@@ -134,125 +140,167 @@ impl Dense {
         &self.patterns
     }
 
-    /// The overlap below which a pattern has no say in any field.
-    fn floor(&self, best: i32) -> i32 {
-        (self.interaction.inverse(self.cutoff, best - 2) as i32).max(-(1 << 30)) - 3
-    }
-
-    /// The overlap from which patterns are tracked. The slack makes full recounts rare.
-    fn tracked_from(&self, best: i32) -> i32 {
-        (self.floor(best) - 8 - (self.neurons() as i32).isqrt()).min(best)
-    }
-
-    fn refresh_terms(&self, cache: &mut DenseCache, best: i32) {
-        cache.top = best + 2;
-        let floor = self.floor(best);
-        for near in &mut cache.near {
-            near.terms = match near.overlap {
-                overlap if overlap < floor => [0.0; 5],
-                overlap => std::array::from_fn(|step| {
-                    let z = overlap + step as i32 - 2;
-                    self.falloff
-                        .get((best + 2 - z) as usize)
-                        .copied()
-                        .unwrap_or_else(|| self.interaction.ratio(z, best + 2))
-                }),
-            };
-        }
-    }
-
-    /// The sums of terms with the neuron low and with it high, equal if they tie; and whether
-    /// flipping it leads to a stored neighbour.
-    fn sums(&self, cache: &DenseCache, spins: &Spins, neuron: usize) -> (f64, f64, bool) {
-        let spin = spins.get(neuron);
-        let (mut low, mut high, mut held) = (0.0, 0.0, false);
-        for near in &cache.near {
-            let sign = 2 * i8::from(bit(self.patterns.row(near.pattern), neuron)) - 1;
-            held |= spin == -sign && cache.is_stored_neighbour(near);
-            low += near.terms[(2 + sign * (-1 - spin)) as usize];
-            high += near.terms[(2 + sign * (1 - spin)) as usize];
-        }
-        (low, if is_tie(low, high) { low } else { high }, held)
-    }
-
-    /// Whether a stored pattern is stable, if its nearest neighbours alone settle that.
+    /// [`Network::is_stable`] for a stored pattern. Its nearest neighbours usually decide that.
     pub(crate) fn holds(&self, pattern: &State) -> Result<bool> {
-        self.is_clearly_stable(pattern).map_or_else(|| self.is_stable(pattern), Ok)
+        match self.quick_stability(pattern) {
+            Some(is_stable) => Ok(is_stable),
+            None => self.is_stable(pattern),
+        }
     }
 
-    fn is_clearly_stable(&self, pattern: &State) -> Option<bool> {
-        let (spins, best) = (pattern.clone().into(), pattern.len() as i32);
-        let slack = self.interaction.ratio(best, best + 2) / 8.0;
-        let from =
-            self.interaction.inverse(slack / self.patterns.count() as f64, best + 2).max(-1e9)
-                as i32
-                - 2;
-        let (kept, flipped) = self.sums_by_differences(
-            &self.track(&self.patterns.dots_unchecked(&spins), &spins, from),
-            pattern,
-            0..pattern.len(),
-        );
-        let most = flipped.into_iter().fold(0.0, f64::max);
-        ((most - kept).abs() > slack).then_some(most < kept)
+    fn quick_stability(&self, pattern: &State) -> Option<bool> {
+        let spins = Spins::from(pattern.clone());
+        let best = pattern.len() as i32;
+        let error = QUICK_TEST_ERROR * self.interaction.term(best, best + FLIP);
+        let error_per_pattern = error / self.patterns.count() as f64;
+        let least_overlap = self.whole_overlap(error_per_pattern, best + FLIP) - FLIP;
+        let cache = self.track(&self.patterns.dots_unchecked(&spins), &spins, least_overlap);
+
+        let mut flipped_sums = self.flipped_sums(&cache, pattern, 0..pattern.len());
+        for neuron in self.pinned(&cache, &spins) {
+            flipped_sums[neuron] = 0.0;
+        }
+        let best_flipped_sum = flipped_sums.into_iter().fold(0.0, f64::max);
+        let lead = cache.sum_after(0) - best_flipped_sum;
+        (lead.abs() > error).then_some(lead > 0.0)
     }
 
-    /// A cache of the patterns whose overlap is at least `from`.
-    fn track(&self, overlaps: &[i32], spins: &Spins, from: i32) -> DenseCache {
+    /// The overlap that has this term, without its fraction.
+    fn whole_overlap(&self, term: f64, reference: i32) -> i32 {
+        (self.interaction.overlap(term, reference) as i32).max(LOWEST_OVERLAP)
+    }
+
+    /// The least overlap that can change a field, when the largest is `best`.
+    fn matters_from(&self, best: i32) -> i32 {
+        // A flip may lower the best overlap and raise this one. The 1 allows for the lost fraction.
+        self.whole_overlap(self.negligible_term, best - FLIP) - FLIP - 1
+    }
+
+    /// The least overlap that is tracked, when the largest is `best`.
+    fn tracked_from(&self, best: i32) -> i32 {
+        let slack = TRACKING_SLACK + (self.neurons() as i32).isqrt();
+        (self.matters_from(best) - slack).min(best)
+    }
+
+    /// A cache of the patterns that have at least this overlap.
+    fn track(&self, overlaps: &[i32], spins: &Spins, least_overlap: i32) -> DenseCache {
         let mut near = Vec::new();
-        for (first, some) in (0..).step_by(32).zip(overlaps.chunks(32)) {
-            // Few patterns are near, and a test with no early exit takes a vector at a time.
-            if some.iter().fold(false, |any, &overlap| any | (overlap >= from)) {
-                let some = (first..).zip(some).filter(|&(_, &overlap)| overlap >= from);
-                near.extend(some.map(|(pattern, &overlap)| Near {
-                    pattern,
-                    overlap,
-                    terms: [0.0; 5],
-                }));
+        for (group, overlaps) in overlaps.chunks(OVERLAPS_PER_TEST).enumerate() {
+            // Few patterns are near, and a test with no early exit compiles to SIMD.
+            if !overlaps.iter().fold(false, |any, &overlap| any | (overlap >= least_overlap)) {
+                continue;
+            }
+            for (index, &overlap) in (group * OVERLAPS_PER_TEST..).zip(overlaps) {
+                if overlap >= least_overlap {
+                    near.push(NearPattern { index, overlap, terms: [0.0; 5] });
+                }
             }
         }
-        let best = near.iter().map(|near| near.overlap).max().unwrap_or(0);
-        let far = if near.len() < overlaps.len() { from - 1 } else { i32::MIN };
-        let mut cache = DenseCache { near, far, top: 0, known: spins.known().count_ones() as i32 };
-        self.refresh_terms(&mut cache, best);
+        let best = near.iter().map(|near| near.overlap).max();
+        let mut cache = DenseCache {
+            best: best.expect("the nearest pattern is always tracked"),
+            untracked_bound: (near.len() < overlaps.len()).then_some(least_overlap - 1),
+            known_neurons: spins.known().count_ones() as i32,
+            near,
+        };
+        self.refresh_terms(&mut cache);
         cache
     }
 
-    /// The sum of terms for a complete state, and with each neuron of a range flipped (-∞ for a
-    /// step to a stored neighbour). The cost follows the few bits in which near patterns differ.
-    fn sums_by_differences(
-        &self,
-        cache: &DenseCache,
-        state: &State,
-        range: Range<usize>,
-    ) -> (f64, Vec<f64>) {
-        let [kept, left] =
-            [2, 0].map(|step| cache.near.iter().map(|near| near.terms[step]).sum::<f64>());
-        let (first, last) = (range.start / 64, range.end.div_ceil(64));
-        let mut flipped = vec![left; 64 * (last - first)];
-        for near in cache.near.iter().filter(|near| near.terms[4] > 0.0) {
-            let gain = if cache.is_stored_neighbour(near) {
-                f64::NEG_INFINITY
+    fn refresh_terms(&self, cache: &mut DenseCache) {
+        let reference = cache.reference();
+        let matters_from = self.matters_from(cache.best);
+        for near in &mut cache.near {
+            near.terms = if near.overlap < matters_from {
+                [0.0; 5]
             } else {
-                near.terms[4] - near.terms[0]
+                std::array::from_fn(|step| self.term(near.overlap - FLIP + step as i32, reference))
             };
-            let words = self.patterns.row(near.pattern)[first..last]
-                .iter()
-                .zip(&state.words()[first..last]);
-            for ((pattern, state), flipped) in words.zip(flipped.chunks_exact_mut(64)) {
-                set_bits(pattern ^ state).for_each(|place| flipped[place] += gain);
-            }
         }
-        (kept, flipped[range.start % 64..][..range.len()].to_vec())
     }
 
-    fn survey_differences(&self, cache: &DenseCache, state: &State, range: Range<usize>) -> Signs {
-        let (kept, flipped) = self.sums_by_differences(cache, state, range.clone());
-        let sign = |(neuron, flipped): (usize, f64)| match flipped {
-            flipped if is_tie(flipped, kept) => Ordering::Equal,
-            flipped if state.get(neuron) => kept.total_cmp(&flipped),
-            flipped => flipped.total_cmp(&kept),
+    fn term(&self, overlap: i32, reference: i32) -> f64 {
+        match self.tabulated_terms.get((reference - overlap) as usize) {
+            Some(&term) => term,
+            None => self.interaction.term(overlap, reference),
+        }
+    }
+
+    /// A neuron's spin in a pattern.
+    fn spin_in(&self, near: &NearPattern, neuron: usize) -> i32 {
+        2 * i32::from(bit(self.patterns.row(near.index), neuron)) - 1
+    }
+
+    fn sums(&self, cache: &DenseCache, spins: &Spins, neuron: usize) -> Sums {
+        let spin = i32::from(spins.get(neuron));
+        let mut low = 0.0;
+        let mut high = 0.0;
+        for near in &cache.near {
+            let stored_spin = self.spin_in(near, neuron);
+            low += near.term_after(stored_spin * (-1 - spin));
+            high += near.term_after(stored_spin * (1 - spin));
+        }
+        if is_tie(low, high) { Sums { low, high: low } } else { Sums { low, high } }
+    }
+
+    /// For each neuron of a range, the sum of the terms if it alone flipped. All must be known.
+    ///
+    /// A flip lowers every overlap, except with the patterns that differ from the state there. Near
+    /// patterns differ in few bits, so only those bits are visited.
+    fn flipped_sums(&self, cache: &DenseCache, state: &State, range: Range<usize>) -> Vec<f64> {
+        let words = range.start / 64..range.end.div_ceil(64);
+        let state_words = &state.words()[words.clone()];
+        let mut sums = vec![cache.sum_after(-FLIP); 64 * words.len()];
+        for near in cache.near.iter().filter(|near| near.term_after(FLIP) > 0.0) {
+            let gain = near.term_after(FLIP) - near.term_after(-FLIP);
+            let pattern_words = &self.patterns.row(near.index)[words.clone()];
+            let differences = pattern_words.iter().zip(state_words).map(|(a, b)| a ^ b);
+            for (difference, sums) in differences.zip(sums.chunks_exact_mut(64)) {
+                for place in set_bits(difference) {
+                    sums[place] += gain;
+                }
+            }
+        }
+        sums[range.start % 64..][..range.len()].to_vec()
+    }
+
+    fn survey_flips(&self, cache: &DenseCache, state: &State, range: Range<usize>) -> Signs {
+        let present_sum = cache.sum_after(0);
+        let flipped_sums = self.flipped_sums(cache, state, range.clone());
+        let sign = |(neuron, flipped_sum): (usize, f64)| {
+            if is_tie(flipped_sum, present_sum) {
+                Ordering::Equal
+            } else if state.get(neuron) {
+                present_sum.total_cmp(&flipped_sum)
+            } else {
+                flipped_sum.total_cmp(&present_sum)
+            }
         };
-        Signs::from_orderings(&range.zip(flipped).map(sign).collect::<Vec<_>>())
+        let signs: Vec<Ordering> = range.zip(flipped_sums).map(sign).collect();
+        Signs::from_orderings(&signs)
+    }
+
+    /// With one pattern in reach, every field points to it, unless its terms are level enough to tie.
+    fn survey_lone_pattern(&self, near: &NearPattern, range: Range<usize>) -> Option<Signs> {
+        let level_from = near.term_after(0) * (1.0 - 2.0 * TIE_TOLERANCE);
+        if near.term_after(-FLIP) >= level_from || near.term_after(-1) == 0.0 {
+            return None;
+        }
+        let words = &self.patterns.row(near.index)[range.start / 64..range.end.div_ceil(64)];
+        let start = range.start % 64;
+        let end = start + range.len();
+        let above = State::from_words(words.to_vec(), end).slice(start..end);
+        Some(Signs { below: above.inverse(), above })
+    }
+
+    /// The first known neuron that differs from a pattern.
+    fn first_difference(&self, near: &NearPattern, spins: &Spins) -> Option<usize> {
+        let high = spins.state().words();
+        let known = spins.known().words();
+        self.patterns.row(near.index).iter().enumerate().find_map(|(word, pattern)| {
+            let place = set_bits((pattern ^ high[word]) & known[word]).next()?;
+            Some(64 * word + place)
+        })
     }
 }
 
@@ -265,64 +313,67 @@ impl Network for Dense {
 
     fn cache(&self, spins: &Spins) -> DenseCache {
         let overlaps = self.patterns.dots_unchecked(spins);
-        self.track(&overlaps, spins, self.tracked_from(overlaps.iter().copied().max().unwrap_or(0)))
+        let best = overlaps.iter().copied().max().expect("there is at least one pattern");
+        self.track(&overlaps, spins, self.tracked_from(best))
     }
 
     fn field(&self, cache: &DenseCache, spins: &Spins, neuron: usize) -> f64 {
-        let (low, high, _) = self.sums(cache, spins, neuron);
-        (self.interaction.inverse(high, cache.top) - self.interaction.inverse(low, cache.top)) / 2.0
+        let Sums { low, high } = self.sums(cache, spins, neuron);
+        self.interaction.overlap_gained(low, high, cache.reference()) / 2.0
     }
 
     fn sign(&self, cache: &DenseCache, spins: &Spins, neuron: usize) -> Ordering {
-        let (low, high, held) = self.sums(cache, spins, neuron);
-        if held { spins.get(neuron).cmp(&0) } else { high.total_cmp(&low) }
+        let Sums { low, high } = self.sums(cache, spins, neuron);
+        high.total_cmp(&low)
+    }
+
+    fn pinned(&self, cache: &DenseCache, spins: &Spins) -> Vec<usize> {
+        let matches_a_pattern = cache.best == cache.known_neurons;
+        if !matches_a_pattern {
+            return Vec::new();
+        }
+        let one_bit_away = cache.near.iter().filter(|near| near.overlap == cache.best - FLIP);
+        let difference = |near| self.first_difference(near, spins).expect("one bit differs");
+        one_bit_away.map(difference).collect()
     }
 
     fn shift(&self, cache: &mut DenseCache, spins: &Spins, neuron: usize, old: i8) {
         let change = i32::from(spins.get(neuron) - old);
-        cache.known += i32::from(old == 0);
+        cache.known_neurons += i32::from(old == 0);
         let mut best = i32::MIN;
         for near in &mut cache.near {
-            near.overlap +=
-                if bit(self.patterns.row(near.pattern), neuron) { change } else { -change };
+            near.overlap += change * self.spin_in(near, neuron);
             best = best.max(near.overlap);
         }
-        if cache.far > i32::MIN {
-            cache.far += change.abs();
+        cache.best = best;
+        if let Some(bound) = &mut cache.untracked_bound {
+            *bound += change.abs();
+            if *bound >= self.matters_from(best) {
+                *cache = self.cache(spins);
+                return;
+            }
         }
-        if cache.far >= self.floor(best) {
-            *cache = self.cache(spins);
-            return;
+        let tracked_from = self.tracked_from(best);
+        for dropped in cache.near.extract_if(.., |near| near.overlap < tracked_from) {
+            cache.untracked_bound = cache.untracked_bound.max(Some(dropped.overlap));
         }
-        let from = self.tracked_from(best);
-        for dropped in cache.near.extract_if(.., |near| near.overlap < from) {
-            cache.far = cache.far.max(dropped.overlap);
-        }
-        self.refresh_terms(cache, best);
+        self.refresh_terms(cache);
     }
 
     fn energy(&self, cache: &DenseCache, _: &Spins) -> f64 {
-        0.0 - self.interaction.inverse(cache.near.iter().map(|near| near.terms[2]).sum(), cache.top)
+        // Subtracting from zero never gives -0, as negating would.
+        0.0 - self.interaction.overlap(cache.sum_after(0), cache.reference())
     }
 
     fn survey(&self, cache: &mut DenseCache, spins: &Spins, range: Range<usize>) -> Option<Signs> {
-        let [only] = cache.near.as_slice() else {
-            return (cache.known as usize == self.neurons())
-                .then(|| self.survey_differences(cache, spins.state(), range));
-        };
-        // With one pattern in reach, every field points at it.
-        if only.terms[0] >= only.terms[2] * (1.0 - 2.0 * TIE_TOLERANCE) || only.terms[1] == 0.0 {
-            return None;
+        if let [near] = cache.near.as_slice() {
+            return self.survey_lone_pattern(near, range);
         }
-        let words =
-            self.patterns.row(only.pattern)[range.start / 64..range.end.div_ceil(64)].to_vec();
-        let offset = range.start % 64;
-        let above =
-            State::from_words(words, offset + range.len()).slice(offset..offset + range.len());
-        Some(Signs { below: above.inverse(), above })
+        let all_known = cache.known_neurons as usize == self.neurons();
+        all_known.then(|| self.survey_flips(cache, spins.state(), range))
     }
 
     fn rebuild_cost(&self) -> usize {
-        self.patterns.count() * self.neurons() / 20_000
+        self.patterns.count() * self.neurons() / BITS_PER_FLIP
     }
 }

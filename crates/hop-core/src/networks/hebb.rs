@@ -1,16 +1,30 @@
-//! Hebbian weights that are never built: `field_i = Σ_μ ξ_iμ m_μ - P s_i`.
+//! Hebbian weights that are never built: `field_i = Σ_μ ξ_iμ m_μ - P s_i`, for overlaps `m`.
+//!
+//! A survey computes many fields at once. After it, flips only note how the overlaps have changed,
+//! in 16-bit numbers that SIMD handles quickly. No field has moved by more than the sum of the
+//! sizes of those changes, so most signs can still be read from the survey.
 
 use std::cmp::Ordering;
 use std::ops::{AddAssign, Range};
 
 use fearless_simd::Level;
-use ndarray::Array2;
 use ndarray::parallel::prelude::*;
+use ndarray::{Array2, Axis, LinalgScalar};
 
+use crate::bank::PatternBank;
+use crate::check;
+use crate::cue::Spins;
+use crate::error::Result;
 use crate::kernels::{self, Lanes, OUTER_ROWS};
-use crate::{
-    MAX_MATRIX_NEURONS, Network, Pairwise, PatternBank, Patterns, Result, Signs, Spins, check,
-};
+use crate::limits::check_matrix_size;
+use crate::network::{Network, Pairwise, Signs};
+use crate::patterns::Patterns;
+
+/// Counting the overlaps anew costs about one flip for each this many neurons, as measured.
+const NEURONS_PER_FLIP: usize = 20;
+
+/// Every type of weight that is wider than 16 bits counts exactly up to here, even `f32`.
+const EXACT_IN_F32: usize = 1 << f32::MANTISSA_DIGITS;
 
 /// The weights `w_ij = Σ_μ ξ_iμ ξ_jμ` with a zero diagonal, held as their patterns.
 ///
@@ -31,40 +45,41 @@ pub struct Hebb {
     level: Level,
 }
 
-/// Overlaps, and the fields from the last survey with how far they can have moved since.
+/// The overlaps, and the fields of the last survey with a bound on how far they have moved since.
 #[derive(Debug, Clone)]
 pub struct HebbCache {
-    /// The true overlaps are these plus `recent`.
+    /// The true overlaps are these plus `changes`.
     overlaps: Vec<i32>,
-    recent: Vec<Lanes>,
-    /// How many more shifts `recent` can take without overflow.
-    room: usize,
+    changes: Vec<Lanes>,
+    /// How many more flips `changes` can take without overflow.
+    flips_left: usize,
+    /// The fields of the last survey, in tiles of 64. They are zero outside `surveyed`.
     fields: Vec<[f64; 64]>,
-    /// Where the true field is within `drift` of `fields`; outside it, `fields` are zero.
     surveyed: Range<usize>,
-    /// The sum of `|recent|`, plus `old_drift`.
+    /// No surveyed field has moved by more than this.
     drift: f64,
-    /// The drift that was folded into `overlaps` after the survey, if any was.
-    old_drift: Option<f64>,
+    /// The drift at the last time that `changes` were absorbed, if that was after the survey.
+    absorbed_drift: Option<f64>,
 }
 
 impl HebbCache {
     fn current_overlaps(&self) -> impl Iterator<Item = i32> + '_ {
-        self.overlaps
-            .iter()
-            .zip(self.recent.iter().flat_map(|lanes| &lanes.0))
-            .map(|(&m, &change)| m + i32::from(change))
+        let changes = self.changes.iter().flat_map(|lanes| &lanes.0);
+        self.overlaps.iter().zip(changes).map(|(&overlap, &change)| overlap + i32::from(change))
     }
 
-    fn fold_recent(&mut self) {
-        for (overlaps, changes) in self.overlaps.chunks_mut(16).zip(&mut self.recent) {
-            overlaps
-                .iter_mut()
-                .zip(std::mem::take(changes).0)
-                .for_each(|(m, change)| *m += i32::from(change));
+    /// Adds `changes` to `overlaps`, and clears them.
+    fn absorb_changes(&mut self) {
+        for (overlaps, changes) in self.overlaps.chunks_mut(16).zip(&mut self.changes) {
+            let Lanes(changes) = std::mem::take(changes);
+            for (overlap, change) in overlaps.iter_mut().zip(changes) {
+                *overlap += i32::from(change);
+            }
         }
-        self.old_drift = Some(self.drift);
-        self.room = (i16::MAX as usize).min(i32::MAX as usize / self.overlaps.len()) / 2;
+        self.absorbed_drift = Some(self.drift);
+        // Each change must fit an `i16`, and their sum an `i32`. A flip adds at most 2 to each.
+        let largest_change = (i16::MAX as usize).min(i32::MAX as usize / self.overlaps.len());
+        self.flips_left = largest_change / 2;
     }
 }
 
@@ -79,37 +94,43 @@ impl Hebb {
         self.bank.patterns()
     }
 
-    /// Builds the matrix in `i16`, `i32`, `f32`, `f64` or the like; refuses a type that would overflow.
+    /// Builds the matrix in `i16`, `i32`, `f32`, `f64` or the like.
+    ///
+    /// # Errors
+    /// [`Error::TooLarge`](crate::Error::TooLarge) if there are too many neurons for a matrix, or
+    /// too many patterns for the type.
     pub fn weights<T>(&self) -> Result<Array2<T>>
     where
-        T: ndarray::LinalgScalar + From<i16> + AddAssign + Send + Sync,
+        T: LinalgScalar + From<i16> + AddAssign + Send + Sync,
     {
-        let (neurons, count) = (self.neurons(), self.bank.count());
-        check::at_most("neurons in a weight matrix", neurons, MAX_MATRIX_NEURONS)?;
-        let exact_up_to = if size_of::<T>() == 2 { i16::MAX as usize } else { 1 << 24 };
+        let neurons = self.neurons();
+        let count = self.bank.count();
+        check_matrix_size(neurons)?;
+        let exact_up_to = if size_of::<T>() == 2 { i16::MAX as usize } else { EXACT_IN_F32 };
         check::at_most("patterns in weights of this type", count, exact_up_to)?;
         let mut weights = Array2::zeros((neurons, neurons));
-        let blocks = weights.axis_chunks_iter_mut(ndarray::Axis(0), OUTER_ROWS);
-        blocks.into_par_iter().enumerate().for_each(|(block, mut rows)| {
-            let mut rows: Vec<_> =
-                rows.outer_iter_mut().filter_map(|row| row.into_slice()).collect();
-            kernels::outer_rows(
-                self.level,
-                self.bank.strips(),
-                count,
-                block * OUTER_ROWS,
-                &mut rows,
-            );
+        let blocks = weights.axis_chunks_iter_mut(Axis(0), OUTER_ROWS);
+        blocks.into_par_iter().enumerate().for_each(|(index, block)| {
+            let entries = block.into_slice().expect("a new array is stored row by row");
+            let mut rows: Vec<&mut [T]> = entries.chunks_mut(neurons).collect();
+            let first_row = index * OUTER_ROWS;
+            kernels::outer_rows(self.level, self.bank.strips(), count, first_row, &mut rows);
         });
         weights.diag_mut().fill(T::zero());
         Ok(weights)
     }
 
+    /// What the cache's `changes` add to a neuron's field.
+    #[inline(always)]
+    fn field_change(&self, cache: &HebbCache, neuron: usize) -> i32 {
+        kernels::dot_column(self.level, self.bank.column(neuron), &cache.changes)
+    }
+
     #[cold]
     fn field_from_overlaps(&self, cache: &HebbCache, spins: &Spins, neuron: usize) -> f64 {
-        let own = self.bank.count() as i64 * i64::from(spins.get(neuron));
-        let recent = kernels::dot_column(self.level, self.bank.column(neuron), &cache.recent);
-        (self.bank.combine_one(&cache.overlaps, neuron) + i64::from(recent) - own) as f64
+        let diagonal = self.bank.count() as i64 * i64::from(spins.get(neuron));
+        let change = i64::from(self.field_change(cache, neuron));
+        (self.bank.combine_one(&cache.overlaps, neuron) + change - diagonal) as f64
     }
 }
 
@@ -123,22 +144,22 @@ impl Network for Hebb {
     fn cache(&self, spins: &Spins) -> HebbCache {
         HebbCache {
             overlaps: self.patterns().dots_unchecked(spins),
-            recent: vec![Lanes::default(); self.bank.count().div_ceil(16)],
-            room: 0,
+            changes: vec![Lanes::default(); self.bank.count().div_ceil(16)],
+            flips_left: 0,
             fields: Vec::new(),
             surveyed: 0..0,
             drift: 0.0,
-            old_drift: None,
+            absorbed_drift: None,
         }
     }
 
     #[inline(always)]
     fn field(&self, cache: &HebbCache, spins: &Spins, neuron: usize) -> f64 {
-        if cache.old_drift.is_some() || !cache.surveyed.contains(&neuron) {
+        if cache.absorbed_drift.is_some() || !cache.surveyed.contains(&neuron) {
             return self.field_from_overlaps(cache, spins, neuron);
         }
-        let recent = kernels::dot_column(self.level, self.bank.column(neuron), &cache.recent);
-        cache.fields.as_flattened()[neuron] + f64::from(recent)
+        let change = self.field_change(cache, neuron);
+        cache.fields.as_flattened()[neuron] + f64::from(change)
     }
 
     /// Most neurons are far from flipping, so the surveyed field usually settles the sign.
@@ -148,51 +169,50 @@ impl Network for Hebb {
             Some(&field) if field.abs() > cache.drift => field,
             _ => self.field(cache, spins, neuron),
         };
+        // Comparing the two tests gives the sign without a branch.
         (field > 0.0).cmp(&(field < 0.0))
     }
 
     #[inline(always)]
     fn shift(&self, cache: &mut HebbCache, spins: &Spins, neuron: usize, old: i8) {
-        if cache.room == 0 {
-            cache.fold_recent();
+        if cache.flips_left == 0 {
+            cache.absorb_changes();
         }
-        cache.room -= 1;
-        let (change, count) = (spins.get(neuron) - old, self.bank.count());
+        cache.flips_left -= 1;
+        let change = spins.get(neuron) - old;
+        let count = self.bank.count();
         let column = self.bank.column(neuron);
-        let recent =
-            kernels::add_column(self.level, column, change.into(), &mut cache.recent, count);
-        cache.drift = f64::from(recent) + cache.old_drift.unwrap_or(0.0);
+        let total_change =
+            kernels::add_column(self.level, column, change.into(), &mut cache.changes, count);
+        cache.drift = f64::from(total_change) + cache.absorbed_drift.unwrap_or(0.0);
         if cache.surveyed.contains(&neuron) {
+            // The diagonal is zero, so a neuron's own flip must leave its field as it was.
             cache.fields.as_flattened_mut()[neuron] -= count as f64 * f64::from(change);
         }
     }
 
     fn energy(&self, cache: &HebbCache, spins: &Spins) -> f64 {
-        let squares: i128 = cache.current_overlaps().map(|m| i128::from(m).pow(2)).sum();
+        let squares = cache.current_overlaps().map(|overlap| i128::from(overlap).pow(2));
         let diagonal = self.bank.count() as i128 * spins.known().count_ones() as i128;
-        (diagonal - squares) as f64 / 2.0
+        (diagonal - squares.sum::<i128>()) as f64 / 2.0
     }
 
     fn survey(&self, cache: &mut HebbCache, spins: &Spins, range: Range<usize>) -> Option<Signs> {
-        cache.fold_recent();
-        (cache.drift, cache.old_drift) = (0.0, None);
+        cache.absorb_changes();
+        cache.drift = 0.0;
+        cache.absorbed_drift = None;
         cache.fields.resize(self.patterns().stride(), [0.0; 64]);
-        let stale = &mut cache.fields[cache.surveyed.start / 64..cache.surveyed.end / 64];
-        if range.len() < self.neurons() {
-            stale.as_flattened_mut().fill(0.0);
+        let overwrites_all = range.len() == self.neurons();
+        if !overwrites_all {
+            cache.fields.as_flattened_mut()[cache.surveyed.clone()].fill(0.0);
         }
+
         let tiles = self.bank.combine(&cache.overlaps, range.clone(), &mut cache.fields);
         cache.surveyed = 64 * tiles.start..64 * tiles.end;
-        let (high, known) =
-            (&spins.state().words()[tiles.clone()], &spins.known().words()[tiles.clone()]);
-        kernels::add_spins(
-            self.level,
-            &mut cache.fields[tiles],
-            high,
-            known,
-            -(self.bank.count() as f64),
-        );
-
+        let high = &spins.state().words()[tiles.clone()];
+        let known = &spins.known().words()[tiles.clone()];
+        let diagonal = self.bank.count() as f64;
+        kernels::add_spins(self.level, &mut cache.fields[tiles], high, known, -diagonal);
         Some(Signs::of(&cache.fields.as_flattened()[range]))
     }
 
@@ -203,24 +223,21 @@ impl Network for Hebb {
         spins: &Spins,
         range: Range<usize>,
     ) -> Option<usize> {
-        let (high, known) = (spins.state().words(), spins.known().words());
-        kernels::first_in_doubt(
-            self.level,
-            cache.fields.as_flattened(),
-            cache.drift,
-            high,
-            known,
-            range,
-        )
+        let fields = cache.fields.as_flattened();
+        let high = spins.state().words();
+        let known = spins.known().words();
+        kernels::first_in_doubt(self.level, fields, cache.drift, high, known, range)
     }
 
     fn rebuild_cost(&self) -> usize {
-        self.neurons() / 20
+        self.neurons() / NEURONS_PER_FLIP
     }
 
     fn rebuild(&self, cache: &mut HebbCache, spins: &Spins, _: Range<usize>) {
-        cache.fields.clear();
-        *cache = HebbCache { fields: std::mem::take(&mut cache.fields), ..self.cache(spins) };
+        // The memory of the fields is kept for the next survey.
+        let mut fields = std::mem::take(&mut cache.fields);
+        fields.clear();
+        *cache = HebbCache { fields, ..self.cache(spins) };
     }
 
     fn thermal_gain(&self) -> f64 {
@@ -235,9 +252,10 @@ impl Pairwise for Hebb {
 
     fn apply(&self, outputs: &[f64], products: &mut [f64]) {
         kernels::project(self.bank.strips(), self.bank.count(), outputs, products);
-        let (count, scale) = (self.bank.count() as f64, 1.0 / self.neurons() as f64);
+        let diagonal = self.bank.count() as f64;
+        let scale = 1.0 / self.neurons() as f64;
         for (product, output) in products.iter_mut().zip(outputs) {
-            *product = (*product - count * output) * scale;
+            *product = (*product - diagonal * output) * scale;
         }
     }
 }

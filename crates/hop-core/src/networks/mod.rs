@@ -4,14 +4,16 @@
 mod any;
 mod dense;
 mod hebb;
+mod interaction;
 mod matrix;
 mod projection;
 mod sparse;
 mod ties;
 
 pub use any::AnyNetwork;
-pub use dense::{Dense, Interaction};
+pub use dense::Dense;
 pub use hebb::Hebb;
+pub use interaction::Interaction;
 pub use matrix::Matrix;
 pub use projection::Projection;
 pub use sparse::Sparse;

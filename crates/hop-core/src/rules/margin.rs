@@ -10,12 +10,12 @@ use std::ops::Range;
 
 use ndarray::{Array1, Array2, ArrayView1, Axis, Zip};
 
-use super::minimise::{Point, minimise};
 use crate::coding::Coding;
 use crate::control::{Observer, Status};
 use crate::error::{Error, Result};
 use crate::limits::check_matrix_size;
 use crate::linalg;
+use crate::minimise::{Point, minimise};
 use crate::networks::{Matrix, Projection};
 use crate::patterns::Patterns;
 
@@ -174,11 +174,7 @@ mod tests {
             let mut moved = point.clone();
             moved[index] += 1e-7;
             let difference = (objective.evaluate(moved).loss - loss) / 1e-7;
-            assert!(
-                (difference - gradient[index]).abs() < 1e-4,
-                "{difference} {}",
-                gradient[index]
-            );
+            assert!((difference - gradient[index]).abs() < 1e-4, "parameter {index}");
         }
     }
 }

@@ -61,8 +61,11 @@ impl Rule {
         let floats = match self {
             Self::Hebb => neurons,
             Self::Dense(_) => count,
+            // These are the fitted matrix, the network's transpose of it, and a copy to save.
             Self::Storkey | Self::Given => 3.0 * neurons * neurons,
+            // These are two copies of the basis, and the Gram matrix with its factors.
             Self::Projection => 2.0 * rank * (neurons + 2.0 * rank),
+            // Most of this is the history of L-BFGS.
             Self::Margin => neurons * (20.0 * neurons + 4.0 * count),
         };
         (packed_bytes + size_of::<f64>() as f64 * floats) as u64

@@ -31,7 +31,7 @@ pub fn basins(
     settings: &Settings,
     observer: Observer<'_>,
 ) -> Result<Vec<Vec<Score>>> {
-    check::that(trials > 0, "there must be at least one trial")?;
+    check::at_least_one("trial", trials)?;
     let probes = memory.count().saturating_mul(noises.len()).saturating_mul(trials);
     let counter = TaskCounter::new(probes, observer);
     let score = |pattern: usize, noise: f64| {

@@ -46,10 +46,7 @@ impl Cell {
     /// # Errors
     /// If there are no neurons or no trials, or the load, noise or temperature is out of range.
     pub fn check(&self) -> Result<()> {
-        check::that(
-            self.neurons > 0 && self.trials > 0,
-            "there must be at least one neuron and one trial",
-        )?;
+        check::at_least_one("neuron and one trial", self.neurons.min(self.trials))?;
         check::non_negative("the load", self.load)?;
         check::fraction("noise", self.noise)?;
         check::non_negative("the temperature", self.settings.temperature)
@@ -98,10 +95,9 @@ impl Cell {
             let pattern = |trial: usize| (2 * trial + 1) * memory.count() / (2 * trials);
             let probe = |trial| {
                 let random = &mut stream.task(trial);
+                let index = pattern(trial);
                 let overlap =
-                    memory.probe(pattern(trial), self.noise, &self.settings, random, &|_| {
-                        counter.poll()
-                    })?;
+                    memory.probe(index, self.noise, &self.settings, random, &|_| counter.poll())?;
                 counter.finish_task()?;
                 Ok(overlap)
             };

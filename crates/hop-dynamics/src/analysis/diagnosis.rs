@@ -3,8 +3,15 @@
 use hop_core::{Patterns, Rule};
 use serde::{Deserialize, Serialize};
 
-/// Patterns whose overlaps with all the others are measured.
-const SAMPLE: usize = 64;
+/// The patterns whose overlaps with all the others are measured. So many give a steady mean.
+const SAMPLED_PATTERNS: usize = 64;
+
+/// Patterns count as correlated when they overlap by this many times chance, which random ones
+/// seldom reach.
+const CORRELATED: f64 = 1.5;
+
+/// Past this many times a rule's capacity, patterns would be lost even if they were uncorrelated.
+const OVERLOADED: f64 = 2.0;
 
 /// The main reason that patterns are unstable.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -28,21 +35,32 @@ pub enum Cause {
 
 /// Blames the load, unless the patterns are correlated and as many random ones would nearly fit.
 pub fn diagnose(patterns: &Patterns, rule: Rule) -> Cause {
-    let (count, neurons) = (patterns.count(), patterns.neurons() as f64);
+    let neurons = patterns.neurons() as f64;
+    let load = patterns.count() as f64 / neurons;
     let capacity = rule.capacity(patterns.neurons());
-    let gram_rows = patterns
-        .iter()
-        .step_by(count.div_ceil(SAMPLE))
-        .filter_map(|pattern| patterns.dots(&pattern.into()).ok());
-    let squares: Vec<f64> = gram_rows
-        .map(|row| row.iter().map(|&m| (f64::from(m) / neurons).powi(2)).sum::<f64>() - 1.0)
-        .collect();
-    let overlap =
-        (squares.iter().sum::<f64>() / (squares.len() * (count - 1).max(1)) as f64).sqrt();
-    let (load, chance) = (count as f64 / neurons, neurons.sqrt().recip());
-    if matches!(rule, Rule::Dense(_)) || (overlap > 1.5 * chance && load < 2.0 * capacity) {
+    let overlap = typical_overlap(patterns);
+    let chance = neurons.sqrt().recip();
+    let is_correlated = overlap > CORRELATED * chance;
+    let is_overloaded = load >= OVERLOADED * capacity;
+    if matches!(rule, Rule::Dense(_)) || (is_correlated && !is_overloaded) {
         Cause::Correlation { overlap, chance }
     } else {
         Cause::Load { load, capacity }
     }
+}
+
+/// The root mean square overlap between an even sample of the patterns and all the others.
+fn typical_overlap(patterns: &Patterns) -> f64 {
+    let neurons = patterns.neurons() as f64;
+    let others = (patterns.count() - 1).max(1);
+    let mut sum_of_squares = 0.0;
+    let mut pairs = 0;
+    for pattern in patterns.iter().step_by(patterns.count().div_ceil(SAMPLED_PATTERNS)) {
+        let dots = patterns.dots(&pattern.into()).expect("patterns have one length");
+        let squares: f64 = dots.iter().map(|&dot| (f64::from(dot) / neurons).powi(2)).sum();
+        // A pattern's overlap with itself is 1, and does not count.
+        sum_of_squares += squares - 1.0;
+        pairs += others;
+    }
+    (sum_of_squares / pairs as f64).sqrt()
 }

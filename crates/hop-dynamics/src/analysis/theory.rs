@@ -1,6 +1,21 @@
 //! What statistical mechanics predicts for Hebb's rule on random patterns.
 
-use std::f64::consts::PI;
+use std::f64::consts::{PI, SQRT_2};
+
+/// The most iterations. Only very near a transition does convergence take so many.
+const MAX_ITERATIONS: usize = 5000;
+
+/// The change in one iteration below which the solution is found, far below what is printed.
+const CONVERGED: f64 = 1e-9;
+
+/// An overlap that has fallen to this is on its way to zero.
+const LOST_OVERLAP: f64 = 1e-3;
+
+/// When the fields' standard deviation is this many times the temperature, `tanh` acts as a step.
+const COLD_DEVIATIONS: f64 = 20.0;
+
+/// The standard deviations that are summed on each side. The tails beyond hold 3e-12 of the fields.
+const TAIL_DEVIATIONS: f64 = 7.0;
 
 /// The overlap of the retrieval state in an infinite network, or 0 where there is none.
 ///
@@ -14,39 +29,75 @@ use std::f64::consts::PI;
 /// assert_eq!(hebb_overlap(0.15, 0.0), 0.0);
 /// ```
 pub fn hebb_overlap(load: f64, temperature: f64) -> f64 {
-    if !(load >= 0.0 && temperature >= 0.0) {
+    let is_valid = load >= 0.0 && temperature >= 0.0;
+    if !is_valid {
         return f64::NAN;
     }
-    let (mut overlap, mut crosstalk) = (1.0_f64, 1.0_f64);
-    for _ in 0..5000 {
-        let (next, order, response) = averages(overlap, (load * crosstalk).sqrt(), temperature);
-        if !(next > 1e-3 && response < 1.0) {
+    let mut overlap = 1.0;
+    // The variance of the other patterns' part of a field, for each unit of load.
+    let mut crosstalk = 1.0;
+    for _ in 0..MAX_ITERATIONS {
+        let averages = Averages::over_fields(overlap, f64::sqrt(load * crosstalk), temperature);
+        let retrieves = averages.spin > LOST_OVERLAP && averages.slope < 1.0;
+        if !retrieves {
             return 0.0;
         }
-        let next_crosstalk = order / (1.0 - response).powi(2);
-        let settled = (next - overlap).abs() + load * (next_crosstalk - crosstalk).abs() < 1e-9;
-        (overlap, crosstalk) = (next, (crosstalk + next_crosstalk) / 2.0);
-        if settled {
+        let next_crosstalk = averages.squared_spin / (1.0 - averages.slope).powi(2);
+        let change = (averages.spin - overlap).abs() + load * (next_crosstalk - crosstalk).abs();
+        overlap = averages.spin;
+        // Going only halfway damps the iteration.
+        crosstalk = (crosstalk + next_crosstalk) / 2.0;
+        if change < CONVERGED {
             break;
         }
     }
     overlap
 }
 
-/// Over normal fields: the mean spin, the mean of its square, and its mean slope.
-fn averages(mean: f64, deviation: f64, temperature: f64) -> (f64, f64, f64) {
-    let density = |z: f64| (-z * z / 2.0).exp() / (2.0 * PI).sqrt();
-    if temperature <= deviation / 20.0 {
-        let z = mean / deviation;
-        let slope = if deviation > 0.0 { 2.0 * density(z) / deviation } else { 0.0 };
-        return (libm::erf(z / 2.0_f64.sqrt()), 1.0 - temperature * slope, slope);
+/// Averages of a neuron's thermal mean spin, `tanh(field / T)`, over normally distributed fields.
+struct Averages {
+    spin: f64,
+    squared_spin: f64,
+    /// The slope of the spin by the field.
+    slope: f64,
+}
+
+impl Averages {
+    fn over_fields(mean: f64, deviation: f64, temperature: f64) -> Self {
+        if temperature <= deviation / COLD_DEVIATIONS {
+            Self::cold(mean, deviation, temperature)
+        } else {
+            Self::by_quadrature(mean, deviation, temperature)
+        }
     }
-    let step = (temperature / deviation / 2.0).min(0.5);
-    let half = (7.0 / step) as i32;
-    let (spin, square, weight) =
-        (-half..=half).map(|index| f64::from(index) * step).fold((0.0, 0.0, 0.0), |sums, z| {
-            let (spin, weight) = (((mean + deviation * z) / temperature).tanh(), density(z));
-            (sums.0 + weight * spin, sums.1 + weight * spin * spin, sums.2 + weight)
-        });
-    (spin / weight, square / weight, (1.0 - square / weight) / temperature)
+
+    /// Takes `tanh` to be a step, which gives a closed form.
+    fn cold(mean: f64, deviation: f64, temperature: f64) -> Self {
+        let z = mean / deviation;
+        let slope = if deviation > 0.0 { 2.0 * normal_density(z) / deviation } else { 0.0 };
+        Self { spin: libm::erf(z / SQRT_2), squared_spin: 1.0 - temperature * slope, slope }
+    }
+
+    fn by_quadrature(mean: f64, deviation: f64, temperature: f64) -> Self {
+        // The points are half as far apart as the narrower of `tanh` and the density is wide.
+        let spacing = (temperature / deviation).min(1.0) / 2.0;
+        let points_per_side = (TAIL_DEVIATIONS / spacing) as i32;
+        let mut spins = 0.0;
+        let mut squares = 0.0;
+        let mut weights = 0.0;
+        for point in -points_per_side..=points_per_side {
+            let z = f64::from(point) * spacing;
+            let spin = ((mean + deviation * z) / temperature).tanh();
+            let weight = normal_density(z);
+            spins += weight * spin;
+            squares += weight * spin * spin;
+            weights += weight;
+        }
+        let squared_spin = squares / weights;
+        Self { spin: spins / weights, squared_spin, slope: (1.0 - squared_spin) / temperature }
+    }
+}
+
+fn normal_density(z: f64) -> f64 {
+    (-z * z / 2.0).exp() / (2.0 * PI).sqrt()
 }

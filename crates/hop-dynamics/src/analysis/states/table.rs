@@ -108,6 +108,9 @@ impl Tabulate<'_> {
             let next = self.tie.next(network.sign(cache, spins, neuron), spin);
             bits = (bits << 1) | u32::from(next != spin);
         }
+        for neuron in network.pinned(cache, spins) {
+            bits &= !(1 << (neurons - 1 - neuron));
+        }
         bits
     }
 }

@@ -22,14 +22,14 @@ const HALVINGS: u32 = 20;
 const SUFFICIENT_GAIN: f64 = 1e-4;
 
 /// Some parameters, with the loss and its gradient there.
-pub(super) struct Point {
-    pub(super) parameters: Array1<f64>,
-    pub(super) loss: f64,
-    pub(super) gradient: Array1<f64>,
+pub(crate) struct Point {
+    pub(crate) parameters: Array1<f64>,
+    pub(crate) loss: f64,
+    pub(crate) gradient: Array1<f64>,
 }
 
 /// The parameters with the least loss that was found.
-pub(super) fn minimise(
+pub(crate) fn minimise(
     evaluate: impl Fn(Array1<f64>) -> Point,
     start: Array1<f64>,
     observer: Observer<'_>,

@@ -1,103 +1,105 @@
-use std::ops::ControlFlow;
+//! The continuous circuit.
 
-use hop_core::{Coding, Cue, Matrix, Memory, Network, Patterns, Random, Rule, Spins, State};
+use std::ops::ControlFlow;
+use std::sync::Mutex;
+
 use hop_dynamics::continuous::{Activation, Circuit, Integration, Integrator, Settled, Start};
-use hop_dynamics::{Budget, Settings, Stop, recall};
+use hop_dynamics::{
+    Budget, Coding, Cue, Error, Matrix, Memory, Network, Patterns, Random, Rule, Settings, Spins,
+    State, Status, Stop, recall,
+};
 use ndarray::{Array1, array};
 use proptest::prelude::*;
+use proptest::sample::select;
 
-use crate::{random_matrix, seeded};
+use crate::support::{bipolar, random_matrix, seeded};
 
 const ACTIVATIONS: [Activation; 3] = [Activation::Tanh, Activation::Logistic, Activation::Atan];
 
+/// Two neurons that excite each other.
+fn coupled_pair() -> Matrix {
+    bipolar(array![[0., 1.], [1., 0.]])
+}
+
+fn settle(circuit: &Circuit<'_>, start: impl Into<Start>) -> Settled {
+    circuit.settle(&start.into(), &Integration::default()).unwrap()
+}
+
 #[test]
-fn example_c() {
-    let weights = Matrix::new(array![[0., 1.], [1., 0.]].view(), Coding::Bipolar).unwrap();
-    let circuit = Circuit::new(&weights, Activation::Atan).with_gain(1.4).unwrap();
+fn example_c() -> Result<(), Error> {
+    let weights = coupled_pair();
+    let circuit = Circuit::new(&weights, Activation::Atan).with_gain(1.4)?;
     for integrator in [Integration::default().integrator, Integrator::Euler { step: 0.05 }] {
-        let settle = |start: Array1<f64>| {
-            circuit
-                .settle(&start.into(), &Integration { integrator, ..Integration::default() })
-                .unwrap()
-        };
+        let integration = Integration { integrator, ..Integration::default() };
         for sign in [1.0, -1.0] {
-            let end = settle(array![0.9, -0.2] * sign);
+            let end = circuit.settle(&(array![0.9, -0.2] * sign).into(), &integration)?;
             assert_eq!(end.stop, Stop::FixedPoint);
             assert!(end.outputs.iter().all(|output| (output - sign * 0.572873).abs() < 1e-5));
             assert!((end.energy + 0.053010).abs() < 1e-6);
         }
-        assert!(settle(array![0.5, -0.5]).outputs.iter().all(|output| output.abs() < 1e-5));
+        let saddle = circuit.settle(&array![0.5, -0.5].into(), &integration)?;
+        assert!(saddle.outputs.iter().all(|output| output.abs() < 1e-5));
     }
+    Ok(())
 }
 
 #[test]
-fn a_lone_neuron_charges_like_an_rc_circuit() {
-    let weights = Matrix::new(array![[0.]].view(), Coding::Bipolar).unwrap();
-    let circuit =
-        Circuit::new(&weights, Activation::Tanh).with_resistance(array![2.].view()).unwrap();
-    let circuit = circuit
-        .with_capacitance(array![3.].view())
-        .unwrap()
-        .with_current(array![0.25].view())
-        .unwrap();
-    let end = circuit
-        .settle(&array![0.].into(), &Integration { time: Some(4.0), ..Integration::default() })
-        .unwrap();
+fn a_lone_neuron_charges_like_an_rc_circuit() -> Result<(), Error> {
+    let weights = bipolar(array![[0.]]);
+    let circuit = Circuit::new(&weights, Activation::Tanh)
+        .with_resistance(array![2.].view())?
+        .with_capacitance(array![3.].view())?
+        .with_current(array![0.25].view())?;
+    let until_four = Integration { time: Some(4.0), ..Integration::default() };
+    let end = circuit.settle(&array![0.].into(), &until_four)?;
     assert_eq!((end.stop, end.time), (Stop::Limit, 4.0));
-    assert!((end.outputs[0].atanh() - 0.5 * (1.0 - (-4.0_f64 / 6.0).exp())).abs() < 1e-5);
+    let expected_potential = 0.5 * (1.0 - (-4.0_f64 / 6.0).exp());
+    assert!((end.outputs[0].atanh() - expected_potential).abs() < 1e-5);
+    Ok(())
 }
 
 #[test]
-fn a_stiff_circuit_rests_or_fails_but_stays_finite() {
-    let weights = Matrix::new(array![[-1.]].view(), Coding::Bipolar)
-        .unwrap()
-        .with_input(array![0.3].view())
-        .unwrap();
-    let end = |gain| {
-        Circuit::new(&weights, Activation::Tanh)
-            .with_gain(gain)
-            .unwrap()
-            .settle(&array![0.9].into(), &Integration::default())
-            .unwrap()
-    };
-    assert_eq!(end(1e3).stop, Stop::FixedPoint);
-    assert!((end(1e12).outputs[0] - 0.3).abs() < 1e-3 && end(1e12).energy.is_finite());
+fn a_stiff_circuit_rests_or_fails_but_stays_finite() -> Result<(), Error> {
+    let weights = bipolar(array![[-1.]]).with_input(array![0.3].view())?;
+    let circuit = Circuit::new(&weights, Activation::Tanh);
+    assert_eq!(settle(&circuit.clone().with_gain(1e3)?, array![0.9]).stop, Stop::FixedPoint);
+    let stiffest = settle(&circuit.with_gain(1e12)?, array![0.9]);
+    assert!((stiffest.outputs[0] - 0.3).abs() < 1e-3);
+    assert!(stiffest.energy.is_finite());
+    Ok(())
 }
 
 #[test]
-fn a_rising_gain_drives_the_outputs_to_their_rails() {
-    let weights = Matrix::new(array![[0., 1.], [1., 0.]].view(), Coding::Bipolar).unwrap();
+fn a_rising_gain_saturates_the_outputs() {
+    let weights = coupled_pair();
     let circuit = Circuit::new(&weights, Activation::Tanh).with_gain_ramp(50.0, 30.0).unwrap();
-    let end = circuit.settle(&array![0.2, 0.1].into(), &Integration::default()).unwrap();
-    assert!(end.time >= 30.0 && end.outputs.iter().all(|&output| output > 0.9999));
+    let end = settle(&circuit, array![0.2, 0.1]);
+    assert!(end.time >= 30.0);
+    assert!(end.outputs.iter().all(|&output| output > 0.9999));
 }
 
 #[test]
-fn the_default_gain_recalls_every_pairwise_rule() {
+fn the_default_gain_recalls_every_pairwise_rule() -> Result<(), Error> {
     let random = &mut Random::new(2);
-    let patterns = Patterns::random(11, 201, random).unwrap();
+    let patterns = Patterns::random(11, 201, random)?;
     for rule in [Rule::Hebb, Rule::Storkey, Rule::Projection, Rule::Margin] {
-        let memory = Memory::store(patterns.clone(), rule).unwrap();
+        let memory = Memory::store(patterns.clone(), rule)?;
         for (activation, pattern) in ACTIVATIONS.into_iter().zip(patterns.iter()) {
-            let start = Start::from_cue(
-                &Cue::from(pattern.clone()).with_noise(0.15, random).unwrap(),
-                activation,
-            );
-            let end = Circuit::for_memory(&memory, activation)
-                .unwrap()
-                .settle(&start, &Integration::default())
-                .unwrap();
+            let cue = Cue::from(pattern.clone()).with_noise(0.15, random)?;
+            let circuit = Circuit::for_memory(&memory, activation)?;
+            let end = settle(&circuit, Start::from_cue(&cue, activation));
             assert_eq!((end.state, end.stop), (pattern, Stop::FixedPoint), "{rule} {activation:?}");
         }
     }
+    Ok(())
 }
 
 #[test]
 fn a_clamped_output_stays_put_while_the_gain_rises() {
-    let weights = Matrix::new(array![[0., 1.], [1., 0.]].view(), Coding::Bipolar).unwrap();
+    let weights = coupled_pair();
     let circuit = Circuit::new(&weights, Activation::Tanh).with_gain_ramp(10.0, 5.0).unwrap();
-    let start = Start { outputs: array![0.3, 0.0], clamped: "10".parse().ok() };
-    let end = circuit.settle(&start, &Integration::default()).unwrap();
+    let start = Start { outputs: array![0.3, 0.0], clamped: Some("10".parse().unwrap()) };
+    let end = settle(&circuit, start);
     assert_eq!(end.outputs[0], 0.3);
     assert!((end.outputs[1] - 3.0_f64.tanh()).abs() < 1e-5);
     assert!((end.energy - circuit.energy_of(end.outputs.view(), end.time).unwrap()).abs() < 1e-9);
@@ -105,7 +107,7 @@ fn a_clamped_output_stays_put_while_the_gain_rises() {
 
 #[test]
 fn a_chosen_number_of_steps_is_a_limit_and_no_failure() {
-    let weights = Matrix::new(array![[0., 1.], [1., 0.]].view(), Coding::Bipolar).unwrap();
+    let weights = coupled_pair();
     let three = Integration { budget: Budget::Steps(3), ..Integration::default() };
     let end =
         Circuit::new(&weights, Activation::Tanh).settle(&array![0.3, 0.1].into(), &three).unwrap();
@@ -114,14 +116,13 @@ fn a_chosen_number_of_steps_is_a_limit_and_no_failure() {
 
 /// Example C, with weights `weight`, and with the gain that makes it the same circuit.
 fn example_c_in_units(weight: f64, resistance: f64, capacitance: Array1<f64>) -> Settled {
-    let weights = array![[0., weight], [weight, 0.]];
-    let weights = Matrix::new(weights.view(), Coding::Bipolar).unwrap();
+    let weights = bipolar(array![[0., weight], [weight, 0.]]);
     let circuit = Circuit::new(&weights, Activation::Atan)
         .with_gain(1.4 / (weight * resistance))
         .and_then(|circuit| circuit.with_resistance(array![resistance, resistance].view()))
         .and_then(|circuit| circuit.with_capacitance(capacitance.view()))
         .unwrap();
-    circuit.settle(&array![0.9, -0.6].into(), &Integration::default()).unwrap()
+    settle(&circuit, array![0.9, -0.6])
 }
 
 #[test]
@@ -156,28 +157,41 @@ proptest! {
     fn every_kind_applies_its_own_matrix(seed: u64, neurons in 30..150_usize, count in 1..25_usize) {
         let random = &mut Random::new(seed);
         let outputs = Array1::from_shape_simple_fn(neurons, || random.normal());
-        for (rule, scale) in [(Rule::Hebb, neurons as f64), (Rule::Projection, 1.0), (Rule::Storkey, 1.0)] {
+        for rule in [Rule::Hebb, Rule::Projection, Rule::Storkey] {
             let memory = Memory::store(Patterns::random(count, neurons, random)?, rule)?;
             let mut products = vec![0.0; neurons];
             memory.network().pairwise()?.apply(&outputs.to_vec(), &mut products);
-            let gaps = memory.network().weights()?.dot(&outputs) / scale - Array1::from(products);
+            let divisor = if rule == Rule::Hebb { neurons as f64 } else { 1.0 };
+            let expected = memory.network().weights()?.dot(&outputs) / divisor;
+            let gaps = expected - Array1::from(products);
             prop_assert!(gaps.iter().all(|gap| gap.abs() < 1e-10));
         }
     }
 
     #[test]
-    fn the_energy_never_rises(seed: u64, neurons in 1..12_usize, gain in 0.1..50.0, activation in prop::sample::select(&ACTIVATIONS)) {
+    fn the_energy_never_rises(
+        seed: u64,
+        neurons in 1..12_usize,
+        gain in 0.1..50.0,
+        activation in select(&ACTIVATIONS),
+    ) {
         let random = &mut Random::new(seed);
         let weights = random_matrix(neurons, true, Coding::Bipolar, random);
-        let mut constants = || Array1::from_shape_simple_fn(neurons, || 0.5 + random.unit());
-        let circuit = Circuit::new(&weights, activation).with_gain(gain)?.with_resistance(constants().view())?.with_capacitance(constants().view())?;
-        let energies = std::sync::Mutex::new(Vec::new());
-        let end = circuit.settle_observed(&(constants() - 0.5).into(), &Integration::default(), &|status| {
+        let mut draw_fractions = || Array1::from_shape_simple_fn(neurons, || random.unit());
+        let circuit = Circuit::new(&weights, activation)
+            .with_gain(gain)?
+            .with_resistance((draw_fractions() + 0.5).view())?
+            .with_capacitance((draw_fractions() + 0.5).view())?;
+        let energies = Mutex::new(Vec::new());
+        let record = |status: Status<'_>| {
             energies.lock().unwrap().push(status.moment.unwrap().energy());
             ControlFlow::Continue(())
-        })?;
+        };
+        let start = Start::from(draw_fractions());
+        let end = circuit.settle_observed(&start, &Integration::default(), &record)?;
         let energies = energies.into_inner().unwrap();
-        prop_assert!(energies.is_sorted_by(|before, after| *after <= before + 1e-5), "{energies:?}");
+        let never_rises = energies.is_sorted_by(|before, after| *after <= before + 1e-5);
+        prop_assert!(never_rises, "{energies:?}");
         prop_assert_eq!(end.stop, Stop::FixedPoint);
     }
 
@@ -185,10 +199,13 @@ proptest! {
     fn a_strict_fixed_point_has_a_stable_point_nearby(seed: u64, neurons in 2..15_usize) {
         let random = &mut Random::new(seed);
         let weights = random_matrix(neurons, true, Coding::Bipolar, random);
-        let fixed = recall(&weights, &State::random(neurons, random).into(), &Settings::default())?.state;
-        prop_assume!(weights.cache(&Spins::from(fixed.clone())).iter().all(|&field| field != 0.0));
-        let corner = fixed.to_array(Coding::Bipolar).mapv(f64::from);
-        let end = Circuit::new(&weights, Activation::Tanh).with_gain(1e3)?.settle(&(&corner * 0.99).into(), &Integration::default())?;
+        let cue = State::random(neurons, random).into();
+        let fixed_point = recall(&weights, &cue, &Settings::default())?.state;
+        let fields = weights.cache(&Spins::from(fixed_point.clone()));
+        prop_assume!(!fields.contains(&0.0));
+        let corner = fixed_point.to_array(Coding::Bipolar).mapv(f64::from);
+        let circuit = Circuit::new(&weights, Activation::Tanh).with_gain(1e3)?;
+        let end = settle(&circuit, &corner * 0.99);
         prop_assert_eq!(end.stop, Stop::FixedPoint);
         prop_assert!((end.outputs - corner).iter().all(|gap| gap.abs() < 1e-6));
     }

@@ -7,10 +7,12 @@ use std::time::Duration;
 
 use hop_dynamics::analysis::basins;
 use hop_dynamics::analysis::capacity::Cell;
+use hop_dynamics::analysis::states::StateSpace;
+use hop_dynamics::continuous::{Activation, Circuit, Integration, Integrator, Start};
 use hop_dynamics::{
-    Budget, Cue, Error, Memory, Observer, Order, Patterns, Random, Result, Rule, Settings, Spins,
-    State, Status, Stop, recall, recall_batch, recall_batch_observed, replay, store_auto_observed,
-    trace, unobserved,
+    Budget, Coding, Cue, Error, Hebb, Memory, Observer, Order, Patterns, Random, Result, Rule,
+    Settings, SoftmaxMemory, Spins, State, Status, Stop, Tie, Update, recall, recall_batch,
+    recall_batch_observed, replay, softmax, store_auto_observed, trace, unobserved,
 };
 
 const NEURONS: usize = 120;
@@ -66,6 +68,60 @@ fn every_parallel_job_reports_progress_and_can_be_cancelled() {
     assert_reports_and_cancels(|observer| {
         store_auto_observed(memory.patterns().clone(), 0, observer).map(drop)
     });
+}
+
+#[test]
+fn a_batch_of_circuits_reports_progress_and_can_be_cancelled() {
+    let memory = memory();
+    let circuit = Circuit::for_memory(&memory, Activation::Tanh).unwrap();
+    let starts: Vec<Start> =
+        random_cues(20).iter().map(|cue| Start::from_cue(cue, Activation::Tanh)).collect();
+    assert_reports_and_cancels(|observer| {
+        circuit.settle_batch_observed(&starts, &Integration::default(), observer).map(drop)
+    });
+}
+
+#[test]
+fn a_softmax_stability_check_reports_progress_and_can_be_cancelled() {
+    let patterns = Patterns::random(50, 10, &mut Random::new(0)).unwrap();
+    let memory = SoftmaxMemory::new(patterns.to_array(Coding::Binary)).unwrap();
+    let memory = memory.with_beta(1.0).unwrap();
+    assert_reports_and_cancels(|observer| softmax::stable_observed(&memory, observer).map(drop));
+}
+
+#[test]
+fn listing_states_and_attractors_can_be_cancelled() {
+    let hebb = Hebb::new(Patterns::random(3, 16, &mut Random::new(0)).unwrap());
+    for update in [Update::Async, Update::Sync] {
+        assert_reports_and_cancels(|observer| {
+            StateSpace::new(&hebb, update, Tie::Keep, observer).map(drop)
+        });
+        let space = StateSpace::new(&hebb, update, Tie::Keep, &unobserved).unwrap();
+        assert_eq!(space.attractors(&|_| ControlFlow::Break(())), Err(Error::Interrupted));
+    }
+}
+
+#[test]
+fn the_circuit_stops_for_the_same_reasons_as_discrete_runs() {
+    let memory = memory();
+    let circuit = Circuit::for_memory(&memory, Activation::Tanh).unwrap();
+    let start = Start::from_cue(&random_cues(1)[0], Activation::Tanh);
+    for integrator in [Integration::default().integrator, Integrator::Euler { step: 0.01 }] {
+        let settle = |budget, observer: Observer<'_>| {
+            let integration = Integration { integrator, budget, ..Integration::default() };
+            let end = circuit.settle_observed(&start, &integration, observer).unwrap();
+            (end.stop, end.steps)
+        };
+        assert_eq!(settle(Budget::Steps(3), &unobserved), (Stop::Limit, 3));
+        assert_eq!(settle(Budget::Time(Duration::ZERO), &unobserved), (Stop::Limit, 0));
+
+        let calls = AtomicUsize::new(0);
+        let cancel_after_two_steps = |_: Status<'_>| match calls.fetch_add(1, Ordering::Relaxed) {
+            0 | 1 => ControlFlow::Continue(()),
+            _ => ControlFlow::Break(()),
+        };
+        assert_eq!(settle(Budget::Auto, &cancel_after_two_steps), (Stop::Interrupted, 2));
+    }
 }
 
 #[test]

@@ -1,0 +1,96 @@
+//! What a model remembers about where its patterns came from.
+//!
+//! The serde form of these types is part of the model file, and must not change.
+
+use std::fmt;
+use std::str::FromStr;
+
+use hop_core::{Coding, MAX_NEURONS, check};
+use serde::{Deserialize, Serialize};
+
+/// The width and height of an image.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Size {
+    /// Pixels in a row.
+    pub width: u32,
+    /// Rows.
+    pub height: u32,
+}
+
+impl Size {
+    /// The number of pixels.
+    pub fn area(self) -> usize {
+        (self.width as usize).saturating_mul(self.height as usize)
+    }
+}
+
+impl FromStr for Size {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let expected =
+            || format!("expected WIDTHxHEIGHT, such as 64x48, with 1 to {MAX_NEURONS} pixels");
+        let (width, height) = text.split_once(['x', 'X', '×']).ok_or_else(expected)?;
+        let width = width.trim().parse().map_err(|_| expected())?;
+        let height = height.trim().parse().map_err(|_| expected())?;
+        let size = Self { width, height };
+        if (1..=MAX_NEURONS).contains(&size.area()) { Ok(size) } else { Err(expected()) }
+    }
+}
+
+impl fmt::Display for Size {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}x{}", self.width, self.height)
+    }
+}
+
+/// What the neurons stand for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Form {
+    /// Plain values.
+    #[default]
+    Vector,
+    /// Pixels, row by row.
+    Image {
+        /// The size of each pattern.
+        size: Size,
+        /// Whether images of other sizes are scaled to it, rather than refused.
+        resize: bool,
+    },
+    /// The bits of UTF-8 text.
+    Words,
+}
+
+impl Form {
+    /// The size, for images.
+    pub fn size(self) -> Option<Size> {
+        if let Self::Image { size, .. } = self { Some(size) } else { None }
+    }
+}
+
+/// The labels of stored patterns, and how to prepare a cue the way they were prepared.
+#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
+pub struct Catalog {
+    /// One label a pattern.
+    pub labels: Vec<String>,
+    /// What the neurons stand for.
+    pub form: Form,
+    /// The coding in which states are written out.
+    pub coding: Coding,
+    /// The threshold that was asked for, if one was.
+    pub threshold: Option<f64>,
+    /// Whether the rule, or softmax's β, was chosen from the patterns, and is chosen anew when more are added.
+    pub automatic: bool,
+}
+
+impl Catalog {
+    /// Requires a label for each of `count` patterns, and a pixel of an image for each neuron.
+    pub(crate) fn check(&self, count: usize, neurons: usize) -> hop_core::Result<()> {
+        check::size("labels", count, self.labels.len())?;
+        match self.form.size() {
+            Some(size) => check::size("pixels", neurons, size.area()),
+            None => Ok(()),
+        }
+    }
+}

@@ -85,12 +85,13 @@ impl Sparse {
             let in_quarters = terms.all(|term| ties::is_whole(term / QUARTER));
             Ok(ties::tolerance(bound, in_quarters.then_some(QUARTER)))
         };
-        network.tolerances = network.reaches().enumerate().map(tolerance).collect::<Result<_>>()?;
+        network.tolerances =
+            network.field_bounds().enumerate().map(tolerance).collect::<Result<_>>()?;
         Ok(network)
     }
 
     /// For each neuron, the most that its field can be in size.
-    pub fn reaches(&self) -> impl Iterator<Item = f64> + '_ {
+    pub fn field_bounds(&self) -> impl Iterator<Item = f64> + '_ {
         let weight_sizes = |neuron| self.sum_over_row(neuron, |_, weight| weight.abs());
         (0..self.neurons()).map(move |neuron| self.biases[neuron].abs() + weight_sizes(neuron))
     }

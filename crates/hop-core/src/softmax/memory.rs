@@ -4,7 +4,7 @@ use fearless_simd::Level;
 use ndarray::{Array1, Array2, ArrayView1, ArrayView2};
 
 use super::separation::least_distance;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::random::Random;
 use crate::{check, kernels};
 
@@ -45,19 +45,25 @@ impl SoftmaxMemory {
     /// Stores one pattern a row, with a β at which every pattern is a fixed point.
     ///
     /// # Errors
-    /// [`Error::Empty`](crate::Error::Empty) or [`Error::NotFinite`](crate::Error::NotFinite).
+    /// [`Error::Empty`] or [`Error::NotFinite`].
     pub fn new(mut patterns: Array2<f32>) -> Result<Self> {
         check::at_least_one("pattern, with at least one entry", patterns.len())?;
         check::finite("a pattern's entry", patterns.iter().map(|&value| value.into()))?;
         if !patterns.is_standard_layout() {
             patterns = patterns.as_standard_layout().into_owned();
         }
+        let entries = patterns.as_slice().expect("the patterns are stored row by row");
         let mut smallest_value = f32::MAX;
         let mut largest_value = f32::MIN;
-        patterns.for_each(|&value| {
-            smallest_value = smallest_value.min(value);
-            largest_value = largest_value.max(value);
-        });
+        for &value in entries {
+            // No value is NaN, so these comparisons do the work of `min` and `max` in less time.
+            if value < smallest_value {
+                smallest_value = value;
+            }
+            if value > largest_value {
+                largest_value = value;
+            }
+        }
         // If all patterns are equal, any β will do.
         let distance = least_distance(patterns.view()).unwrap_or(1.0);
         let beta = 2.0 * SEPARATION / distance.powi(2);
@@ -67,7 +73,7 @@ impl SoftmaxMemory {
     /// Sets the inverse temperature. At a low β, near patterns merge into one attractor.
     ///
     /// # Errors
-    /// [`Error::OutOfRange`](crate::Error::OutOfRange) unless β is finite and above 0.
+    /// [`Error::OutOfRange`] unless β is finite and above 0.
     pub fn with_beta(self, beta: f64) -> Result<Self> {
         check::positive("beta", beta)?;
         Ok(Self { beta, ..self })
@@ -96,12 +102,13 @@ impl SoftmaxMemory {
     /// The squared distance from a state to each pattern, over the state's known entries.
     ///
     /// # Errors
-    /// [`Error::Size`](crate::Error::Size) for a state of another length, and
-    /// [`Error::OutOfRange`](crate::Error::OutOfRange) for an infinite entry.
+    /// [`Error::Size`] for a state of another length, and
+    /// [`Error::OutOfRange`] for an infinite entry.
     pub fn squared_distances(&self, state: ArrayView1<'_, f32>) -> Result<Array1<f64>> {
         check::size("entries in the state", self.patterns.ncols(), state.len())?;
-        for &entry in state {
-            check::in_range("a state's entries", entry.into(), "finite", !entry.is_infinite())?;
+        if let Some(&entry) = state.iter().find(|entry| entry.is_infinite()) {
+            let what = "a state's entries".into();
+            return Err(Error::OutOfRange { what, range: "finite", found: entry.into() });
         }
         let state = state.to_vec();
         let level = Level::new();
@@ -134,7 +141,7 @@ impl SoftmaxMemory {
     /// Redraws exactly `round(share · K)` of the K known entries, uniformly over the stored range.
     ///
     /// # Errors
-    /// [`Error::OutOfRange`](crate::Error::OutOfRange) unless the share is from 0 to 1.
+    /// [`Error::OutOfRange`] unless the share is from 0 to 1.
     pub fn with_noise(
         &self,
         mut cue: Array1<f32>,

@@ -5,14 +5,14 @@
 //! cluster of projections that cannot be told apart is projected again, from its own first
 //! pattern and onto a new line.
 
-use ndarray::{Array1, ArrayView2, Zip};
+use ndarray::{Array1, ArrayView2, aview1};
 
 use crate::random::Random;
 
 /// The share of a gap between projections that may be rounding error.
 const GAP_ERROR: f64 = 0.1;
 
-/// A distance that any two different patterns have at least nine tenths of, if there are two.
+/// No two different patterns are closer than nine tenths of this. It is `None` if all are equal.
 pub(super) fn least_distance(patterns: ArrayView2<'_, f32>) -> Option<f64> {
     let mut random = Random::new(0);
     let mut least = f64::INFINITY;
@@ -56,15 +56,16 @@ impl Line {
     fn through(patterns: ArrayView2<'_, f32>, cluster: &[usize], random: &mut Random) -> Self {
         let entries = patterns.ncols();
         let direction = Array1::from_shape_fn(entries, |_| random.normal());
-        let origin = patterns.row(cluster[0]).mapv(f64::from);
-        let mut offset = Array1::zeros(entries);
+        let row = |index| patterns.row(index).to_slice().expect("patterns are stored row by row");
+        let origin = row(cluster[0]);
+        let mut offset = vec![0.0; entries];
         let mut squared_radius: f64 = 0.0;
         let mut points = Vec::with_capacity(cluster.len());
         for &pattern in cluster {
-            Zip::from(&mut offset)
-                .and(patterns.row(pattern))
-                .and(&origin)
-                .for_each(|offset, &value, &origin| *offset = f64::from(value) - origin);
+            for ((offset, &value), &origin) in offset.iter_mut().zip(row(pattern)).zip(origin) {
+                *offset = f64::from(value) - f64::from(origin);
+            }
+            let offset = aview1(&offset);
             squared_radius = squared_radius.max(offset.dot(&offset));
             points.push(Point { pattern, position: offset.dot(&direction) });
         }

@@ -45,7 +45,7 @@ pub(crate) struct Scale {
 
 impl Scale {
     pub(crate) fn of(network: &Sparse) -> Self {
-        let bounds: Vec<f64> = network.reaches().collect();
+        let bounds: Vec<f64> = network.field_bounds().collect();
         let largest_field = bounds.iter().copied().fold(0.0, f64::max);
         let common_unit = common_unit(network, largest_field / LARGEST_WHOLE_FIELD);
         let unit = match common_unit {

@@ -13,8 +13,9 @@ use crate::storage::Storage;
 /// The most weights that are built to find a BAM's bound on energy. They take 128 MiB.
 const MAX_WEIGHTS_FOR_BOUND: usize = 1 << 24;
 
-/// The matrices that the test for semidefinite weights holds: theirs, a copy and its factor.
-const MATRICES_TO_FACTORISE: u64 = 3;
+/// The matrices that the test for semidefinite weights holds at once: theirs, the
+/// eigenvalue solver's copy, its workspace and its eigenvectors.
+const MATRICES_TO_FACTORISE: u64 = 6;
 
 /// What a model holds, and what is guaranteed to converge.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -132,7 +133,7 @@ impl Model {
         Ok(description)
     }
 
-    /// About how many bytes [`Model::describe`] takes, beyond the model.
+    /// About how many bytes [`Model::describe`] takes.
     pub fn bytes_to_describe(&self) -> u64 {
         match self {
             Self::Bam(..) if self.has_small_matrix() => self.bytes_of_weights(),

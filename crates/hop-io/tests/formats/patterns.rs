@@ -181,7 +181,7 @@ fn folders_are_read_in_natural_order_and_mixed_sizes_need_a_size() {
     );
     assert_refused(
         bits(files.write("huge.pgm", "P5 60000 60000 255 "), Options::default()),
-        "--max-memory",
+        "of memory, past the limit of 8.0 GB",
     );
 }
 

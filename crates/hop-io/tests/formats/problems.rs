@@ -214,7 +214,7 @@ fn a_bad_qubo_is_refused() {
         ("p.sparse", "2 1\n1 2 inf", "finite"),
         ("p.sparse", "2 1\n1 2", "line 2"),
         ("p.sparse", "99999999999 1\n1 2 1", "limit"),
-        ("p.coo", "0 60000000 1", "--max-memory"),
+        ("p.coo", "0 60000000 1", "of memory, past the limit of 8.0 GB"),
     ];
     cases.into_iter().for_each(|(name, text, cause)| assert_refused(model(name, text), cause));
 }

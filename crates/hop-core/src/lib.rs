@@ -45,7 +45,7 @@ pub use error::{Error, Result};
 pub use limits::{MAX_MATRIX_NEURONS, MAX_NEURONS, MemoryLimit};
 pub use memory::Memory;
 pub use ndarray;
-pub use network::{Guarantee, Network, NetworkJob, Pairwise, Signs};
+pub use network::{Cached, Guarantee, Network, NetworkJob, Pairwise, Signs};
 pub use networks::{AnyNetwork, Dense, Hebb, Interaction, Matrix, Projection, Sparse};
 pub use patterns::Patterns;
 pub use random::Random;

@@ -25,6 +25,7 @@ use crate::{check, kernels};
 ///   asynchronous update raises the energy. A matrix owes this only if it is symmetric with a zero
 ///   diagonal.
 /// - At zero temperature a neuron follows its field, unless it is [`pinned`](Network::pinned).
+/// - The methods for batches change only the speed: a run ends the same alone and in any batch.
 pub trait Network: Sync {
     /// What the kind remembers about the current spins.
     type Cache: Send + Sync;
@@ -92,6 +93,28 @@ pub trait Network: Sync {
         *cache = self.cache(spins);
     }
 
+    /// The most runs that gain from taking their sweeps in step, so that weights are read once for all.
+    fn batch_size(&self) -> usize {
+        1
+    }
+
+    /// [`Network::cache`] for each run of a batch.
+    fn caches(&self, batch: &[&Spins]) -> Vec<Self::Cache> {
+        batch.iter().map(|spins| self.cache(spins)).collect()
+    }
+
+    /// [`Network::rebuild`] for the runs of a batch in which a sweep has changed many neurons.
+    fn rebuild_batch(&self, batch: &mut [Cached<'_, Self::Cache>]) {
+        for run in batch {
+            self.rebuild(run.cache, run.spins, 0..self.neurons());
+        }
+    }
+
+    /// [`Network::energy`] for each run of a batch.
+    fn energies(&self, batch: &[Cached<'_, Self::Cache>]) -> Vec<f64> {
+        batch.iter().map(|run| self.energy(run.cache, run.spins)).collect()
+    }
+
     /// The `k` in `P(high) = 1 / (1 + exp(-k · field / T))`.
     fn thermal_gain(&self) -> f64 {
         2.0
@@ -154,6 +177,15 @@ pub trait Network: Sync {
     {
         job.run(self)
     }
+}
+
+/// One run of a batch: its spins, and their cache.
+#[derive(Debug)]
+pub struct Cached<'a, Cache> {
+    /// The cache.
+    pub cache: &'a mut Cache,
+    /// The spins.
+    pub spins: &'a Spins,
 }
 
 /// Work that is written once for every kind of network, for [`Network::dispatch`].

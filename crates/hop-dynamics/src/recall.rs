@@ -2,7 +2,8 @@
 
 use hop_core::{Cue, Network, NetworkJob, Observer, Result, unobserved};
 
-use crate::batch::run_batch;
+use crate::batch::run_in_groups;
+use crate::lockstep::recall_in_step;
 use crate::relaxation::{Recall, Relaxation};
 use crate::run::run;
 use crate::settings::Settings;
@@ -47,9 +48,26 @@ pub fn recall_batch_observed(
     settings: &Settings,
     observer: Observer<'_>,
 ) -> Result<Vec<Recall>> {
-    run_batch(cues.len(), observer, |task, observer| {
-        recall_task(network, &cues[task], settings, task, observer)
-    })
+    network.dispatch(RecallBatch { cues, settings, observer })
+}
+
+struct RecallBatch<'a> {
+    cues: &'a [Cue],
+    settings: &'a Settings,
+    observer: Observer<'a>,
+}
+
+impl NetworkJob for RecallBatch<'_> {
+    type Output = Result<Vec<Recall>>;
+
+    fn run<N: Network>(self, network: &N) -> Self::Output {
+        let Self { cues, settings, observer } = self;
+        // A limit of time is for each run, so such runs cannot share their time.
+        let group_size = if settings.budget.time().is_some() { 1 } else { network.batch_size() };
+        run_in_groups(cues.len(), group_size, observer, |tasks, counter| {
+            recall_in_step(network, &cues[tasks.clone()], settings, tasks.start, counter)
+        })
+    }
 }
 
 /// Runs a cue with the random choices of this task number.

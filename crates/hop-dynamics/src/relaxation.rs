@@ -54,7 +54,7 @@ pub struct Recall {
 /// # Ok::<(), hop_dynamics::Error>(())
 /// ```
 pub struct Relaxation<'a, N: Network> {
-    sweeper: Sweeper<'a, N>,
+    pub(crate) sweeper: Sweeper<'a, N>,
     layers: Vec<Range<usize>>,
     history: History,
     period: Option<u64>,
@@ -69,18 +69,28 @@ impl<'a, N: Network> Relaxation<'a, N> {
     /// # Errors
     /// If the cue is not as long as the network, or the temperature is negative or not finite.
     pub fn new(network: &'a N, cue: &Cue, settings: &Settings, task: usize) -> Result<Self> {
-        check::size("neurons in the cue", network.neurons(), cue.neurons())?;
-        check::non_negative("the temperature", settings.temperature)?;
+        check_start(network, cue, settings)?;
+        Ok(Self::with_cache(network, cue, network.cache(cue.spins()), settings, task))
+    }
+
+    /// [`Relaxation::new`] for a start that has been checked, and whose cache is built.
+    pub(crate) fn with_cache(
+        network: &'a N,
+        cue: &Cue,
+        cache: N::Cache,
+        settings: &Settings,
+        task: usize,
+    ) -> Self {
         let random = Random::new(settings.seed).task(task);
         let all_neurons = 0..network.neurons();
-        Ok(Self {
-            sweeper: Sweeper::new(network, cue, settings, random),
+        Self {
+            sweeper: Sweeper::new(network, cue, cache, settings, random),
             layers: vec![all_neurons],
             history: History::default(),
             period: None,
             sweeps: 0,
             has_moved: false,
-        })
+        }
     }
 
     /// Makes each sweep update these ranges of neurons, one after the other.
@@ -112,11 +122,15 @@ impl<'a, N: Network> Relaxation<'a, N> {
     /// The result of a run that has stopped. Neurons that are still unknown end low.
     pub fn finish(mut self, summary: Summary) -> Recall {
         self.sweeper.lower_unknown();
+        self.result(summary, self.energy())
+    }
+
+    pub(crate) fn result(&self, summary: Summary, energy: f64) -> Recall {
         Recall {
             state: self.spins().state().clone(),
             stop: summary.stop,
             period: self.period,
-            energy: self.energy(),
+            energy,
             sweeps: summary.steps,
             flips: self.sweeper.flips(),
         }
@@ -136,10 +150,9 @@ impl<'a, N: Network> Relaxation<'a, N> {
             }
         }
     }
-}
 
-impl<N: Network> Process for Relaxation<'_, N> {
-    fn step(&mut self, progress: Progress) -> Option<Stop> {
+    /// [`Process::step`], which may leave the cache stale.
+    pub(crate) fn sweep(&mut self, progress: Progress) -> Option<Stop> {
         // A state that comes back proves a cycle only if every sweep since was deterministic.
         let is_deterministic = self.sweeper.is_deterministic();
         let is_first = progress.steps == 0;
@@ -169,6 +182,19 @@ impl<N: Network> Process for Relaxation<'_, N> {
             self.period = self.history.revisit(self.sweeper.spins());
         }
         self.period.is_some().then_some(Stop::Cycle)
+    }
+}
+
+pub(crate) fn check_start(network: &impl Network, cue: &Cue, settings: &Settings) -> Result<()> {
+    check::size("neurons in the cue", network.neurons(), cue.neurons())?;
+    check::non_negative("the temperature", settings.temperature)
+}
+
+impl<N: Network> Process for Relaxation<'_, N> {
+    fn step(&mut self, progress: Progress) -> Option<Stop> {
+        let stop = self.sweep(progress);
+        self.sweeper.refresh();
+        stop
     }
 
     fn auto_steps(&self) -> u64 {

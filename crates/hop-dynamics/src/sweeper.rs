@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use fearless_simd::{Level, Simd, dispatch};
 use fearless_simd_macros::simd;
-use hop_core::{Cue, Network, Random, Signs, Spins, State};
+use hop_core::{Cached, Cue, Network, Random, Signs, Spins, State};
 use rayon::prelude::*;
 
 use crate::settings::{Order, Settings, Update};
@@ -35,6 +35,8 @@ pub(crate) struct Sweeper<'a, N: Network> {
     /// The last random order in which neurons were visited.
     permutation: Vec<u32>,
     flips: u64,
+    /// The neurons whose changes the cache has yet to follow. A batch rebuilds such caches together.
+    stale: Option<Range<usize>>,
 }
 
 /// The neurons of a range that are about to change.
@@ -44,11 +46,17 @@ struct Changes {
 }
 
 impl<'a, N: Network> Sweeper<'a, N> {
-    /// Starts at a cue, which must be as long as the network.
-    pub(crate) fn new(network: &'a N, cue: &Cue, settings: &Settings, random: Random) -> Self {
+    /// Starts at a cue, which must be as long as the network, and with the cache of its spins.
+    pub(crate) fn new(
+        network: &'a N,
+        cue: &Cue,
+        cache: N::Cache,
+        settings: &Settings,
+        random: Random,
+    ) -> Self {
         Self {
             network,
-            cache: network.cache(cue.spins()),
+            cache,
             spins: cue.spins().clone(),
             clamped: cue.clamped().clone(),
             any_clamped: cue.clamped().any(),
@@ -56,6 +64,7 @@ impl<'a, N: Network> Sweeper<'a, N> {
             random,
             permutation: Vec::new(),
             flips: 0,
+            stale: None,
         }
     }
 
@@ -65,6 +74,26 @@ impl<'a, N: Network> Sweeper<'a, N> {
 
     pub(crate) fn energy(&self) -> f64 {
         self.network.energy(&self.cache, &self.spins)
+    }
+
+    pub(crate) fn cached(&mut self) -> Cached<'_, N::Cache> {
+        Cached { cache: &mut self.cache, spins: &self.spins }
+    }
+
+    pub(crate) fn is_stale(&self) -> bool {
+        self.stale.is_some()
+    }
+
+    /// Hands over a stale cache, which the caller must rebuild.
+    pub(crate) fn take_stale(&mut self) -> Option<Cached<'_, N::Cache>> {
+        self.stale.take().map(|_| self.cached())
+    }
+
+    /// Rebuilds the cache if it is stale.
+    pub(crate) fn refresh(&mut self) {
+        if let Some(changed) = self.stale.take() {
+            self.network.rebuild(&mut self.cache, &self.spins, changed);
+        }
     }
 
     pub(crate) fn flips(&self) -> u64 {
@@ -95,8 +124,9 @@ impl<'a, N: Network> Sweeper<'a, N> {
         }
     }
 
-    /// Updates each neuron of a layer once.
+    /// Updates each neuron of a layer once. This may leave the cache stale.
     pub(crate) fn sweep(&mut self, layer: Range<usize>) {
+        self.refresh();
         match (self.settings.update, self.settings.order) {
             (Update::Sync, _) => self.sweep_synchronously(layer),
             (Update::Async, Order::Cyclic) => self.sweep_cyclically(layer),
@@ -106,9 +136,11 @@ impl<'a, N: Network> Sweeper<'a, N> {
 
     /// Sets every neuron that is still unknown low.
     pub(crate) fn lower_unknown(&mut self) {
+        self.refresh();
         let unknown = self.spins.known().inverse();
         let neurons = unknown.len();
         self.apply(0..neurons, &Changes { rising: State::low(neurons), falling: unknown });
+        self.refresh();
     }
 
     fn sweep_randomly(&mut self, layer: Range<usize>) {
@@ -259,12 +291,12 @@ impl<'a, N: Network> Sweeper<'a, N> {
         }
     }
 
-    /// Makes the changes, and updates the cache in whichever way is cheaper.
+    /// Makes the changes, and leaves the cache stale if it is cheaper to rebuild than to shift.
     fn apply(&mut self, range: Range<usize>, changes: &Changes) {
         let count = changes.rising.count_ones() + changes.falling.count_ones();
         if count > self.network.rebuild_cost() {
             self.spins.apply(range.start, &changes.rising, &changes.falling);
-            self.network.rebuild(&mut self.cache, &self.spins, range);
+            self.stale = Some(range);
             self.flips += count as u64;
             return;
         }

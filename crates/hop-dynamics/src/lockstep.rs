@@ -1,0 +1,81 @@
+//! Runs that take their sweeps in step, so that the network can work on their caches together.
+
+use std::ops::ControlFlow;
+
+use hop_core::{Cue, Error, Network, Result, TaskCounter};
+
+use crate::relaxation::{Recall, Relaxation, check_start};
+use crate::run::{Process, RunControl, Stop, Summary};
+use crate::settings::Settings;
+
+/// Gives each cue the run that it would have alone, as the task `first_task` plus its index.
+pub(crate) fn recall_in_step<N: Network>(
+    network: &N,
+    cues: &[Cue],
+    settings: &Settings,
+    first_task: usize,
+    counter: &TaskCounter<'_>,
+) -> Result<Vec<Recall>> {
+    for cue in cues {
+        check_start(network, cue, settings)?;
+    }
+    let poll = |_: hop_core::Status<'_>| counter.poll();
+    let starts: Vec<_> = cues.iter().map(Cue::spins).collect();
+    let mut runs = Vec::with_capacity(cues.len());
+    for ((task, cue), cache) in (first_task..).zip(cues).zip(network.caches(&starts)) {
+        let relaxation = Relaxation::with_cache(network, cue, cache, settings, task);
+        let control = RunControl::start(settings.budget, relaxation.auto_steps(), &poll);
+        runs.push(Run { relaxation, control, stop: None });
+    }
+
+    let mut running: Vec<_> = runs.iter_mut().collect();
+    while !running.is_empty() {
+        for run in &mut running {
+            run.advance(counter)?;
+        }
+        let sweepers = running.iter_mut().map(|run| &mut run.relaxation.sweeper);
+        let mut stale: Vec<_> = sweepers.filter_map(|sweeper| sweeper.take_stale()).collect();
+        if !stale.is_empty() {
+            network.rebuild_batch(&mut stale);
+        }
+        running.retain(|run| run.stop.is_none());
+    }
+
+    let mut ends = Vec::with_capacity(runs.len());
+    for run in &mut runs {
+        run.relaxation.sweeper.lower_unknown();
+        ends.push(run.relaxation.sweeper.cached());
+    }
+    let energies = network.energies(&ends);
+    Ok(runs.iter().zip(energies).map(|(run, energy)| run.result(energy)).collect())
+}
+
+struct Run<'a, N: Network> {
+    relaxation: Relaxation<'a, N>,
+    control: RunControl<'a>,
+    stop: Option<Stop>,
+}
+
+impl<N: Network> Run<'_, N> {
+    /// Sweeps until the run stops, or waits for its cache to be rebuilt.
+    fn advance(&mut self, counter: &TaskCounter<'_>) -> Result<()> {
+        let mut ended = None;
+        loop {
+            match self.control.check(ended, |_, _| counter.poll()) {
+                ControlFlow::Break(Stop::Interrupted) => return Err(Error::Interrupted),
+                ControlFlow::Break(stop) => {
+                    self.stop = Some(stop);
+                    return counter.finish_task();
+                }
+                ControlFlow::Continue(_) if self.relaxation.sweeper.is_stale() => return Ok(()),
+                ControlFlow::Continue(progress) => ended = self.relaxation.sweep(progress),
+            }
+            self.control.count_step();
+        }
+    }
+
+    fn result(&self, energy: f64) -> Recall {
+        let stop = self.stop.expect("every run has stopped");
+        self.relaxation.result(Summary { stop, steps: self.control.steps() }, energy)
+    }
+}

@@ -5,7 +5,8 @@ use std::ops::Range;
 use fearless_simd::Level;
 use rayon::prelude::*;
 
-use crate::kernels::{PARALLEL_WORK, Strip, Tables};
+use crate::kernels::{PARALLEL_WORK, Real, Strip, Tables};
+use crate::linalg;
 use crate::patterns::Patterns;
 
 /// The words of patterns that are worth a task of their own to transpose: about 0.1 ms.
@@ -107,6 +108,40 @@ impl PatternBank {
     pub fn shift_overlaps(&self, overlaps: &mut [i32], neuron: usize, change: i8) {
         for (spin, overlap) in self.spins_of(neuron).zip(overlaps) {
             *overlap += spin * i32::from(change);
+        }
+    }
+
+    /// The overlap `ξ·v` of each pattern with a real vector.
+    pub(crate) fn real_overlaps<T: Real>(&self, vector: &[T]) -> Vec<T> {
+        let mut overlaps = vec![T::default(); self.count];
+        let rows = |pattern, index| self.patterns.row(pattern)[index];
+        linalg::signs_times_vector(rows, vector, &mut overlaps);
+        overlaps
+    }
+
+    /// Replaces each entry of a vector by `merge(neuron, Σ_μ ξ_iμ m_μ, entry)`, for real `m`.
+    pub(crate) fn combine_reals<T: Real>(
+        &self,
+        coefficients: &[T],
+        vector: &mut [T],
+        merge: impl Fn(usize, T, T) -> T,
+    ) {
+        let mut sums = vec![T::default(); vector.len()];
+        let columns = |neuron, index| self.column_word(neuron, index);
+        linalg::signs_times_vector(columns, coefficients, &mut sums);
+        for (neuron, (entry, sum)) in vector.iter_mut().zip(sums).enumerate() {
+            *entry = merge(neuron, sum, *entry);
+        }
+    }
+
+    /// A neuron's bits in the 64 patterns from `64 · index` on. Those past the last pattern are arbitrary.
+    #[inline]
+    pub(crate) fn column_word(&self, neuron: usize, index: usize) -> u64 {
+        let quarters = &self.columns[neuron * self.count.div_ceil(16) + 4 * index..];
+        let join = |word: u64, &quarter: &u16| (word << 16) | u64::from(quarter);
+        match quarters.first_chunk::<4>() {
+            Some(four) => four.iter().rev().fold(0, join),
+            None => quarters.iter().rev().fold(0, join),
         }
     }
 

@@ -1,8 +1,10 @@
 //! States in which some neurons are unknown or clamped.
 
+use std::array::from_fn;
 use std::ops::Range;
 
 use crate::check;
+use crate::coding::Coding;
 use crate::error::Result;
 use crate::random::Random;
 use crate::state::State;
@@ -47,6 +49,25 @@ impl Spins {
     /// Which neurons are known to be low.
     pub fn known_low(&self) -> State {
         self.known.zip_with(&self.high, |known, high| known & !high)
+    }
+
+    /// What each neuron contributes to a field.
+    pub(crate) fn levels(&self, coding: Coding) -> Vec<f64> {
+        let low = f64::from(coding.value(false));
+        let level = |nibble: usize, bit: usize| if (nibble >> bit) & 1 == 1 { 1.0 } else { low };
+        let table: [[f64; 4]; 16] = from_fn(|nibble| from_fn(|bit| level(nibble, bit)));
+        let words = self.high.words();
+        let nibble = |index: usize| (words[index / 16] >> (4 * (index % 16))) as usize % 16;
+        let fours: Vec<_> =
+            (0..self.high.len().div_ceil(4)).map(|index| table[nibble(index)]).collect();
+        let mut levels = fours.into_flattened();
+        levels.truncate(self.high.len());
+        if !self.known.all() {
+            for neuron in self.known.inverse().ones() {
+                levels[neuron] = 0.0;
+            }
+        }
+        levels
     }
 
     /// A copy of these neurons.

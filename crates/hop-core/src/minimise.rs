@@ -3,7 +3,7 @@
 use lbfgs::Lbfgs;
 use ndarray::Array1;
 
-use crate::control::{Observer, checkpoint};
+use crate::control::{Observer, Status};
 use crate::error::Result;
 
 /// The most iterations, which bounds the time of a fit that is still creeping down.
@@ -28,17 +28,19 @@ pub(crate) struct Point {
     pub(crate) gradient: Array1<f64>,
 }
 
-/// The parameters with the least loss that was found.
+/// The parameters with the least loss that was found. The objective gets an observer to poll.
 pub(crate) fn minimise(
-    evaluate: impl Fn(Array1<f64>) -> Point,
+    objective: impl Fn(Array1<f64>, Observer<'_>) -> Result<Point>,
     start: Array1<f64>,
     observer: Observer<'_>,
 ) -> Result<Array1<f64>> {
-    let mut point = evaluate(start);
+    let evaluate = |parameters, iteration: usize| {
+        objective(parameters, &|_| observer(Status::new(iteration as f64 / ITERATIONS as f64)))
+    };
+    let mut point = evaluate(start, 0)?;
     // At a low load the start points the right way, and is only too short.
     while point.loss >= CONVERGED {
-        checkpoint(observer, 0.0)?;
-        let doubled = evaluate(&point.parameters * 2.0);
+        let doubled = evaluate(&point.parameters * 2.0, 0)?;
         if doubled.loss < point.loss {
             point = doubled;
         } else {
@@ -50,11 +52,11 @@ pub(crate) fn minimise(
         if point.loss < CONVERGED {
             break;
         }
-        checkpoint(observer, iteration as f64 / ITERATIONS as f64)?;
         let mut ascent = point.gradient.to_vec();
         curvature.update_hessian(&ascent, &point.parameters.to_vec());
         curvature.apply_hessian(&mut ascent);
-        let Some(next) = line_search(&evaluate, &point, &ascent.into(), iteration == 0) else {
+        let evaluate_now = |parameters| evaluate(parameters, iteration);
+        let Some(next) = line_search(evaluate_now, &point, &ascent.into(), iteration == 0)? else {
             break;
         };
         let gain = point.loss - next.loss;
@@ -68,20 +70,20 @@ pub(crate) fn minimise(
 
 /// The first of ever shorter steps against `ascent` that gains enough.
 fn line_search(
-    evaluate: impl Fn(Array1<f64>) -> Point,
+    evaluate: impl Fn(Array1<f64>) -> Result<Point>,
     from: &Point,
     ascent: &Array1<f64>,
     is_first_step: bool,
-) -> Option<Point> {
+) -> Result<Option<Point>> {
     let slope = ascent.dot(&from.gradient);
     // The first direction is the bare gradient, whose length says nothing about the curvature.
     let mut length = if is_first_step { slope.sqrt().recip().min(1.0) } else { 1.0 };
     for _ in 0..HALVINGS {
-        let candidate = evaluate(&from.parameters - ascent * length);
+        let candidate = evaluate(&from.parameters - ascent * length)?;
         if candidate.loss < from.loss - SUFFICIENT_GAIN * length * slope.abs() {
-            return Some(candidate);
+            return Ok(Some(candidate));
         }
         length /= 2.0;
     }
-    None
+    Ok(None)
 }

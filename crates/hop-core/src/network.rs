@@ -6,6 +6,7 @@ use std::ops::Range;
 use fearless_simd::Level;
 use serde::{Deserialize, Serialize};
 
+use crate::control::Observer;
 use crate::cue::Spins;
 use crate::error::{Error, Result};
 use crate::state::State;
@@ -91,6 +92,14 @@ pub trait Network: Sync {
     /// Updates the cache after any neurons in `changed` have changed.
     fn rebuild(&self, cache: &mut Self::Cache, spins: &Spins, _changed: Range<usize>) {
         *cache = self.cache(spins);
+    }
+
+    /// Builds whatever pays only for a batch of this many cues.
+    ///
+    /// # Errors
+    /// [`Error::Interrupted`] if the observer cancels.
+    fn prepare_batch(&self, _cues: usize, _observer: Observer<'_>) -> Result<()> {
+        Ok(())
     }
 
     /// The most runs that gain from taking their sweeps in step, so that weights are read once for all.
@@ -267,6 +276,13 @@ pub trait Pairwise: Sync {
 
     /// Writes `W · outputs` to `products`. Both have one entry a neuron.
     fn apply(&self, outputs: &[f64], products: &mut [f64]);
+
+    /// [`Pairwise::apply`] for several vectors, with the very same results. Some kinds take eight at once.
+    fn apply_batch(&self, outputs: &[&[f64]], products: &mut [&mut [f64]]) {
+        for (outputs, products) in outputs.iter().zip(products) {
+            self.apply(outputs, products);
+        }
+    }
 
     /// The external input of a neuron, less its threshold.
     fn bias(&self, _neuron: usize) -> f64 {

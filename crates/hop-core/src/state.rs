@@ -145,6 +145,11 @@ impl State {
         self.words.iter().any(|&word| word != 0)
     }
 
+    /// Whether every neuron is high.
+    pub fn all(&self) -> bool {
+        self.count_ones() == self.len
+    }
+
     /// Every neuron flipped.
     pub fn inverse(&self) -> Self {
         Self::from_words(self.words.iter().map(|word| !word).collect(), self.len)

@@ -62,6 +62,7 @@ impl NetworkJob for RecallBatch<'_> {
 
     fn run<N: Network>(self, network: &N) -> Self::Output {
         let Self { cues, settings, observer } = self;
+        network.prepare_batch(cues.len(), observer)?;
         // A limit of time is for each run, so such runs cannot share their time.
         let group_size = if settings.budget.time().is_some() { 1 } else { network.batch_size() };
         run_in_groups(cues.len(), group_size, observer, |tasks, counter| {

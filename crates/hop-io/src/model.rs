@@ -179,13 +179,13 @@ fn assemble(
 }
 
 fn put_matrix(tensors: &mut Tensors, matrix: &Matrix) {
-    tensors.put("weights", matrix.to_array().view());
+    tensors.put("weights", matrix.weights());
     tensors.put("thresholds", matrix.thresholds());
     tensors.put("input", matrix.input());
 }
 
 fn take_matrix(tensors: &mut Tensors, coding: Coding) -> hop_core::Result<Matrix> {
-    Matrix::new(tensors.take("weights")?.view(), coding)?
+    Matrix::from_array(tensors.take("weights")?, coding)?
         .with_thresholds(tensors.take("thresholds")?.view())?
         .with_input(tensors.take("input")?.view())
 }

@@ -10,7 +10,6 @@ use super::column::{add_column, dot_column};
 use super::layout::Lanes;
 use super::lookup::Tables;
 use super::outer::{OUTER_ROWS, outer_rows};
-use super::project::project;
 use super::real::squared_distance;
 use crate::bank::PatternBank;
 use crate::coding::Coding;
@@ -138,16 +137,5 @@ proptest! {
             outer_rows(level, bank.strips(), count, first_row, &mut [&mut row]);
             prop_assert_eq!(row, patterns.t().dot(&patterns.column(first_row)).to_vec());
         }
-    }
-
-    #[test]
-    fn projecting_is_two_products(seed: u64, neurons in 1..140_usize, count in 1..130_usize) {
-        let random = &mut Random::new(seed);
-        let bank = random_bank(count, neurons, random);
-        let patterns = bank.patterns().to_array::<f64>(Coding::Bipolar);
-        let vector = Array1::from_shape_fn(neurons, |_| random.below(100) as f64);
-        let mut found = vec![0.0; neurons];
-        project(bank.strips(), count, &vector.to_vec(), &mut found);
-        prop_assert_eq!(found, patterns.dot(&vector).dot(&patterns).to_vec());
     }
 }

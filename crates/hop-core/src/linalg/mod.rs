@@ -5,8 +5,14 @@ mod factor;
 #[cfg(not(feature = "linalg"))]
 #[path = "no_factor.rs"]
 mod factor;
+mod lanes;
 mod products;
+mod signed;
 mod span;
 
-pub(crate) use products::{is_symmetric, product, times_own_transpose, transposed};
-pub(crate) use span::{is_semidefinite, orthonormalise, range_basis};
+pub(crate) use lanes::LinearMap;
+pub(crate) use products::{
+    add_product, in_row_order, is_symmetric, product, symmetrise, times_vector,
+};
+pub(crate) use signed::{add_signed_product, quadratic_forms, signs_times_vector};
+pub(crate) use span::{OnRange, is_semidefinite, pseudo_inverse, range_projector};

@@ -2,14 +2,9 @@
 
 use ndarray::{Array1, Array2, ArrayView2};
 
-use crate::control::Observer;
 use crate::error::{Error, Result};
 
-pub(super) fn divide_by_cholesky_factor(
-    _columns: &mut Array2<f64>,
-    _gram: ArrayView2<'_, f64>,
-    _observer: Observer<'_>,
-) -> Result<bool> {
+pub(super) fn definite_inverse(_symmetric: ArrayView2<'_, f64>) -> Result<Option<Array2<f64>>> {
     Err(Error::NeedsLinalg)
 }
 

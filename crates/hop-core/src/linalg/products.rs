@@ -1,36 +1,66 @@
 //! Products and transposes of large matrices.
 
+use fearless_simd::Level;
 use ndarray::linalg::general_mat_mul;
 use ndarray::parallel::prelude::*;
-use ndarray::{Array2, ArrayView2, ArrayViewMut2, Axis, NdFloat};
+use ndarray::{Array2, ArrayView2, ArrayViewMut2, Axis, NdFloat, Zip};
+use rayon::prelude::{ParallelSlice, ParallelSliceMut};
 
-/// Rows in each task of a product. It is fixed, so that threads do not change results.
-const BLOCK: usize = 128;
+use crate::kernels::{self, Real};
+
+/// Columns in each task of a product. It is fixed, so that threads do not change results.
+const TASK_COLUMNS: usize = 128;
+
+/// The entries of a matrix that are worth a task of their own to multiply: about 0.1 ms of work.
+const TASK_ENTRIES: usize = 1 << 18;
 
 /// Entries on the side of a tile. A tile and its mirror image fit in the first-level cache.
 const TILE: usize = 32;
 
-/// Matrices are halved at a multiple of this many rows, which fills the product kernel's registers.
-const KERNEL_ROWS: usize = 16;
+/// Adds `left · right` to `out`.
+pub(crate) fn add_product(
+    left: ArrayView2<'_, f64>,
+    right: ArrayView2<'_, f64>,
+    mut out: ArrayViewMut2<'_, f64>,
+) {
+    let bands = out.axis_chunks_iter_mut(Axis(1), TASK_COLUMNS).into_par_iter();
+    let tasks = bands.zip(right.axis_chunks_iter(Axis(1), TASK_COLUMNS));
+    tasks
+        .with_min_len(TASK_ENTRIES.div_ceil(left.len().max(1) * TASK_COLUMNS))
+        .for_each(|(mut out, right)| general_mat_mul(1.0, &left, &right, 1.0, &mut out));
+}
 
 /// `left · right`.
-pub(crate) fn product<T: NdFloat>(left: ArrayView2<'_, T>, right: ArrayView2<'_, T>) -> Array2<T> {
+pub(crate) fn product(left: ArrayView2<'_, f64>, right: ArrayView2<'_, f64>) -> Array2<f64> {
     let mut out = Array2::zeros((left.nrows(), right.ncols()));
-    let blocks = out.axis_chunks_iter_mut(Axis(0), BLOCK).into_par_iter();
-    blocks
-        .zip(left.axis_chunks_iter(Axis(0), BLOCK))
-        .for_each(|(mut out, left)| general_mat_mul(T::one(), &left, &right, T::zero(), &mut out));
+    add_product(left, right, out.view_mut());
     out
 }
 
-/// The transpose in row order, copied by tiles so that both sides stay in the cache.
-pub(crate) fn transposed(matrix: ArrayView2<'_, f64>) -> Array2<f64> {
-    let mut out = Array2::zeros(matrix.t().dim());
+/// `matrix · vector`, for a matrix that is stored row by row.
+pub(crate) fn times_vector<T: Real>(matrix: &Array2<f64>, vector: &[T]) -> Vec<T> {
+    let entries = matrix.as_slice().expect("the matrix is stored row by row");
+    let mut out = vec![T::default(); matrix.nrows()];
+    let work = |(rows, out)| kernels::multiply(Level::new(), rows, vector, out);
+    let rows_per_task = TASK_ENTRIES.div_ceil(vector.len()).next_multiple_of(8);
+    if rows_per_task < out.len() {
+        let tasks = entries.par_chunks(rows_per_task * vector.len());
+        tasks.zip(out.par_chunks_mut(rows_per_task)).for_each(work);
+    } else {
+        work((entries, &mut out));
+    }
+    out
+}
+
+/// A copy in row order, made by tiles so that both sides stay in the cache.
+pub(crate) fn in_row_order(matrix: ArrayView2<'_, f64>) -> Array2<f64> {
+    let mut out = Array2::zeros(matrix.dim());
+    let tile_width = if matrix.is_standard_layout() { matrix.ncols().max(1) } else { TILE };
     let bands = out.axis_chunks_iter_mut(Axis(0), TILE).into_par_iter();
-    bands.zip(matrix.axis_chunks_iter(Axis(1), TILE)).for_each(|(mut rows, columns)| {
-        let tiles = rows.axis_chunks_iter_mut(Axis(1), TILE);
-        for (mut tile, source) in tiles.zip(columns.axis_chunks_iter(Axis(0), TILE)) {
-            tile.assign(&source.t());
+    bands.zip(matrix.axis_chunks_iter(Axis(0), TILE)).for_each(|(mut out, band)| {
+        let tiles = out.axis_chunks_iter_mut(Axis(1), tile_width);
+        for (mut tile, source) in tiles.zip(band.axis_chunks_iter(Axis(1), tile_width)) {
+            tile.assign(&source);
         }
     });
     out
@@ -38,49 +68,55 @@ pub(crate) fn transposed(matrix: ArrayView2<'_, f64>) -> Array2<f64> {
 
 /// Whether a square matrix equals its transpose, compared by tiles so that both stay in the cache.
 pub(crate) fn is_symmetric(matrix: ArrayView2<'_, f64>) -> bool {
-    let bands = matrix.axis_chunks_iter(Axis(0), TILE);
-    bands.zip(matrix.axis_chunks_iter(Axis(1), TILE)).all(|(rows, columns)| {
+    let bands = matrix.axis_chunks_iter(Axis(0), TILE).into_par_iter();
+    bands.zip(matrix.axis_chunks_iter(Axis(1), TILE)).enumerate().all(|(band, (rows, columns))| {
         let tiles = rows.axis_chunks_iter(Axis(1), TILE);
-        tiles.zip(columns.axis_chunks_iter(Axis(0), TILE)).all(|(tile, mirror)| tile == mirror.t())
+        let mut pairs = tiles.zip(columns.axis_chunks_iter(Axis(0), TILE)).take(band + 1);
+        pairs.all(|(tile, mirror)| tile == mirror.t())
     })
 }
 
-/// `A Aᵀ`, of which one half is computed and the other copied.
-pub(crate) fn times_own_transpose<T: NdFloat>(a: ArrayView2<'_, T>) -> Array2<T> {
-    let mut out = Array2::zeros((a.nrows(), a.nrows()));
-    fill_square(a, out.view_mut());
-    out
-}
-
-/// Writes `A Aᵀ` as two smaller squares on the diagonal, and the two corners beside them.
-fn fill_square<T: NdFloat>(a: ArrayView2<'_, T>, mut out: ArrayViewMut2<'_, T>) {
-    if a.nrows() <= BLOCK {
-        general_mat_mul(T::one(), &a, &a.t(), T::zero(), &mut out);
+/// Sets each entry below the diagonal, and its mirror image, to `merge(lower, upper)`. The diagonal
+/// becomes zero.
+pub(crate) fn symmetrise<T: NdFloat>(
+    mut matrix: ArrayViewMut2<'_, T>,
+    merge: &(impl Fn(T, T) -> T + Sync),
+) {
+    let size = matrix.nrows();
+    if size <= TILE {
+        for row in 0..size {
+            for column in 0..row {
+                matrix[[row, column]] = merge(matrix[[row, column]], matrix[[column, row]]);
+                matrix[[column, row]] = matrix[[row, column]];
+            }
+            matrix[[row, row]] = T::zero();
+        }
         return;
     }
-    let half = (a.nrows() / 2).next_multiple_of(KERNEL_ROWS);
-    let (top, bottom) = a.split_at(Axis(0), half);
-    let (upper, lower) = out.split_at(Axis(0), half);
+    let half = (size / 2).next_multiple_of(TILE);
+    let (upper, lower) = matrix.split_at(Axis(0), half);
     let (upper_left, upper_right) = upper.split_at(Axis(1), half);
     let (lower_left, lower_right) = lower.split_at(Axis(1), half);
     rayon::join(
-        || fill_corners(top, bottom, upper_right, lower_left),
-        || rayon::join(|| fill_square(top, upper_left), || fill_square(bottom, lower_right)),
+        || merge_corners(lower_left, upper_right.reversed_axes(), merge),
+        || rayon::join(|| symmetrise(upper_left, merge), || symmetrise(lower_right, merge)),
     );
 }
 
-/// Writes `top · bottomᵀ` to `corner`, and its transpose to `mirror`.
-fn fill_corners<T: NdFloat>(
-    top: ArrayView2<'_, T>,
-    bottom: ArrayView2<'_, T>,
-    mut corner: ArrayViewMut2<'_, T>,
-    mut mirror: ArrayViewMut2<'_, T>,
+fn merge_corners<T: Copy + Send + Sync>(
+    mut lower: ArrayViewMut2<'_, T>,
+    mut upper: ArrayViewMut2<'_, T>,
+    merge: &(impl Fn(T, T) -> T + Sync),
 ) {
-    let rows = corner.axis_chunks_iter_mut(Axis(0), 2 * BLOCK).into_par_iter();
-    let columns = mirror.axis_chunks_iter_mut(Axis(1), 2 * BLOCK);
-    let tasks = rows.zip(columns).zip(top.axis_chunks_iter(Axis(0), 2 * BLOCK));
-    tasks.for_each(|((mut rows, mut columns), top)| {
-        general_mat_mul(T::one(), &top, &bottom.t(), T::zero(), &mut rows);
-        columns.zip_mut_with(&rows.t(), |copy, &value| *copy = value);
+    let bands = lower.axis_chunks_iter_mut(Axis(0), TILE).into_par_iter();
+    bands.zip(upper.axis_chunks_iter_mut(Axis(0), TILE)).for_each(|(mut lower, mut upper)| {
+        // Rows that are a power of two apart share a few sets of the cache, which hold only eight.
+        let tiles = lower.axis_chunks_iter_mut(Axis(1), 8);
+        for (lower, upper) in tiles.zip(upper.axis_chunks_iter_mut(Axis(1), 8)) {
+            Zip::from(lower).and(upper).for_each(|lower, upper| {
+                *lower = merge(*lower, *upper);
+                *upper = *lower;
+            });
+        }
     });
 }

@@ -3,12 +3,13 @@
 use std::cmp::Ordering;
 use std::ops::Range;
 
-use ndarray::{Array1, Array2};
+use ndarray::Array2;
 
 use super::dense::{Dense, DenseCache};
 use super::hebb::{Hebb, HebbCache};
 use super::matrix::Matrix;
-use super::projection::Projection;
+use super::projection::{Projection, ProjectionCache};
+use super::rounded::Sums;
 use crate::coding::Coding;
 use crate::cue::Spins;
 use crate::error::{Error, Result};
@@ -35,8 +36,8 @@ pub enum AnyNetwork {
 #[derive(Debug, Clone)]
 pub enum AnyCache {
     Hebb(HebbCache),
-    Matrix(Vec<f64>),
-    Projection(Array1<f64>),
+    Matrix(Sums),
+    Projection(ProjectionCache),
     Dense(DenseCache),
 }
 

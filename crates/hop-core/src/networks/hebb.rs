@@ -15,8 +15,9 @@ use crate::bank::PatternBank;
 use crate::check;
 use crate::cue::Spins;
 use crate::error::Result;
-use crate::kernels::{self, Lanes, OUTER_ROWS};
+use crate::kernels::{self, Lanes, OUTER_ROWS, Real};
 use crate::limits::check_matrix_size;
+use crate::linalg::LinearMap;
 use crate::network::{Network, Pairwise, Signs};
 use crate::patterns::Patterns;
 
@@ -251,11 +252,19 @@ impl Pairwise for Hebb {
     }
 
     fn apply(&self, outputs: &[f64], products: &mut [f64]) {
-        kernels::project(self.bank.strips(), self.bank.count(), outputs, products);
+        self.map_one(outputs, products);
+    }
+
+    fn apply_batch(&self, outputs: &[&[f64]], products: &mut [&mut [f64]]) {
+        self.map_each(outputs, products);
+    }
+}
+
+impl LinearMap for Hebb {
+    fn transform<T: Real>(&self, vector: &mut [T]) {
         let diagonal = self.bank.count() as f64;
         let scale = 1.0 / self.neurons() as f64;
-        for (product, output) in products.iter_mut().zip(outputs) {
-            *product = (*product - diagonal * output) * scale;
-        }
+        let overlaps = self.bank.real_overlaps(vector);
+        self.bank.combine_reals(&overlaps, vector, |_, sum, own| (sum + own * -diagonal) * scale);
     }
 }

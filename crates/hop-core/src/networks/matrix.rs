@@ -1,14 +1,25 @@
 //! A full matrix of weights, with thresholds and external input.
 
-use ndarray::{Array1, Array2, ArrayView1, ArrayView2, aview1};
+use std::cmp::Ordering;
+use std::collections::{HashMap, HashSet};
+use std::ops::Range;
 
+use fearless_simd::Level;
+use ndarray::{Array1, Array2, ArrayView1, ArrayView2, Axis};
+
+use super::rounded::{self, Rounded, Sums};
 use super::ties::{self, is_whole};
+use crate::check;
 use crate::coding::Coding;
 use crate::cue::Spins;
 use crate::error::{Error, Result};
+use crate::kernels::{self, Real};
 use crate::limits::check_matrix_size;
-use crate::network::{Guarantee, Network, Pairwise};
-use crate::{check, linalg};
+use crate::linalg::{self, LinearMap};
+use crate::network::{Cached, Guarantee, Network, Pairwise, Signs};
+
+/// Up to this many neurons, an energy is quicker row by row than with tables of signed sums.
+const SMALL_NETWORK: usize = 64;
 
 /// Any square matrix of weights: it may be asymmetric, and have a non-zero diagonal.
 ///
@@ -25,31 +36,20 @@ use crate::{check, linalg};
 /// ```
 #[derive(Debug, Clone)]
 pub struct Matrix {
-    /// The transpose, so that the weights out of a flipped neuron are adjacent.
-    outgoing: Array2<f64>,
+    weights: Array2<f64>,
+    is_symmetric: bool,
     thresholds: Array1<f64>,
     input: Array1<f64>,
     coding: Coding,
-    incoming: Vec<Incoming>,
+    /// Each neuron's input less its threshold.
+    biases: Vec<f64>,
     /// For each neuron, the size up to which its field is a tie.
     tolerances: Vec<f64>,
-}
-
-/// A summary of the weights into one neuron.
-#[derive(Debug, Clone, Copy)]
-struct Incoming {
-    /// The sum of their sizes.
-    total: f64,
-    all_whole: bool,
-}
-
-impl Incoming {
-    fn of(weights: ArrayView1<'_, f64>) -> Self {
-        Self {
-            total: weights.fold(0.0, |sum, weight| sum + weight.abs()),
-            all_whole: weights.iter().copied().all(is_whole),
-        }
-    }
+    /// The weights that updates run on. The true ones settle what these leave in doubt.
+    rounded: Rounded,
+    /// Whether rounding has lost nothing, as with small whole numbers.
+    is_rounded_exactly: bool,
+    level: Level,
 }
 
 impl Matrix {
@@ -59,20 +59,37 @@ impl Matrix {
     /// [`Error::NoNeurons`], [`Error::Size`] unless the matrix is square, [`Error::TooLarge`] or
     /// [`Error::NotFinite`].
     pub fn new(weights: ArrayView2<'_, f64>, coding: Coding) -> Result<Self> {
-        let neurons = weights.nrows();
-        if neurons == 0 {
-            return Err(Error::NoNeurons);
+        check_shape(weights)?;
+        Self::from_array(linalg::in_row_order(weights), coding)
+    }
+
+    /// [`Matrix::new`] without a copy of the weights.
+    ///
+    /// # Errors
+    /// As for [`Matrix::new`].
+    pub fn from_array(mut weights: Array2<f64>, coding: Coding) -> Result<Self> {
+        check_shape(weights.view())?;
+        if !weights.is_standard_layout() {
+            weights = linalg::in_row_order(weights.view());
         }
-        check::size("columns in a square weight matrix", neurons, weights.ncols())?;
-        check_matrix_size(neurons)?;
-        check::finite("a weight", weights.iter().copied())?;
+        let neurons = weights.nrows();
+        let rounded = Rounded::new(neurons, coding, |rows| {
+            Ok(weights.slice_axis(Axis(0), rows.into()).into())
+        })?;
+        for neuron in (0..neurons).filter(|&neuron| !rounded.sizes(neuron).total.is_finite()) {
+            check::finite("a weight", weights.row(neuron).iter().copied())?;
+        }
         Self {
-            outgoing: linalg::transposed(weights),
+            is_symmetric: linalg::is_symmetric(weights.view()),
+            weights,
             thresholds: Array1::zeros(neurons),
             input: Array1::zeros(neurons),
             coding,
-            incoming: weights.outer_iter().map(Incoming::of).collect(),
+            biases: Vec::new(),
             tolerances: Vec::new(),
+            rounded,
+            is_rounded_exactly: false,
+            level: Level::new(),
         }
         .checked()
     }
@@ -93,17 +110,20 @@ impl Matrix {
         Self { input: input.to_owned(), ..self }.checked()
     }
 
-    /// Checks the thresholds and the input, and brings the tolerances up to date with them.
+    /// Checks the thresholds and the input, and updates what depends on them.
     fn checked(mut self) -> Result<Self> {
         check::size("number of thresholds", self.neurons(), self.thresholds.len())?;
         check::size("number of inputs", self.neurons(), self.input.len())?;
         check::finite("a threshold or input", self.thresholds.iter().chain(&self.input).copied())?;
         self.tolerances = (0..self.neurons()).map(|neuron| self.tolerance(neuron)).collect();
+        self.biases = (&self.input - &self.thresholds).to_vec();
+        self.rounded.set_offsets(&self.biases, &self.tolerances);
+        self.is_rounded_exactly = self.rounded.is_exact();
         Ok(self)
     }
 
     fn tolerance(&self, neuron: usize) -> f64 {
-        let incoming = self.incoming[neuron];
+        let incoming = self.rounded.sizes(neuron);
         let threshold = self.thresholds[neuron];
         let input = self.input[neuron];
         let bound = incoming.total + threshold.abs() + input.abs();
@@ -113,12 +133,12 @@ impl Matrix {
 
     /// The weights.
     pub fn weights(&self) -> ArrayView2<'_, f64> {
-        self.outgoing.t()
+        self.weights.view()
     }
 
     /// A copy of the weights with each row in one piece.
     pub fn to_array(&self) -> Array2<f64> {
-        linalg::transposed(self.outgoing.view())
+        linalg::in_row_order(self.weights.view())
     }
 
     /// The thresholds θ.
@@ -138,61 +158,148 @@ impl Matrix {
 
     /// Which convergence theorems apply.
     pub fn guarantee(&self) -> Guarantee {
-        let symmetric = linalg::is_symmetric(self.outgoing.view());
-        let diagonal = self.outgoing.diag();
-        let descends = symmetric && diagonal.iter().all(|&w| w >= 0.0);
+        let diagonal = self.weights.diag();
+        let descends = self.is_symmetric && diagonal.iter().all(|&w| w >= 0.0);
         // In a semidefinite matrix a zero on the diagonal has only zeros beside it.
-        let mut rows = diagonal.iter().zip(&self.incoming);
-        let may_be_semidefinite = rows.all(|(&own, incoming)| own > 0.0 || incoming.total == 0.0);
+        let may_be_semidefinite = (0..self.neurons())
+            .all(|neuron| diagonal[neuron] > 0.0 || self.rounded.sizes(neuron).total == 0.0);
         Guarantee {
             async_fixed_point: descends,
-            sync_two_cycle: symmetric,
+            sync_two_cycle: self.is_symmetric,
             sync_fixed_point: descends
                 && may_be_semidefinite
-                && linalg::is_semidefinite(self.outgoing.view()),
+                && linalg::is_semidefinite(self.weights.view()),
         }
     }
 
-    fn add_outgoing(&self, fields: &mut [f64], neuron: usize, amount: f64) {
-        ndarray::aview_mut1(fields).scaled_add(amount, &self.outgoing.row(neuron));
+    /// The weighted sum of the levels at one neuron.
+    fn weighted_sum(&self, levels: &[f64], neuron: usize) -> f64 {
+        let row = self.weights.row(neuron).to_slice().expect("the weights are stored row by row");
+        kernels::dot(self.level, row, levels)
+    }
+
+    /// Whether the energy of these spins comes from tables of signed sums, which a batch can share.
+    fn has_tabled_energy(&self, spins: &Spins) -> bool {
+        !self.is_rounded_exactly && self.neurons() > SMALL_NETWORK && spins.known().all()
+    }
+
+    /// `sᵀ W s` for states in which every neuron is known.
+    fn quadratic_forms(&self, states: &[&Spins]) -> Vec<f64> {
+        let signs = |state: usize, index: usize| states[state].state().words()[index];
+        let low = self.coding.value(false).into();
+        linalg::quadratic_forms(signs, states.len(), low, self.weights.view(), self.is_symmetric)
+    }
+
+    fn energy_from(&self, quadratic_form: f64, levels: &[f64]) -> f64 {
+        // Subtracting from zero never gives -0, as negating would.
+        0.0 - (quadratic_form / 2.0 + kernels::dot(self.level, &self.biases, levels))
     }
 }
 
+fn check_shape(weights: ArrayView2<'_, f64>) -> Result<()> {
+    if weights.nrows() == 0 {
+        return Err(Error::NoNeurons);
+    }
+    check::size("columns in a square weight matrix", weights.nrows(), weights.ncols())?;
+    check_matrix_size(weights.nrows())
+}
+
 impl Network for Matrix {
-    /// The field of each neuron.
-    type Cache = Vec<f64>;
+    type Cache = Sums;
 
     fn neurons(&self) -> usize {
-        self.outgoing.nrows()
+        self.weights.nrows()
     }
 
-    fn cache(&self, spins: &Spins) -> Vec<f64> {
-        let levels: Vec<f64> = spins.iter().map(|spin| self.coding.level(spin).into()).collect();
-        let mut fields = vec![0.0; self.neurons()];
-        self.apply(&levels, &mut fields);
-        (aview1(&fields).to_owned() + &self.input - &self.thresholds).to_vec()
+    fn cache(&self, spins: &Spins) -> Sums {
+        self.rounded.sums(spins)
     }
 
-    #[inline]
-    fn field(&self, fields: &Vec<f64>, _: &Spins, neuron: usize) -> f64 {
-        ties::round_to_tie(fields[neuron], self.tolerances[neuron])
+    fn field(&self, sums: &Sums, spins: &Spins, neuron: usize) -> f64 {
+        if self.is_rounded_exactly {
+            return self.rounded.estimate(sums, neuron).value;
+        }
+        let field = self.weighted_sum(&spins.levels(self.coding), neuron) + self.biases[neuron];
+        ties::round_to_tie(field, self.tolerances[neuron])
     }
 
-    fn shift(&self, fields: &mut Vec<f64>, spins: &Spins, neuron: usize, old: i8) {
-        let change = self.coding.level(spins.get(neuron)) - self.coding.level(old);
-        self.add_outgoing(fields, neuron, change.into());
+    #[inline(always)]
+    fn sign(&self, sums: &Sums, spins: &Spins, neuron: usize) -> Ordering {
+        self.rounded.estimate(sums, neuron).compare(0.0, || self.field(sums, spins, neuron))
     }
 
-    fn energy(&self, fields: &Vec<f64>, spins: &Spins) -> f64 {
-        let term = |(neuron, spin)| {
-            f64::from(self.coding.level(spin)) * (fields[neuron] + self.bias(neuron))
+    #[inline(always)]
+    fn shift(&self, sums: &mut Sums, spins: &Spins, neuron: usize, _: i8) {
+        self.rounded.shift(sums, spins, neuron);
+    }
+
+    fn energy(&self, sums: &Sums, spins: &Spins) -> f64 {
+        let levels = spins.levels(self.coding);
+        let weighted_sum = |neuron| {
+            if self.is_rounded_exactly {
+                self.rounded.estimate(sums, neuron).value - self.biases[neuron]
+            } else {
+                self.weighted_sum(&levels, neuron)
+            }
         };
-        // Subtracting from zero never gives -0, as negating would.
-        0.0 - spins.iter().enumerate().map(term).sum::<f64>() / 2.0
+        let quadratic_form = if self.has_tabled_energy(spins) {
+            self.quadratic_forms(&[spins])[0]
+        } else {
+            levels.iter().enumerate().map(|(neuron, level)| level * weighted_sum(neuron)).sum()
+        };
+        self.energy_from(quadratic_form, &levels)
+    }
+
+    fn survey(&self, sums: &mut Sums, spins: &Spins, range: Range<usize>) -> Option<Signs> {
+        Some(self.rounded.signs(sums, range, |neuron| self.sign(sums, spins, neuron)))
+    }
+
+    #[inline(always)]
+    fn first_in_doubt(&self, sums: &Sums, _: &Spins, range: Range<usize>) -> Option<usize> {
+        self.rounded.first_in_doubt(sums, range)
+    }
+
+    fn rebuild_cost(&self) -> usize {
+        rounded::REBUILD_COST
+    }
+
+    fn rebuild(&self, sums: &mut Sums, spins: &Spins, _: Range<usize>) {
+        self.rounded.follow(sums, spins);
+    }
+
+    fn batch_size(&self) -> usize {
+        rounded::BATCH_SIZE
+    }
+
+    fn caches(&self, batch: &[&Spins]) -> Vec<Sums> {
+        self.rounded.sums_of_batch(batch)
+    }
+
+    fn rebuild_batch(&self, batch: &mut [Cached<'_, Sums>]) {
+        self.rounded.follow_batch(batch.iter_mut().map(|run| (&mut *run.cache, run.spins)));
+    }
+
+    fn energies(&self, batch: &[Cached<'_, Sums>]) -> Vec<f64> {
+        // Many runs end in the same attractor, whose energy is found once.
+        let tabled =
+            batch.iter().map(|run| run.spins).filter(|spins| self.has_tabled_energy(spins));
+        let distinct: Vec<&Spins> = tabled.collect::<HashSet<_>>().into_iter().collect();
+        let forms: HashMap<_, _> = distinct.iter().zip(self.quadratic_forms(&distinct)).collect();
+        let energy = |run: &Cached<'_, Sums>| match forms.get(&run.spins) {
+            Some(&form) => self.energy_from(form, &run.spins.levels(self.coding)),
+            None => self.energy(run.cache, run.spins),
+        };
+        batch.iter().map(energy).collect()
     }
 
     fn thermal_gain(&self) -> f64 {
         f64::from(self.coding.value(true) - self.coding.value(false))
+    }
+}
+
+impl LinearMap for Matrix {
+    fn transform<T: Real>(&self, vector: &mut [T]) {
+        vector.copy_from_slice(&linalg::times_vector(&self.weights, vector));
     }
 }
 
@@ -202,15 +309,14 @@ impl Pairwise for Matrix {
     }
 
     fn apply(&self, outputs: &[f64], products: &mut [f64]) {
-        products.fill(0.0);
-        for (neuron, &output) in outputs.iter().enumerate() {
-            if output != 0.0 {
-                self.add_outgoing(products, neuron, output);
-            }
-        }
+        self.map_one(outputs, products);
+    }
+
+    fn apply_batch(&self, outputs: &[&[f64]], products: &mut [&mut [f64]]) {
+        self.map_each(outputs, products);
     }
 
     fn bias(&self, neuron: usize) -> f64 {
-        self.input[neuron] - self.thresholds[neuron]
+        self.biases[neuron]
     }
 }

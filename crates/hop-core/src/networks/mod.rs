@@ -3,10 +3,12 @@
 
 mod any;
 mod dense;
+mod estimate;
 mod hebb;
 mod interaction;
 mod matrix;
 mod projection;
+mod rounded;
 mod sparse;
 mod ties;
 

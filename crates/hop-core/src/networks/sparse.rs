@@ -6,6 +6,7 @@ use sprs::{CsMatI, TriMatI};
 
 use super::ties;
 use crate::check;
+use crate::coding::Coding;
 use crate::cue::Spins;
 use crate::error::{Error, Result};
 use crate::limits::MAX_NEURONS;
@@ -13,6 +14,9 @@ use crate::network::{Network, Pairwise};
 
 /// The number of weights that is worth a task of its own: about 0.1 ms of work.
 const PARALLEL_WEIGHTS: usize = 1 << 17;
+
+/// Summing every field anew, which runs in parallel, costs about one flip for each this many neurons.
+const NEURONS_PER_FLIP: usize = 4;
 
 /// Whole QUBO coefficients become multiples of this, which also add exactly.
 const QUARTER: f64 = 0.25;
@@ -157,7 +161,7 @@ impl Network for Sparse {
     }
 
     fn cache(&self, spins: &Spins) -> Vec<f64> {
-        let outputs: Vec<f64> = spins.iter().map(f64::from).collect();
+        let outputs: Vec<f64> = spins.levels(Coding::Bipolar);
         let mut fields = vec![0.0; self.neurons()];
         self.apply(&outputs, &mut fields);
         for (field, bias) in fields.iter_mut().zip(&self.biases) {
@@ -176,6 +180,10 @@ impl Network for Sparse {
         for (neighbour, weight) in self.neighbours(neuron) {
             fields[neighbour] += change * weight;
         }
+    }
+
+    fn rebuild_cost(&self) -> usize {
+        self.neurons() / NEURONS_PER_FLIP
     }
 
     fn energy(&self, fields: &Vec<f64>, spins: &Spins) -> f64 {

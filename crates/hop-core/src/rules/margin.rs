@@ -9,9 +9,11 @@ use std::iter::repeat_n;
 use std::ops::Range;
 
 use ndarray::{Array1, Array2, ArrayView1, Axis, Zip};
+use rayon::prelude::*;
 
+use crate::bank::PatternBank;
 use crate::coding::Coding;
-use crate::control::{Observer, Status};
+use crate::control::{Observer, Status, checkpoint};
 use crate::error::{Error, Result};
 use crate::limits::check_matrix_size;
 use crate::linalg;
@@ -27,20 +29,22 @@ pub(super) fn fit(patterns: &Patterns, observer: Observer<'_>) -> Result<Matrix>
     let neurons = patterns.neurons();
     check_matrix_size(neurons)?;
     let start = starting_parameters(patterns, observer)?;
-    let objective = Objective { patterns: patterns.to_array(Coding::Bipolar) };
-    let fitted = minimise(|parameters| objective.evaluate(parameters), start, observer)?;
+    let objective = Objective::new(patterns);
+    let fitted =
+        minimise(|parameters, observer| objective.evaluate(parameters, observer), start, observer)?;
     let (weights, thresholds) = split_parameters(&fitted, neurons);
-    let weights = symmetric(neurons, |place| weights[place]);
-    Matrix::new(weights.view(), Coding::Bipolar)?.with_thresholds(thresholds)
+    let weights = symmetric(neurons, |row, column| weights[below_diagonal(row).start + column]);
+    Matrix::from_array(weights, Coding::Bipolar)?.with_thresholds(thresholds)
 }
 
 /// The projection rule's weights, or zeros where it has none, and zero thresholds.
 fn starting_parameters(patterns: &Patterns, observer: Observer<'_>) -> Result<Array1<f64>> {
     let neurons = patterns.neurons();
     // The start is a small part of the work, so it can be cancelled but shows no progress.
-    let weights = match Projection::fit(patterns, &|_| observer(Status::new(0.0))) {
+    let poll = |_: Status<'_>| observer(Status::new(0.0));
+    let weights = match Projection::fit(patterns, &poll) {
         Err(Error::FullRank(_)) => Array2::zeros((neurons, neurons)),
-        projection => projection?.weights()?,
+        projection => projection?.weights_observed(&poll)?,
     };
     let rows = weights.outer_iter().enumerate();
     let lower_triangle = rows.flat_map(|(row, weights)| weights.into_iter().take(row));
@@ -57,48 +61,64 @@ fn split_parameters(
 
 /// The sum of the bounds over all bits of all patterns.
 struct Objective {
-    patterns: Array2<f64>,
+    bank: PatternBank,
+    spins: Array2<f64>,
 }
 
 impl Objective {
-    fn evaluate(&self, parameters: Array1<f64>) -> Point {
-        let neurons = self.patterns.ncols();
+    fn new(patterns: &Patterns) -> Self {
+        Self { bank: PatternBank::new(patterns.clone()), spins: patterns.to_array(Coding::Bipolar) }
+    }
+
+    fn evaluate(&self, parameters: Array1<f64>, observer: Observer<'_>) -> Result<Point> {
+        let neurons = self.spins.ncols();
         let (weights, thresholds) = split_parameters(&parameters, neurons);
-        let terms = Zip::from(weights).par_map_collect(|&weight| Term::of(weight));
-        let terms = terms.as_slice().expect("a new array is contiguous");
-        let mut evens = vec![0.0; neurons];
-        for row in 0..neurons {
-            for (column, term) in terms[below_diagonal(row)].iter().enumerate() {
-                evens[row] += term.even;
-                evens[column] += term.even;
+        let terms_of_row = |row| {
+            checkpoint(observer, 0.0)?;
+            let weights = weights.slice_axis(Axis(0), below_diagonal(row).into());
+            Ok(weights.iter().map(|&weight| Term::of(weight)).collect())
+        };
+        let terms: Vec<Vec<Term>> =
+            (0..neurons).into_par_iter().map(terms_of_row).collect::<Result<_>>()?;
+        let mut evens = Array1::<f64>::zeros(neurons);
+        for (row, terms) in terms.iter().enumerate() {
+            evens[row] += terms.iter().map(|term| term.even).sum::<f64>();
+            for (even, term) in evens.iter_mut().zip(terms) {
+                *even += term.even;
             }
         }
 
-        // Neurons × patterns. Each entry starts as the odd part of its exponent, and is replaced
+        // Patterns × neurons. Each entry starts as the odd part of its exponent, and is replaced
         // by its bound times its bit.
-        let odds = symmetric(neurons, |place| terms[place].odd);
-        let mut bounds = linalg::product(odds.view(), self.patterns.t());
-        let losses = Zip::indexed(bounds.rows_mut()).par_map_collect(|neuron, row| {
-            let mut loss = 0.0;
-            for (entry, &xi) in row.into_iter().zip(self.patterns.column(neuron)) {
-                let bound = (evens[neuron] + xi * (*entry + thresholds[neuron])).exp();
-                *entry = bound * xi;
-                loss += bound;
-            }
-            loss
-        });
+        let mut bounds = Array2::zeros(self.spins.dim());
+        let mut square = symmetric(neurons, |row, column| terms[row][column].odd);
+        let rows = |pattern, index| self.bank.patterns().row(pattern)[index];
+        linalg::add_signed_product(rows, square.view(), bounds.view_mut(), observer)?;
+        let entries = Zip::from(&mut bounds).and(&self.spins);
+        entries.and_broadcast(&evens).and_broadcast(thresholds).par_for_each(
+            |entry: &mut f64, &xi, &even: &f64, &threshold| {
+                *entry = xi * f64::exp(even + xi * (*entry + threshold));
+            },
+        );
+        let mut losses = Array1::<f64>::zeros(neurons);
+        for row in bounds.rows() {
+            losses.zip_mut_with(&row, |loss, bound| *loss += bound.abs());
+        }
 
-        let correlations = linalg::product(bounds.view(), self.patterns.view());
+        // The square now takes the slopes by the odd parts.
+        square.fill(0.0);
+        let columns = |neuron, index| self.bank.column_word(neuron, index);
+        linalg::add_signed_product(columns, bounds.view(), square.view_mut(), observer)?;
+        linalg::symmetrise(square.view_mut(), &|lower, upper| lower + upper);
         let mut gradient = Vec::with_capacity(parameters.len());
-        for row in 0..neurons {
-            gradient.extend(terms[below_diagonal(row)].iter().enumerate().map(|(column, term)| {
-                let by_odd = correlations[[row, column]] + correlations[[column, row]];
+        for (row, terms) in terms.iter().enumerate() {
+            gradient.extend(terms.iter().enumerate().map(|(column, term)| {
                 let by_even = losses[row] + losses[column];
-                by_odd * term.odd_slope + by_even * term.even_slope
+                square[[row, column]] * term.odd_slope + by_even * term.even_slope
             }));
         }
-        gradient.extend(bounds.sum_axis(Axis(1)));
-        Point { parameters, loss: losses.sum(), gradient: gradient.into() }
+        gradient.extend(bounds.sum_axis(Axis(0)));
+        Ok(Point { parameters, loss: losses.sum(), gradient: gradient.into() })
     }
 }
 
@@ -144,36 +164,34 @@ fn below_diagonal(row: usize) -> Range<usize> {
     start..start + row
 }
 
-/// The symmetric matrix with a zero diagonal that has an entry for each weight among the parameters.
-fn symmetric(neurons: usize, entry: impl Fn(usize) -> f64 + Sync) -> Array2<f64> {
+/// The symmetric matrix with a zero diagonal that has these entries below it.
+fn symmetric(neurons: usize, entry: impl Fn(usize, usize) -> f64 + Sync) -> Array2<f64> {
     let mut matrix = Array2::zeros((neurons, neurons));
     Zip::indexed(matrix.rows_mut()).par_for_each(|row, entries| {
-        for (column, value) in entries.into_iter().enumerate() {
-            if column != row {
-                *value = entry(below_diagonal(row.max(column)).start + row.min(column));
-            }
+        for (column, value) in (0..row).zip(entries) {
+            *value = entry(row, column);
         }
     });
+    linalg::symmetrise(matrix.view_mut(), &|lower, _| lower);
     matrix
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::control::unobserved;
     use crate::random::Random;
 
     #[test]
     fn the_gradient_matches_finite_differences() {
         let random = &mut Random::new(0);
-        let objective = Objective {
-            patterns: Patterns::random(4, 6, random).unwrap().to_array(Coding::Bipolar),
-        };
+        let objective = Objective::new(&Patterns::random(4, 6, random).unwrap());
         let point = Array1::from_shape_fn(21, |_| 0.2 * random.normal());
-        let Point { loss, gradient, .. } = objective.evaluate(point.clone());
+        let Point { loss, gradient, .. } = objective.evaluate(point.clone(), &unobserved).unwrap();
         for index in 0..point.len() {
             let mut moved = point.clone();
             moved[index] += 1e-7;
-            let difference = (objective.evaluate(moved).loss - loss) / 1e-7;
+            let difference = (objective.evaluate(moved, &unobserved).unwrap().loss - loss) / 1e-7;
             assert!((difference - gradient[index]).abs() < 1e-4, "parameter {index}");
         }
     }

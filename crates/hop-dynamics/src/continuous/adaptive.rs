@@ -2,14 +2,18 @@
 //!
 //! Near rest, an explicit method jitters by about its tolerance, which can keep the speed above
 //! that of rest. So when the speed stops falling, the run goes on with a tighter tolerance.
+//!
+//! A library's solver would own the loop and call the equation. This one asks for one evaluation at
+//! a time, so that a batch of runs can share each pass over the weights.
+
+use std::mem::swap;
+use std::ops::{ControlFlow, RangeInclusive};
 
 use hop_core::{Result, check};
-use ivp::dense::StepInterpolant;
-use ivp::methods::{DOPRI5, Tolerance};
-use ivp::solout::{ControlFlag, SolOut};
-use ivp::status::Status;
 use ndarray::Array1;
 
+use super::equation::Evaluation;
+use super::tableau::{self, STAGES, Slopes};
 use super::trajectory::Trajectory;
 use crate::run::Stop;
 
@@ -32,102 +36,195 @@ const FIRST_STEP: f64 = 0.1;
 /// The longest step, in the shortest time constant. Longer ones damp the approach to rest less.
 const LONGEST_STEP: f64 = 2.0;
 
-pub(super) fn integrate(trajectory: &mut Trajectory<'_>, mut tolerance: f64) -> Result<Stop> {
-    let is_in_range = (TIGHTEST_TOLERANCE..1.0).contains(&tolerance);
-    check::in_range("the tolerance", tolerance, "from 1e-13 to below 1", is_in_range)?;
-    let equation = trajectory.equation;
-    let end_time = trajectory.time_limit;
-    let units = &trajectory.units;
-    let gain = equation.circuit.gain_at(0.0).max(equation.circuit.gain_at(end_time));
-    // At a high gain, an output crosses its range within this share of a unit of potential.
-    let steep_share = units.potential.mapv(|unit| (gain * unit).max(1.0).recip());
-    let method = DOPRI5 {
-        first_step: Some(smallest(&(FIRST_STEP * &units.time * &steep_share))),
-        max_step: Some(LONGEST_STEP * smallest(&units.time)),
-        // The trajectory has the budget, and a stiff circuit is followed like any other.
-        max_steps: usize::MAX,
-        stiff_test: usize::MAX,
-        dense_output: false,
-        ..DOPRI5::default()
-    };
-    let steep_width = steep_share * &units.potential;
+/// The share of the longest step that the error allows which is tried, so that few steps fail.
+const SAFETY: f64 = 0.9;
 
-    loop {
-        let relative = Tolerance::Scalar(tolerance);
-        let absolute = Tolerance::Vector((tolerance * &steep_width).to_vec());
-        let time = trajectory.time;
-        let potentials = trajectory.potentials.clone();
-        let mut attempt = Attempt::new(trajectory, tolerance);
-        let solution = method.solve(
-            equation,
-            time,
-            &potentials,
-            end_time,
-            relative,
-            absolute,
-            Some(&mut attempt),
+/// The factors by which one step may differ from the last, as in Hairer and Wanner's DOPRI5.
+const STEP_CHANGES: RangeInclusive<f64> = 0.2..=10.0;
+
+/// The power of the last step's error in the size of the next. It keeps sizes from oscillating.
+const DAMPING: f64 = 0.04;
+
+/// The power of an error, as a share of the tolerance, by which a step shrinks.
+const ERROR_POWER: f64 = 0.2 - 0.75 * DAMPING;
+
+/// A smaller share of the tolerance than this adds nothing more to the damping.
+const NEGLIGIBLE_ERROR: f64 = 1e-4;
+
+/// A step that would end within this many steps of the time limit is stretched to it.
+const STRETCH: f64 = 1.01;
+
+/// A step below this share of the time is lost in rounding, and the run fails.
+const SHORTEST_STEP: f64 = 10.0 * f64::EPSILON;
+
+/// The integrator of one run.
+pub(super) struct DormandPrince {
+    attempt: Attempt,
+    /// For each neuron, the potential below which its error is absolute rather than relative.
+    widths: Vec<f64>,
+    first_step: f64,
+    longest_step: f64,
+    /// The stage whose slope is being evaluated. It is 0 only at the start of the run.
+    stage: usize,
+    step: f64,
+    step_end: f64,
+    slopes: Slopes,
+}
+
+/// The part of a run that has one tolerance.
+struct Attempt {
+    tolerance: f64,
+    /// The error of the last step that was taken, as a share of the tolerance.
+    last_error: f64,
+    /// Whether the step being tried replaces one that failed.
+    is_retry: bool,
+    /// The speed that must be halved next.
+    speed_to_halve: f64,
+    /// The step at which the speed last halved, once the run is near rest.
+    halved_at_step: Option<u64>,
+}
+
+impl Attempt {
+    fn new(trajectory: &Trajectory<'_>, tolerance: f64) -> Self {
+        Self {
+            tolerance,
+            last_error: NEGLIGIBLE_ERROR,
+            is_retry: false,
+            speed_to_halve: NEAR_REST * trajectory.rest_speed,
+            halved_at_step: None,
+        }
+    }
+
+    fn note_speed(&mut self, trajectory: &Trajectory<'_>) {
+        if trajectory.speed < self.speed_to_halve / 2.0 {
+            self.speed_to_halve = trajectory.speed;
+            self.halved_at_step = Some(trajectory.steps());
+        }
+    }
+
+    fn should_tighten(&self, trajectory: &Trajectory<'_>) -> bool {
+        let has_stalled =
+            self.halved_at_step.is_some_and(|step| trajectory.steps() - step > STALLED_STEPS);
+        has_stalled && self.tolerance > TIGHTEST_TOLERANCE
+    }
+
+    /// The factor by which to change the step after one that passed with this error.
+    fn pass(&mut self, error: f64) -> f64 {
+        let wanted = SAFETY * self.last_error.powf(DAMPING) / error.powf(ERROR_POWER);
+        let largest = if self.is_retry { 1.0 } else { *STEP_CHANGES.end() };
+        self.last_error = error.max(NEGLIGIBLE_ERROR);
+        self.is_retry = false;
+        wanted.clamp(*STEP_CHANGES.start(), largest)
+    }
+
+    /// The factor by which to shrink a step that failed with this error, which may be NaN.
+    fn fail(&mut self, error: f64) -> f64 {
+        self.is_retry = true;
+        (SAFETY / error.powf(ERROR_POWER)).max(*STEP_CHANGES.start())
+    }
+}
+
+impl DormandPrince {
+    pub(super) fn new(trajectory: &Trajectory<'_>, tolerance: f64) -> Result<Self> {
+        let is_in_range = (TIGHTEST_TOLERANCE..1.0).contains(&tolerance);
+        check::in_range("the tolerance", tolerance, "from 1e-13 to below 1", is_in_range)?;
+        let circuit = trajectory.equation.circuit;
+        let units = trajectory.units;
+        let gain = circuit.gain_at(0.0).max(circuit.gain_at(trajectory.time_limit));
+        // At a high gain, an output crosses its range within this share of a unit of potential.
+        let steep_share = units.potential.mapv(|unit| (gain * unit).max(1.0).recip());
+        let first_step = smallest(&(FIRST_STEP * &units.time * &steep_share));
+        Ok(Self {
+            attempt: Attempt::new(trajectory, tolerance),
+            widths: (steep_share * &units.potential).to_vec(),
+            first_step,
+            longest_step: LONGEST_STEP * smallest(&units.time),
+            stage: 0,
+            step: first_step,
+            step_end: 0.0,
+            slopes: std::array::from_fn(|_| vec![0.0; circuit.neurons()]),
+        })
+    }
+
+    /// Takes in an evaluation, and asks for the next.
+    pub(super) fn advance(
+        &mut self,
+        trajectory: &mut Trajectory<'_>,
+        at: &mut Evaluation,
+    ) -> ControlFlow<Stop> {
+        if self.stage == 0 {
+            self.move_to(trajectory, at)?;
+            self.begin_step(trajectory)?;
+        } else if self.stage == STAGES - 1 {
+            self.end_step(trajectory, at)?;
+            self.begin_step(trajectory)?;
+        } else {
+            swap(&mut self.slopes[self.stage], &mut at.velocity);
+            self.stage += 1;
+        }
+        let share = tableau::TIMES[self.stage];
+        at.time = if share < 1.0 { trajectory.time + share * self.step } else { self.step_end };
+        tableau::point_of_stage(
+            self.stage,
+            self.step,
+            &trajectory.potentials,
+            &self.slopes,
+            &mut at.potentials,
         );
-        if let Some(stop) = attempt.stop {
-            return Ok(stop);
+        ControlFlow::Continue(())
+    }
+
+    fn begin_step(&mut self, trajectory: &Trajectory<'_>) -> ControlFlow<Stop> {
+        if self.step <= SHORTEST_STEP * trajectory.time {
+            return ControlFlow::Break(Stop::Failed);
         }
-        match solution.map(|solution| solution.status) {
-            Ok(Status::UserInterrupt) => {
-                tolerance = (tolerance / TIGHTENING).max(TIGHTEST_TOLERANCE)
-            }
-            Ok(Status::Success) => return Ok(Stop::Limit),
-            _ => return Ok(Stop::Failed),
+        self.stage = 1;
+        self.step_end = trajectory.time + self.step;
+        if trajectory.time + STRETCH * self.step > trajectory.time_limit {
+            self.step = trajectory.time_limit - trajectory.time;
+            self.step_end = trajectory.time_limit;
         }
+        ControlFlow::Continue(())
+    }
+
+    /// Takes the step if its error is within the tolerance, and chooses the size of the next.
+    fn end_step(
+        &mut self,
+        trajectory: &mut Trajectory<'_>,
+        at: &mut Evaluation,
+    ) -> ControlFlow<Stop> {
+        self.slopes[STAGES - 1].copy_from_slice(&at.velocity);
+        let start = &trajectory.potentials;
+        let error =
+            tableau::relative_error(self.step, start, &at.potentials, &self.slopes, &self.widths);
+        let error = error / self.attempt.tolerance;
+        if error <= 1.0 {
+            self.step = self.longest_step.min(self.step * self.attempt.pass(error));
+            self.move_to(trajectory, at)?;
+        } else {
+            self.step *= self.attempt.fail(error);
+        }
+        ControlFlow::Continue(())
+    }
+
+    fn move_to(
+        &mut self,
+        trajectory: &mut Trajectory<'_>,
+        at: &mut Evaluation,
+    ) -> ControlFlow<Stop> {
+        trajectory.advance_to(at)?;
+        swap(&mut self.slopes[0], &mut at.velocity);
+        self.attempt.note_speed(trajectory);
+        if self.attempt.should_tighten(trajectory) {
+            let tolerance = (self.attempt.tolerance / TIGHTENING).max(TIGHTEST_TOLERANCE);
+            self.attempt = Attempt::new(trajectory, tolerance);
+            self.attempt.note_speed(trajectory);
+            self.step = self.first_step;
+        }
+        ControlFlow::Continue(())
     }
 }
 
 fn smallest(values: &Array1<f64>) -> f64 {
     values.iter().copied().fold(f64::MAX, f64::min)
-}
-
-/// The part of a run that has one tolerance. It interrupts the solver when the run ends or stalls.
-struct Attempt<'a, 'run> {
-    trajectory: &'a mut Trajectory<'run>,
-    can_tighten: bool,
-    /// The speed that must be halved next.
-    speed_to_halve: f64,
-    /// The step at which the speed last halved, once the run is near rest.
-    halved_at_step: Option<u64>,
-    stop: Option<Stop>,
-}
-
-impl<'a, 'run> Attempt<'a, 'run> {
-    fn new(trajectory: &'a mut Trajectory<'run>, tolerance: f64) -> Self {
-        Self {
-            can_tighten: tolerance > TIGHTEST_TOLERANCE,
-            speed_to_halve: NEAR_REST * trajectory.rest_speed,
-            halved_at_step: None,
-            stop: None,
-            trajectory,
-        }
-    }
-
-    fn has_stalled(&self) -> bool {
-        self.halved_at_step.is_some_and(|step| self.trajectory.steps() - step > STALLED_STEPS)
-    }
-}
-
-impl SolOut for Attempt<'_, '_> {
-    fn solout(
-        &mut self,
-        _previous_time: f64,
-        time: &mut f64,
-        potentials: &mut [f64],
-        _interpolant: Option<&StepInterpolant<'_>>,
-    ) -> ControlFlag {
-        self.stop = self.trajectory.advance_to(*time, potentials).break_value();
-        if self.trajectory.speed < self.speed_to_halve / 2.0 {
-            self.speed_to_halve = self.trajectory.speed;
-            self.halved_at_step = Some(self.trajectory.steps());
-        }
-        if self.stop.is_some() || (self.can_tighten && self.has_stalled()) {
-            ControlFlag::Interrupt
-        } else {
-            ControlFlag::Continue
-        }
-    }
 }

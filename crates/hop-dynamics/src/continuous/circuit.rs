@@ -201,9 +201,12 @@ impl<'a> Circuit<'a> {
         integrals.dot(&self.conductance) / gain - input.dot(&aview1(outputs))
     }
 
-    /// Writes `du/dt`.
-    pub(super) fn motion(&self, potentials: &[f64], outputs: &[f64], velocity: &mut [f64]) {
-        self.weights.apply(outputs, velocity);
+    pub(super) fn weights(&self) -> &dyn Pairwise {
+        self.weights
+    }
+
+    /// Turns `W V` into `du/dt`.
+    pub(super) fn add_leak_and_current(&self, potentials: &[f64], velocity: &mut [f64]) {
         dispatch!(Level::new(), simd => add_leak_and_current(simd, self, potentials, velocity));
     }
 
@@ -246,7 +249,6 @@ impl<'a> Circuit<'a> {
     }
 }
 
-/// Turns `W V` into `du/dt`.
 #[simd]
 fn add_leak_and_current<S: Simd>(
     _: S,

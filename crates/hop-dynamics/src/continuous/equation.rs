@@ -1,9 +1,5 @@
 //! The circuit's equation of motion, with some neurons held still.
 
-use std::cell::{Ref, RefCell};
-
-use ivp::ivp::FirstOrderSystem;
-
 use super::circuit::Circuit;
 use super::start::Start;
 
@@ -13,18 +9,20 @@ pub(super) struct Clamp {
     pub(super) output: f64,
 }
 
-/// The outputs and `du/dt` at one point.
+/// Where an integrator wants the equation evaluated, and the outputs and `du/dt` found there.
 pub(super) struct Evaluation {
+    pub(super) time: f64,
+    pub(super) potentials: Vec<f64>,
     pub(super) outputs: Vec<f64>,
     pub(super) velocity: Vec<f64>,
 }
 
 /// The equation that an integrator solves for the potentials.
+///
+/// It is evaluated in two halves, so that the weights can be applied to several runs in between.
 pub(super) struct Equation<'a> {
     pub(super) circuit: &'a Circuit<'a>,
     pub(super) clamps: Vec<Clamp>,
-    /// The integrator evaluates through a shared reference, so this needs a cell.
-    latest: RefCell<Evaluation>,
 }
 
 impl<'a> Equation<'a> {
@@ -35,29 +33,23 @@ impl<'a> Equation<'a> {
             Some(clamped) => clamped.ones().map(clamp).collect(),
             None => Vec::new(),
         };
-        let latest =
-            Evaluation { outputs: start.outputs.to_vec(), velocity: vec![0.0; circuit.neurons()] };
-        Self { circuit, clamps, latest: RefCell::new(latest) }
+        Self { circuit, clamps }
     }
 
-    /// The last evaluation. Both integrators end a step by evaluating the point that it reached.
-    pub(super) fn latest(&self) -> Ref<'_, Evaluation> {
-        self.latest.borrow()
+    /// Finds the outputs from the time and the potentials.
+    pub(super) fn find_outputs(&self, at: &mut Evaluation) {
+        let gain = self.circuit.gain_at(at.time);
+        self.circuit.activation().apply(gain, &at.potentials, &mut at.outputs);
+        for clamp in &self.clamps {
+            at.outputs[clamp.neuron] = clamp.output;
+        }
     }
-}
 
-impl FirstOrderSystem for Equation<'_> {
-    fn derivative(&self, time: f64, potentials: &[f64], velocity: &mut [f64]) {
-        let mut latest = self.latest.borrow_mut();
-        let gain = self.circuit.gain_at(time);
-        self.circuit.activation().apply(gain, potentials, &mut latest.outputs);
+    /// Finds `du/dt`, whose place must hold the weights times the outputs.
+    pub(super) fn find_velocity(&self, at: &mut Evaluation) {
+        self.circuit.add_leak_and_current(&at.potentials, &mut at.velocity);
         for clamp in &self.clamps {
-            latest.outputs[clamp.neuron] = clamp.output;
+            at.velocity[clamp.neuron] = 0.0;
         }
-        self.circuit.motion(potentials, &latest.outputs, velocity);
-        for clamp in &self.clamps {
-            velocity[clamp.neuron] = 0.0;
-        }
-        latest.velocity.copy_from_slice(velocity);
     }
 }

@@ -19,11 +19,14 @@ mod equation;
 mod euler;
 mod integration;
 mod settle;
+mod settled;
+mod settling;
 mod start;
+mod tableau;
 mod trajectory;
 
 pub use activation::Activation;
 pub use circuit::Circuit;
 pub use integration::{Integration, Integrator};
-pub use settle::Settled;
+pub use settled::Settled;
 pub use start::Start;

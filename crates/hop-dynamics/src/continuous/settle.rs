@@ -1,42 +1,27 @@
 //! Following the circuit through time until it rests.
 
-use hop_core::{Moment, Observer, Result, State, check, unobserved};
-use ndarray::{Array1, aview1};
-use serde::{Deserialize, Serialize};
+use hop_core::{Error, Observer, Result, Status, TaskCounter, unobserved};
 
 use super::circuit::Circuit;
-use super::equation::Equation;
-use super::integration::{Integration, Integrator};
+use super::integration::Integration;
+use super::settled::Settled;
+use super::settling::{self, Settling};
 use super::start::Start;
-use super::trajectory::Trajectory;
-use super::{adaptive, euler};
-use crate::batch::run_batch;
+use crate::batch::run_in_groups;
 use crate::run::Stop;
 
-/// Where a run of the circuit ended.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Settled {
-    /// The outputs V, which are always finite.
-    pub outputs: Array1<f64>,
-    /// High where an output is above the middle of its range.
-    pub state: State,
-    /// Why the run stopped; rest is a fixed point.
-    pub stop: Stop,
-    /// The energy.
-    pub energy: f64,
-    /// The time reached.
-    pub time: f64,
-    /// Steps taken.
-    pub steps: u64,
-}
+/// The runs that share each pass over the weights. They fill the lanes of the widest SIMD register.
+const LANES: usize = 8;
+
+/// The most starts that one thread takes on. Each begins when a lane is free, so few lanes idle.
+const GROUP_SIZE: usize = 16 * LANES;
 
 impl Circuit<'_> {
     /// Runs until the circuit rests, a limit is met, or the integrator fails.
     ///
     /// # Errors
-    /// [`Error::Size`](hop_core::Error::Size) for a start of another length, and
-    /// [`Error::OutOfRange`](hop_core::Error::OutOfRange) for an output or a setting.
+    /// [`Error::Size`] for a start of another length, and
+    /// [`Error::OutOfRange`] for an output or a setting.
     pub fn settle(&self, start: &Start, integration: &Integration) -> Result<Settled> {
         self.settle_observed(start, integration, &unobserved)
     }
@@ -51,27 +36,15 @@ impl Circuit<'_> {
         integration: &Integration,
         observer: Observer<'_>,
     ) -> Result<Settled> {
-        check::size("neurons in the cue", self.neurons(), start.outputs.len())?;
-        if let Some(clamped) = &start.clamped {
-            check::size("neurons in the clamp", self.neurons(), clamped.len())?;
+        let units = self.units();
+        let mut run = Settling::new(self, &units, start, integration, observer)?;
+        while run.stop().is_none() {
+            settling::advance_together(self, &mut [&mut run]);
         }
-        let equation = Equation::new(self, start);
-        let mut trajectory = Trajectory::new(&equation, start, integration, observer)?;
-        let stop = match integration.integrator {
-            Integrator::Adaptive { tolerance } => adaptive::integrate(&mut trajectory, tolerance)?,
-            Integrator::Euler { step } => euler::integrate(&mut trajectory, step)?,
-        };
-        Ok(Settled {
-            state: self.activation().state_of(aview1(&trajectory.outputs)),
-            stop,
-            energy: trajectory.energy(),
-            time: trajectory.time,
-            steps: trajectory.steps(),
-            outputs: trajectory.outputs.into(),
-        })
+        Ok(run.finish())
     }
 
-    /// Runs many starts in parallel.
+    /// Runs many starts in parallel. Each ends exactly as it would alone.
     ///
     /// # Errors
     /// As for [`Circuit::settle`].
@@ -86,7 +59,7 @@ impl Circuit<'_> {
     /// [`Circuit::settle_batch`], with an observer that is told the share of starts that are done.
     ///
     /// # Errors
-    /// [`Error::Interrupted`](hop_core::Error::Interrupted) if the observer breaks, and as for
+    /// [`Error::Interrupted`] if the observer breaks, and as for
     /// [`Circuit::settle`].
     pub fn settle_batch_observed(
         &self,
@@ -94,8 +67,39 @@ impl Circuit<'_> {
         integration: &Integration,
         observer: Observer<'_>,
     ) -> Result<Vec<Settled>> {
-        run_batch(starts.len(), observer, |index, observer| {
-            self.settle_observed(&starts[index], integration, observer)
+        // A limit of time is for each run, so such runs cannot share their time.
+        let group_size = if integration.budget.time().is_some() { 1 } else { GROUP_SIZE };
+        run_in_groups(starts.len(), group_size, observer, |group, counter| {
+            self.settle_in_lanes(&starts[group], integration, counter)
         })
+    }
+
+    fn settle_in_lanes(
+        &self,
+        starts: &[Start],
+        integration: &Integration,
+        counter: &TaskCounter<'_>,
+    ) -> Result<Vec<Settled>> {
+        let units = self.units();
+        let poll = |_: Status<'_>| counter.poll();
+        let mut waiting = starts.iter().enumerate();
+        let mut running = Vec::with_capacity(LANES);
+        let mut ends = Vec::with_capacity(starts.len());
+        while ends.len() < starts.len() {
+            for (index, start) in waiting.by_ref().take(LANES - running.len()) {
+                running.push((index, Settling::new(self, &units, start, integration, &poll)?));
+            }
+            let mut runs: Vec<_> = running.iter_mut().map(|(_, run)| run).collect();
+            settling::advance_together(self, &mut runs);
+            for (index, run) in running.extract_if(.., |(_, run)| run.stop().is_some()) {
+                if run.stop() == Some(Stop::Interrupted) {
+                    return Err(Error::Interrupted);
+                }
+                ends.push((index, run.finish()));
+                counter.finish_task()?;
+            }
+        }
+        ends.sort_unstable_by_key(|&(index, _)| index);
+        Ok(ends.into_iter().map(|(_, end)| end).collect())
     }
 }

@@ -6,7 +6,7 @@ use hop_core::{Moment, Observer, Result, Status, check};
 use ndarray::{CowArray, Ix1, aview1};
 
 use super::circuit::Units;
-use super::equation::Equation;
+use super::equation::{Equation, Evaluation};
 use super::integration::Integration;
 use super::start::Start;
 use crate::run::{Progress, RunControl, Stop};
@@ -19,8 +19,8 @@ const DEFAULT_TIME_CONSTANTS: f64 = 1000.0;
 
 /// An integrator hands each point that it reaches to [`Trajectory::advance_to`].
 pub(super) struct Trajectory<'a> {
-    pub(super) equation: &'a Equation<'a>,
-    pub(super) units: Units,
+    pub(super) equation: Equation<'a>,
+    pub(super) units: &'a Units,
     pub(super) time_limit: f64,
     pub(super) rest_speed: f64,
     control: RunControl<'a>,
@@ -33,13 +33,13 @@ pub(super) struct Trajectory<'a> {
 
 impl<'a> Trajectory<'a> {
     pub(super) fn new(
-        equation: &'a Equation<'a>,
+        equation: Equation<'a>,
+        units: &'a Units,
         start: &Start,
         integration: &Integration,
         observer: Observer<'a>,
     ) -> Result<Self> {
         let circuit = equation.circuit;
-        let units = circuit.units();
         let longest_time_constant = units.time.iter().copied().fold(0.0, f64::max);
         let default_limit = circuit.steady_from() + DEFAULT_TIME_CONSTANTS * longest_time_constant;
         let time_limit = integration.time.unwrap_or(default_limit);
@@ -62,22 +62,21 @@ impl<'a> Trajectory<'a> {
         self.control.steps()
     }
 
-    /// Moves to the point at which the equation was last evaluated, and breaks if the run ends.
+    /// Moves to a point at which the equation has been evaluated, and breaks if the run ends.
     ///
     /// A point that is not finite is not taken, so that the result is always finite.
-    pub(super) fn advance_to(&mut self, time: f64, potentials: &[f64]) -> ControlFlow<Stop> {
-        let latest = self.equation.latest();
-        self.speed = self.speed_of(&latest.velocity);
+    pub(super) fn advance_to(&mut self, at: &Evaluation) -> ControlFlow<Stop> {
+        self.speed = self.speed_of(&at.velocity);
         if !self.speed.is_finite() {
             return ControlFlow::Break(Stop::Failed);
         }
         // An integrator also hands over the point that it starts from, which is not a step.
-        if time > self.time {
+        if at.time > self.time {
             self.control.count_step();
         }
-        self.time = time;
-        self.potentials.copy_from_slice(potentials);
-        self.outputs.copy_from_slice(&latest.outputs);
+        self.time = at.time;
+        self.potentials.copy_from_slice(&at.potentials);
+        self.outputs.copy_from_slice(&at.outputs);
         self.match_clamped_potentials();
         self.control.check(self.ended(), |progress, observer| self.report(progress, observer))?;
         ControlFlow::Continue(())

@@ -201,8 +201,9 @@ proptest! {
         let weights = random_matrix(neurons, true, Coding::Bipolar, random);
         let cue = State::random(neurons, random).into();
         let fixed_point = recall(&weights, &cue, &Settings::default())?.state;
-        let fields = weights.cache(&Spins::from(fixed_point.clone()));
-        prop_assume!(!fields.contains(&0.0));
+        let spins = Spins::from(fixed_point.clone());
+        let cache = weights.cache(&spins);
+        prop_assume!((0..neurons).all(|neuron| weights.field(&cache, &spins, neuron) != 0.0));
         let corner = fixed_point.to_array(Coding::Bipolar).mapv(f64::from);
         let circuit = Circuit::new(&weights, Activation::Tanh).with_gain(1e3)?;
         let end = settle(&circuit, &corner * 0.99);

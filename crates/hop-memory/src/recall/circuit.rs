@@ -2,7 +2,6 @@
 
 use hop_core::{Budget, Coding, Matrix, Memory, Moment, Observer, Patterns};
 use hop_dynamics::continuous::{Activation, Circuit, Integration, Integrator, Settled, Start};
-use hop_dynamics::run_batch;
 use ndarray::Array1;
 
 use super::cues::{Cues, Labelled};
@@ -99,10 +98,6 @@ fn start_at(outputs: Array1<f64>, activation: Activation, clamp: bool) -> Start 
 }
 
 impl CircuitRuns<'_> {
-    fn settle(&self, index: usize, observer: Observer<'_>) -> hop_core::Result<Settled> {
-        self.circuit.settle_observed(&self.starts[index], &self.integration, observer)
-    }
-
     fn neurons_of(&self, outputs: Array1<f64>) -> Neurons {
         Neurons::Outputs { outputs, activation: self.circuit.activation() }
     }
@@ -117,14 +112,16 @@ impl CircuitRuns<'_> {
 
 impl Runs for CircuitRuns<'_> {
     fn run(&self, observer: Observer<'_>) -> Result<Recalled> {
-        let run = || {
-            run_batch(self.starts.len(), observer, |index, observer| self.settle(index, observer))
-        };
+        let run = || self.circuit.settle_batch_observed(&self.starts, &self.integration, observer);
         run_and_describe(run, |end| self.describe(end))
     }
 
     fn watch(&self, index: usize, observer: Observer<'_>) -> Result<Recall> {
-        self.describe(self.settle(index, observer)?)
+        self.describe(self.circuit.settle_observed(
+            &self.starts[index],
+            &self.integration,
+            observer,
+        )?)
     }
 
     fn start(&self, index: usize) -> Neurons {

@@ -1,0 +1,285 @@
+//! The projection rule as a network.
+
+use std::cmp::Ordering;
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use ndarray::parallel::prelude::*;
+use ndarray::{Array2, Axis, NdFloat};
+
+use super::overlaps::{self, Overlaps, ShortDual};
+use super::span::Span;
+use crate::coding::Coding;
+use crate::control::{Observer, Status, unobserved};
+use crate::cue::Spins;
+use crate::error::Result;
+use crate::limits::{MAX_MATRIX_NEURONS, check_matrix_size};
+use crate::linalg::{self, LinearMap};
+use crate::network::{Cached, Network, Pairwise, Signs};
+use crate::networks::estimate::Estimate;
+use crate::networks::rounded::{self, Rounded, Sums};
+use crate::patterns::Patterns;
+
+/// With up to this many neurons a pattern, a rounded matrix is quicker than the low-rank form.
+const NEURONS_PER_PATTERN: usize = 6;
+
+/// Building the rounded matrix takes about as long as one cue for each this many neurons.
+const NEURONS_PER_CUE: usize = 32;
+
+/// Counting the overlaps anew costs about one flip for each this many neurons.
+const NEURONS_PER_FLIP: usize = 32;
+
+/// The rows of the matrix that are built at a time.
+const BAND: usize = 64;
+
+/// The weights `X⁺X` with a zero diagonal. Patterns may be dependent or repeated.
+///
+/// Memory is ten bytes for each neuron and distinct pattern. At a high load, the first large batch
+/// of cues adds a matrix of two bytes a weight.
+#[derive(Debug, Clone)]
+pub struct Projection {
+    span: Span,
+    short_dual: ShortDual,
+    rounded: OnceLock<Rounded>,
+}
+
+/// What estimates a projection's fields. Either kind gives the same signs and energies.
+#[derive(Debug, Clone)]
+pub enum ProjectionCache {
+    Overlaps(Overlaps),
+    Sums(Sums),
+}
+
+impl Projection {
+    /// Stores the patterns.
+    ///
+    /// # Errors
+    /// [`Error::FullRank`](crate::Error::FullRank) when the patterns span the whole space,
+    /// [`Error::TooLarge`](crate::Error::TooLarge), and
+    /// [`Error::NeedsLinalg`](crate::Error::NeedsLinalg) without that feature.
+    pub fn new(patterns: &Patterns) -> Result<Self> {
+        Self::fit(patterns, &unobserved)
+    }
+
+    pub(crate) fn fit(patterns: &Patterns, observer: Observer<'_>) -> Result<Self> {
+        let span = Span::of(patterns, observer)?;
+        Ok(Self { short_dual: ShortDual::new(&span), span, rounded: OnceLock::new() })
+    }
+
+    /// The number of linearly independent patterns.
+    pub fn rank(&self) -> usize {
+        self.span.rank
+    }
+
+    /// Builds the matrix in `f32` or `f64`.
+    ///
+    /// # Errors
+    /// [`Error::TooLarge`](crate::Error::TooLarge) past [`MAX_MATRIX_NEURONS`].
+    pub fn weights<T: NdFloat>(&self) -> Result<Array2<T>> {
+        self.weights_observed(&unobserved)
+    }
+
+    pub(crate) fn weights_observed<T: NdFloat>(&self, observer: Observer<'_>) -> Result<Array2<T>> {
+        let neurons = self.neurons();
+        check_matrix_size(neurons)?;
+        let mut weights = Array2::zeros((neurons, neurons));
+        let bands = weights.axis_chunks_iter_mut(Axis(0), BAND).into_par_iter().enumerate();
+        bands.try_for_each(|(band, mut rows)| -> Result<()> {
+            let end = band * BAND + rows.nrows();
+            let found = self.span.weights_into(band * BAND..end, end, observer)?;
+            let tiles = found.axis_chunks_iter(Axis(1), BAND);
+            let mut rows = rows.slice_axis_mut(Axis(1), (..end).into());
+            for (mut out, tile) in rows.axis_chunks_iter_mut(Axis(1), BAND).zip(tiles) {
+                out.zip_mut_with(&tile, |out, &weight| {
+                    *out = T::from(weight).expect("a float converts to any float");
+                });
+            }
+            Ok(())
+        })?;
+        linalg::symmetrise(weights.view_mut(), &|lower, _| lower);
+        Ok(weights)
+    }
+
+    fn round(&self, observer: Observer<'_>) -> Result<Rounded> {
+        let neurons = self.neurons();
+        let mut rounded = Rounded::new(neurons, Coding::Bipolar, |targets| {
+            let weights =
+                self.span.weights_into(targets, neurons, &|_| observer(Status::new(0.0)))?;
+            Ok(linalg::in_row_order(weights.view()).into())
+        })?;
+        rounded.set_offsets(&vec![0.0; neurons], &vec![self.span.tolerance; neurons]);
+        Ok(rounded)
+    }
+
+    #[inline(always)]
+    fn matrix(&self) -> &Rounded {
+        self.rounded.get().expect("a cache holds sums only once the matrix is built")
+    }
+
+    #[inline(always)]
+    fn estimate(&self, cache: &ProjectionCache, spins: &Spins, neuron: usize) -> Estimate {
+        match cache {
+            ProjectionCache::Overlaps(overlaps) => {
+                self.short_dual.estimate(&self.span, overlaps, spins.get(neuron), neuron)
+            }
+            ProjectionCache::Sums(sums) => self.matrix().estimate(sums, neuron),
+        }
+    }
+
+    fn with_overlaps<T>(
+        &self,
+        cache: &ProjectionCache,
+        spins: &Spins,
+        work: impl FnOnce(&[i32]) -> T,
+    ) -> T {
+        match cache {
+            ProjectionCache::Overlaps(overlaps) => work(&overlaps.exact),
+            ProjectionCache::Sums(_) => work(&self.span.overlaps(spins)),
+        }
+    }
+}
+
+impl Network for Projection {
+    type Cache = ProjectionCache;
+
+    fn neurons(&self) -> usize {
+        self.span.neurons()
+    }
+
+    fn cache(&self, spins: &Spins) -> ProjectionCache {
+        ProjectionCache::Overlaps(self.short_dual.overlaps(&self.span, spins))
+    }
+
+    fn field(&self, cache: &ProjectionCache, spins: &Spins, neuron: usize) -> f64 {
+        let field = |overlaps: &[i32]| self.span.field(overlaps, spins.get(neuron), neuron);
+        self.with_overlaps(cache, spins, field)
+    }
+
+    #[inline(always)]
+    fn sign(&self, cache: &ProjectionCache, spins: &Spins, neuron: usize) -> Ordering {
+        self.estimate(cache, spins, neuron).compare(0.0, || self.field(cache, spins, neuron))
+    }
+
+    #[inline(always)]
+    fn shift(&self, cache: &mut ProjectionCache, spins: &Spins, neuron: usize, old: i8) {
+        match cache {
+            ProjectionCache::Overlaps(overlaps) => {
+                self.short_dual.shift(&self.span, overlaps, neuron, spins.get(neuron) - old);
+            }
+            ProjectionCache::Sums(sums) => self.matrix().shift(sums, spins, neuron),
+        }
+    }
+
+    fn energy(&self, cache: &ProjectionCache, spins: &Spins) -> f64 {
+        self.with_overlaps(cache, spins, |overlaps| self.span.energy(overlaps, spins))
+    }
+
+    fn survey(
+        &self,
+        cache: &mut ProjectionCache,
+        spins: &Spins,
+        range: Range<usize>,
+    ) -> Option<Signs> {
+        match &*cache {
+            ProjectionCache::Sums(sums) => {
+                // The overlaps are counted at the first doubt, if there is one.
+                let overlaps = OnceLock::new();
+                Some(self.matrix().signs(sums, range, |neuron| {
+                    if overlaps.get().is_none() {
+                        overlaps.set(self.span.overlaps(spins)).ok();
+                    }
+                    let overlaps = overlaps.get().expect("the overlaps have just been set");
+                    self.span.field(overlaps, spins.get(neuron), neuron).total_cmp(&0.0)
+                }))
+            }
+            ProjectionCache::Overlaps(overlaps) if self.span.is_on_pattern(&overlaps.exact) => {
+                let start = range.start;
+                Some(self.short_dual.signs_on_pattern(&spins.state().slice(range), start))
+            }
+            ProjectionCache::Overlaps(overlaps) => (range.len() == self.neurons())
+                .then(|| overlaps::survey(&self.span, overlaps, spins)),
+        }
+    }
+
+    #[inline(always)]
+    fn first_in_doubt(
+        &self,
+        cache: &ProjectionCache,
+        _: &Spins,
+        mut range: Range<usize>,
+    ) -> Option<usize> {
+        match cache {
+            ProjectionCache::Overlaps(_) => range.next(),
+            ProjectionCache::Sums(sums) => self.matrix().first_in_doubt(sums, range),
+        }
+    }
+
+    fn rebuild_cost(&self) -> usize {
+        if self.rounded.get().is_some() {
+            rounded::REBUILD_COST
+        } else {
+            self.neurons() / NEURONS_PER_FLIP
+        }
+    }
+
+    fn rebuild(&self, cache: &mut ProjectionCache, spins: &Spins, _: Range<usize>) {
+        match cache {
+            ProjectionCache::Overlaps(_) => *cache = self.cache(spins),
+            ProjectionCache::Sums(sums) => self.matrix().follow(sums, spins),
+        }
+    }
+
+    fn prepare_batch(&self, cues: usize, observer: Observer<'_>) -> Result<()> {
+        let neurons = self.neurons();
+        let is_loaded =
+            neurons <= MAX_MATRIX_NEURONS.min(NEURONS_PER_PATTERN * self.span.bank.count());
+        if is_loaded && cues > neurons / NEURONS_PER_CUE && self.rounded.get().is_none() {
+            // It is built outside the lock, since a thread that waits for rayon may come back here.
+            let rounded = self.round(observer)?;
+            self.rounded.get_or_init(|| rounded);
+        }
+        Ok(())
+    }
+
+    fn batch_size(&self) -> usize {
+        if self.rounded.get().is_some() { rounded::BATCH_SIZE } else { 1 }
+    }
+
+    fn caches(&self, batch: &[&Spins]) -> Vec<ProjectionCache> {
+        match self.rounded.get() {
+            Some(matrix) => {
+                matrix.sums_of_batch(batch).into_iter().map(ProjectionCache::Sums).collect()
+            }
+            None => batch.iter().map(|spins| self.cache(spins)).collect(),
+        }
+    }
+
+    fn rebuild_batch(&self, batch: &mut [Cached<'_, ProjectionCache>]) {
+        let mut summed = Vec::new();
+        for run in batch {
+            match &mut *run.cache {
+                ProjectionCache::Sums(sums) => summed.push((sums, run.spins)),
+                ProjectionCache::Overlaps(overlaps) => {
+                    *overlaps = self.short_dual.overlaps(&self.span, run.spins);
+                }
+            }
+        }
+        if let Some(matrix) = self.rounded.get() {
+            matrix.follow_batch(summed.into_iter());
+        }
+    }
+}
+
+impl Pairwise for Projection {
+    fn size(&self) -> usize {
+        self.neurons()
+    }
+
+    fn apply(&self, outputs: &[f64], products: &mut [f64]) {
+        self.span.map_one(outputs, products);
+    }
+
+    fn apply_batch(&self, outputs: &[&[f64]], products: &mut [&mut [f64]]) {
+        self.span.map_each(outputs, products);
+    }
+}

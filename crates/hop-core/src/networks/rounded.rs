@@ -1,0 +1,356 @@
+//! A matrix rounded to 13 bits, which settles nearly every sign at a fraction of the cost.
+//!
+//! Sums of rounded weights are exact integers, so they do not depend on how they came about. Each
+//! neuron has a bound on its rounding errors, and only a field within that bound is left in doubt.
+//! The owner of the matrix computes such a field from its true weights.
+
+use std::cmp::Ordering;
+use std::ops::Range;
+
+use fearless_simd::Level;
+use ndarray::parallel::prelude::*;
+use ndarray::{Array2, ArrayView2, ArrayViewMut2, Axis, CowArray, Ix2};
+use rayon::prelude::ParallelSliceMut;
+
+use super::estimate::{Estimate, resolve_doubts};
+use crate::coding::Coding;
+use crate::cue::Spins;
+use crate::error::Result;
+use crate::kernels::rounded::{
+    BLOCK, Doubt, LARGEST_WEIGHT, SumBlock, WeightBlock, add_rows, add_subsets, first_unsettled,
+};
+use crate::kernels::{self, Sizes};
+use crate::network::Signs;
+use crate::state::State;
+
+/// The most cues in a batch. Building the tables of subsets then takes about a tenth of the time.
+pub(super) const BATCH_SIZE: usize = 512;
+
+/// The fewest states for which tables of subsets are quicker than adding rows for each state.
+const FEWEST_FOR_TABLES: usize = 12;
+
+/// In a batch, finding sums anew costs about one added row for each this many neurons.
+const NEURONS_PER_ROW: usize = 16;
+
+/// The number of flips above which it is quicker to add their rows four at a time.
+pub(super) const REBUILD_COST: usize = 4;
+
+/// The blocks of each row that a batch reads together, so that memory is fetched in long runs.
+const BAND_BLOCKS: usize = 4;
+
+/// The blocks of weights that are worth a task of their own to add: about 0.1 ms of work.
+const BLOCKS_PER_TASK: usize = 1 << 15;
+
+/// The fewest blocks of a row in a task: 1 KiB, which memory delivers at full speed.
+const NARROWEST_TASK: usize = 16;
+
+/// A share of the unit that is added to each bound, to cover the rounding of the bound itself.
+const SLACK: f64 = 1e-3;
+
+/// The rounded weights, and what turns their sums into fields.
+#[derive(Debug, Clone)]
+pub(super) struct Rounded {
+    /// A row for the weights out of each neuron.
+    outgoing: Array2<WeightBlock>,
+    coding: Coding,
+    scales: Vec<Scale>,
+    /// The sums when every neuron is high.
+    totals: Vec<SumBlock>,
+    /// The estimate of each field when its sum is zero.
+    offsets: Vec<Estimate>,
+    doubts: Vec<Doubt>,
+    level: Level,
+}
+
+/// How the weights into one neuron were rounded.
+#[derive(Debug, Clone, Copy)]
+struct Scale {
+    sizes: Sizes,
+    unit: f64,
+    /// The sum of the sizes of the rounding errors.
+    error: f64,
+    /// The sum of the rounded weights, in units.
+    total: i32,
+}
+
+/// For each neuron, the sum of its rounded inputs.
+#[derive(Debug, Clone)]
+pub struct Sums {
+    blocks: Vec<SumBlock>,
+    /// The spins that were summed.
+    spins: Spins,
+}
+
+/// A neuron whose level has changed.
+#[derive(Clone, Copy)]
+struct Change {
+    neuron: usize,
+    amount: i16,
+}
+
+impl Rounded {
+    /// Rounds a matrix, of which `rows_into` gives the weights into a range of neurons, in row order.
+    ///
+    /// [`Rounded::set_offsets`] must be called before any field is read.
+    pub(super) fn new<'a>(
+        neurons: usize,
+        coding: Coding,
+        rows_into: impl Fn(Range<usize>) -> Result<CowArray<'a, f64, Ix2>> + Sync,
+    ) -> Result<Self> {
+        let level = Level::new();
+        let mut outgoing = Array2::default((neurons, neurons.div_ceil(BLOCK)));
+        let bands = outgoing.axis_chunks_iter_mut(Axis(1), 2).into_par_iter().enumerate();
+        let scales = bands.map(|(band, blocks)| {
+            let rows = rows_into(2 * BLOCK * band..neurons.min(2 * BLOCK * (band + 1)))?;
+            Ok(round_band(level, rows.view(), blocks))
+        });
+        let scales: Vec<Scale> = scales.collect::<Result<Vec<_>>>()?.concat();
+        let mut totals = vec![SumBlock::default(); outgoing.ncols()];
+        for (neuron, scale) in scales.iter().enumerate() {
+            totals[neuron / BLOCK].0[neuron % BLOCK] = scale.total;
+        }
+        Ok(Self {
+            outgoing,
+            coding,
+            scales,
+            totals,
+            offsets: Vec::new(),
+            doubts: Vec::new(),
+            level,
+        })
+    }
+
+    /// Gives each neuron its bias, and the size up to which its field is a tie.
+    pub(super) fn set_offsets(&mut self, biases: &[f64], tolerances: &[f64]) {
+        self.offsets.clear();
+        self.doubts = vec![Doubt::default(); self.totals.len()];
+        for (neuron, scale) in self.scales.iter().enumerate() {
+            // The true field is itself computed only to within the tolerance.
+            let offset =
+                Estimate { value: biases[neuron], error: scale.error + 2.0 * tolerances[neuron] };
+            let doubt = &mut self.doubts[neuron / BLOCK];
+            doubt.least.0[neuron % BLOCK] =
+                ((-offset.error - offset.value) / scale.unit).ceil() as i32;
+            doubt.most.0[neuron % BLOCK] =
+                ((offset.error - offset.value) / scale.unit).floor() as i32;
+            self.offsets.push(offset);
+        }
+    }
+
+    /// Whether every estimate is the true field.
+    pub(super) fn is_exact(&self) -> bool {
+        self.offsets.iter().all(|offset| offset.error == 0.0)
+    }
+
+    /// The sizes of the true weights into a neuron.
+    pub(super) fn sizes(&self, neuron: usize) -> Sizes {
+        self.scales[neuron].sizes
+    }
+
+    /// The sums of one state.
+    pub(super) fn sums(&self, spins: &Spins) -> Sums {
+        let neurons = self.scales.len();
+        let mut sums =
+            Sums { blocks: self.totals.clone(), spins: State::low(neurons).inverse().into() };
+        self.follow(&mut sums, spins);
+        sums
+    }
+
+    /// The sums of many states.
+    pub(super) fn sums_of_batch(&self, batch: &[&Spins]) -> Vec<Sums> {
+        if batch.len() < FEWEST_FOR_TABLES {
+            return batch.iter().map(|spins| self.sums(spins)).collect();
+        }
+        let has_zeros = |spins: &Spins| self.coding == Coding::Bipolar && !spins.known().all();
+        let lows: Vec<State> =
+            batch.iter().filter(|spins| has_zeros(spins)).map(|spins| spins.known_low()).collect();
+        let sets: Vec<&State> = batch.iter().map(|spins| spins.state()).chain(&lows).collect();
+        let mut sums_of_highs = self.sum_rows_in(&sets);
+        let mut sums_of_lows = sums_of_highs.split_off(batch.len()).into_iter();
+        let finish = |(mut blocks, &spins): (Vec<SumBlock>, &&Spins)| {
+            if has_zeros(spins) {
+                let lows = sums_of_lows.next().expect("each state with zeros has its lows summed");
+                combine(&mut blocks, &lows, |high, low| high - low);
+            } else if self.coding == Coding::Bipolar {
+                combine(&mut blocks, &self.totals, |high, total| 2 * high - total);
+            }
+            Sums { blocks, spins: spins.clone() }
+        };
+        sums_of_highs.into_iter().zip(batch).map(finish).collect()
+    }
+
+    /// For each set of neurons, the sum of their rows.
+    fn sum_rows_in(&self, sets: &[&State]) -> Vec<Vec<SumBlock>> {
+        let words_at = |index| sets.iter().map(|set| set.words()[index]).collect();
+        let words: Vec<Vec<u64>> = (0..self.scales.len().div_ceil(64)).map(words_at).collect();
+        let mut sums: Vec<_> = sets.iter().map(|_| Vec::with_capacity(self.totals.len())).collect();
+        let mut tiles = [[WeightBlock::default(); 64]; BAND_BLOCKS];
+        for band in self.outgoing.axis_chunks_iter(Axis(1), BAND_BLOCKS) {
+            let mut band_sums = vec![SumBlock::default(); band.ncols() * sets.len()];
+            for (rows, words) in band.axis_chunks_iter(Axis(0), 64).zip(&words) {
+                for (row, blocks) in rows.outer_iter().enumerate() {
+                    for (tile, block) in tiles.iter_mut().zip(blocks) {
+                        tile[row] = *block;
+                    }
+                }
+                for (tile, sums) in tiles.iter().zip(band_sums.chunks_mut(sets.len())) {
+                    add_subsets(self.level, tile, words, sums);
+                }
+            }
+            for (set, sums) in sums.iter_mut().enumerate() {
+                sums.extend(band_sums[set..].iter().step_by(sets.len()));
+            }
+        }
+        sums
+    }
+
+    /// Updates the sums after one neuron has changed.
+    #[inline(always)]
+    pub(super) fn shift(&self, sums: &mut Sums, spins: &Spins, neuron: usize) {
+        let change = self.change(sums, spins, neuron);
+        sums.spins.set(neuron, spins.get(neuron) > 0);
+        add_rows(self.level, [self.row(neuron)], [change.amount], &mut sums.blocks);
+    }
+
+    /// Updates the sums after any neurons have changed.
+    pub(super) fn follow(&self, sums: &mut Sums, spins: &Spins) {
+        let changed = changed_neurons(sums, spins);
+        let changes: Vec<Change> =
+            changed.ones().map(|neuron| self.change(sums, spins, neuron)).collect();
+        sums.spins.clone_from(spins);
+        let width = BLOCKS_PER_TASK.div_ceil(changes.len().max(1)).max(NARROWEST_TASK);
+        if width < sums.blocks.len() {
+            let tasks = sums.blocks.par_chunks_mut(width).enumerate();
+            tasks.for_each(|(task, blocks)| self.add_changes(&changes, task * width, blocks));
+        } else {
+            self.add_changes(&changes, 0, &mut sums.blocks);
+        }
+    }
+
+    /// [`Rounded::follow`] for many states. Those that have changed much are summed anew, together.
+    pub(super) fn follow_batch<'a>(&self, batch: impl Iterator<Item = (&'a mut Sums, &'a Spins)>) {
+        let (far, mut near): (Vec<_>, Vec<_>) = batch.partition(|(sums, spins)| {
+            changed_neurons(sums, spins).count_ones() * NEURONS_PER_ROW > self.scales.len()
+        });
+        if far.len() < 2 * FEWEST_FOR_TABLES {
+            near.extend(far);
+        } else {
+            let spins: Vec<&Spins> = far.iter().map(|&(_, spins)| spins).collect();
+            for ((sums, _), fresh) in far.into_iter().zip(self.sums_of_batch(&spins)) {
+                *sums = fresh;
+            }
+        }
+        for (sums, spins) in near {
+            self.follow(sums, spins);
+        }
+    }
+
+    fn add_changes(&self, changes: &[Change], first_block: usize, blocks: &mut [SumBlock]) {
+        let row = |change: Change| &self.row(change.neuron)[first_block..];
+        let (fours, rest) = changes.as_chunks::<4>();
+        for four in fours {
+            add_rows(self.level, four.map(row), four.map(|change| change.amount), blocks);
+        }
+        for &change in rest {
+            add_rows(self.level, [row(change)], [change.amount], blocks);
+        }
+    }
+
+    #[inline(always)]
+    fn change(&self, sums: &Sums, spins: &Spins, neuron: usize) -> Change {
+        let amount =
+            self.coding.level(spins.get(neuron)) - self.coding.level(sums.spins.get(neuron));
+        Change { neuron, amount: amount.into() }
+    }
+
+    #[inline(always)]
+    fn row(&self, neuron: usize) -> &[WeightBlock] {
+        self.outgoing.row(neuron).to_slice().expect("a new array is stored row by row")
+    }
+
+    /// A neuron's field, with its bias.
+    #[inline(always)]
+    pub(super) fn estimate(&self, sums: &Sums, neuron: usize) -> Estimate {
+        let sum = sums.blocks[neuron / BLOCK].0[neuron % BLOCK];
+        let offset = self.offsets[neuron];
+        Estimate { value: offset.value + self.scales[neuron].unit * f64::from(sum), ..offset }
+    }
+
+    /// The signs of a range of fields, of which `true_sign` gives those in doubt.
+    pub(super) fn signs(
+        &self,
+        sums: &Sums,
+        range: Range<usize>,
+        true_sign: impl Fn(usize) -> Ordering + Sync,
+    ) -> Signs {
+        let first_word = range.start / 64;
+        let mut above = vec![0; range.end.div_ceil(64) - first_word];
+        let mut below = above.clone();
+        for block in range.start / BLOCK..range.end.div_ceil(BLOCK) {
+            let certain = self.doubts[block].compare(self.level, &sums.blocks[block]);
+            above[block / 2 - first_word] |= u64::from(certain.above) << (BLOCK * (block % 2));
+            below[block / 2 - first_word] |= u64::from(certain.below) << (BLOCK * (block % 2));
+        }
+        let within = range.start - 64 * first_word..range.end - 64 * first_word;
+        let in_range = |words| State::from_words(words, within.end).slice(within.clone());
+        let certain = Signs { above: in_range(above), below: in_range(below) };
+        resolve_doubts(certain, range.start, true_sign)
+    }
+
+    /// The first neuron of a range that may disagree with its field.
+    #[inline(always)]
+    pub(super) fn first_in_doubt(&self, sums: &Sums, range: Range<usize>) -> Option<usize> {
+        let high = sums.spins.state().words();
+        let known = sums.spins.known().words();
+        first_unsettled(self.level, &self.doubts, &sums.blocks, high, known, range)
+    }
+}
+
+fn changed_neurons(sums: &Sums, spins: &Spins) -> State {
+    let flipped = sums.spins.state().zip_with(spins.state(), |old, new| old ^ new);
+    let learnt = sums.spins.known().zip_with(spins.known(), |old, new| old ^ new);
+    flipped.zip_with(&learnt, |flipped, learnt| flipped | learnt)
+}
+
+fn combine(sums: &mut [SumBlock], others: &[SumBlock], rule: impl Fn(i32, i32) -> i32) {
+    for (block, others) in sums.iter_mut().zip(others) {
+        for (sum, &other) in block.0.iter_mut().zip(&others.0) {
+            *sum = rule(*sum, other);
+        }
+    }
+}
+
+/// Rounds the rows into some neurons, and writes them as columns of blocks.
+fn round_band(
+    level: Level,
+    rows: ArrayView2<'_, f64>,
+    mut blocks: ArrayViewMut2<'_, WeightBlock>,
+) -> Vec<Scale> {
+    // The rows are an odd number of cache lines apart, so that a column of them fits in the cache.
+    let stride = rows.ncols().next_multiple_of(64) + 32;
+    let mut rounded = vec![0; blocks.ncols() * BLOCK * stride];
+    let pairs = rows.outer_iter().zip(rounded.chunks_mut(stride));
+    let scales = pairs
+        .map(|(row, out)| round_row(level, row.to_slice().expect("rows are in one piece"), out));
+    let scales = scales.collect();
+    for (source, blocks) in blocks.outer_iter_mut().enumerate() {
+        for (block, rows) in blocks.into_iter().zip(rounded.chunks_exact(BLOCK * stride)) {
+            *block = WeightBlock::from_fn(|target| rows[target * stride + source]);
+        }
+    }
+    scales
+}
+
+fn round_row(level: Level, row: &[f64], out: &mut [i16]) -> Scale {
+    let sizes = Sizes::of(level, row);
+    let finest_unit = (sizes.largest / f64::from(LARGEST_WEIGHT)).max(f64::MIN_POSITIVE);
+    let is_exact = sizes.all_whole && finest_unit <= 1.0;
+    let unit = if is_exact { 1.0 } else { finest_unit };
+    let error = kernels::round_row(level, row, unit, out);
+    Scale {
+        sizes,
+        unit,
+        error: if is_exact { 0.0 } else { error + SLACK * unit },
+        total: out.iter().copied().map(i32::from).sum(),
+    }
+}

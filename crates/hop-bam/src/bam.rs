@@ -1,13 +1,12 @@
 //! Stored pairs, and recall from either side.
 
 use hop_core::{
-    Coding, Cue, Dense, Error, MAX_NEURONS, Network, Observer, Patterns, Random, Result, Rule,
-    State, TaskCounter, check, unobserved,
+    Coding, Cue, Dense, Distinct, Error, MAX_NEURONS, Network, Observer, Patterns, Random, Result, Rule,
+    State, check, unobserved,
 };
 use hop_dynamics::analysis::{Classification, classify};
 use hop_dynamics::{HebbTrial, Settings, Update, run_batch};
 use ndarray::Array2;
-use rayon::prelude::*;
 
 use crate::energy::energy_bound;
 use crate::hebb::HebbPairs;
@@ -83,10 +82,10 @@ impl Bam {
         observer: Observer<'_>,
     ) -> Result<(Self, HebbTrial)> {
         let hebb = Self::store(x, y, Rule::Hebb, coding)?;
-        let is_stable = |index| Ok(hebb.is_stable(&hebb.pair(index)));
-        let returns =
-            |index, random: &mut Random| hebb.returns_from_both_sides(&hebb.pair(index), random);
-        let trial = HebbTrial::judge(&hebb.pairs, seed, observer, is_stable, returns)?;
+        let is_stable = |pair: &State| hebb.is_stable(pair);
+        let stable = |observer: Observer<'_>| hebb.stable_observed(observer);
+        let returns = |pair: &State, random: &mut Random| hebb.returns_from_both_sides(pair, random);
+        let trial = HebbTrial::judge(&hebb.pairs, seed, observer, is_stable, stable, returns)?;
         if trial == HebbTrial::Passed {
             return Ok((hebb, trial));
         }
@@ -156,13 +155,14 @@ impl Bam {
     /// # Errors
     /// [`Error::Interrupted`] if the observer breaks.
     pub fn stable_observed(&self, observer: Observer<'_>) -> Result<Vec<bool>> {
-        let counter = TaskCounter::new(self.pairs.count(), observer);
-        let check_pair = |index| {
-            let stable = self.is_stable(&self.pair(index));
-            counter.finish_task()?;
-            Ok(stable)
-        };
-        (0..self.pairs.count()).into_par_iter().map(check_pair).collect()
+        match &self.network {
+            Kind::Hebb(network) => Distinct::new(&self.pairs).stable_under_hebb(
+                |neuron| network.weights_into(neuron),
+                |pair| self.is_stable(pair),
+                observer,
+            ),
+            Kind::Dense(network) => network.stable(observer),
+        }
     }
 
     /// Whether the two layers together are a stored pair, its inverse, a mixture or spurious.
@@ -268,17 +268,12 @@ impl Bam {
         Ok(true)
     }
 
-    fn pair(&self, index: usize) -> State {
-        self.pairs.get(index).expect("only stored pairs are asked for")
-    }
-
-    fn is_stable(&self, pair: &State) -> bool {
+    fn is_stable(&self, pair: &State) -> Result<bool> {
         let layers = [self.layers().range(Side::X), self.layers().range(Side::Y)];
-        let is_stable = match &self.network {
+        match &self.network {
             Kind::Hebb(network) => network.are_stable(pair, &layers),
             Kind::Dense(network) => network.are_stable(pair, &layers),
-        };
-        is_stable.expect("a stored pair is as long as the network")
+        }
     }
 
     fn layers(&self) -> Layers {

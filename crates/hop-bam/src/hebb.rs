@@ -2,17 +2,14 @@
 
 use std::ops::Range;
 
-use hop_core::{Coding, Network, PatternBank, Patterns, Signs, Spins, State};
-use ndarray::{Array2, Zip, aview1};
+use hop_core::{Coding, Estimates, Network, PatternBank, Patterns, Spins, State};
+use ndarray::{Array2, Zip};
 
 use crate::energy::EnergyScale;
 use crate::side::{Layers, Side};
 
-/// The neurons in one block of a [`PatternBank`]'s sums: one for each bit of a word.
-const BLOCK: usize = 64;
-
 /// Counting a layer's overlaps anew costs about one flip for each this many neurons, as measured.
-const NEURONS_PER_FLIP: usize = 300;
+const NEURONS_PER_FLIP: usize = 100;
 
 /// A layer's fields are its patterns, each weighted by the other layer's overlap with its partner.
 #[derive(Debug, Clone)]
@@ -27,8 +24,10 @@ pub(crate) struct HebbPairs {
 pub(crate) struct Overlaps {
     x: Vec<i32>,
     y: Vec<i32>,
-    /// Room for the fields of a survey.
-    fields: Vec<[f64; BLOCK]>,
+    /// The fields of each layer, for as long as the other layer has not changed.
+    x_fields: Estimates,
+    y_fields: Estimates,
+    last_estimated: Side,
 }
 
 impl HebbPairs {
@@ -43,17 +42,23 @@ impl HebbPairs {
         }
     }
 
-    /// The row of an X neuron is the sum of Y's patterns, each signed by that neuron in its partner.
+    /// The matrix, with a row for each X neuron.
     pub(crate) fn weights(&self) -> Array2<f64> {
-        let columns = self.layers.y;
-        let mut weights = Array2::zeros((self.layers.x, columns));
+        let mut weights = Array2::zeros((self.layers.x, self.layers.y));
         Zip::indexed(weights.rows_mut()).par_for_each(|neuron, mut row| {
-            let mut signs = vec![0; self.x.patterns().count()];
-            self.x.shift_overlaps(&mut signs, neuron, 1);
-            let mut sums = vec![[0.0; BLOCK]; columns.div_ceil(BLOCK)];
-            self.y.combine(&signs, 0..columns, &mut sums);
-            row.assign(&aview1(&sums.as_flattened()[..columns]));
+            for (entry, weight) in row.iter_mut().zip(self.y.weights_to(&self.x, neuron)) {
+                *entry = weight.into();
+            }
         });
+        weights
+    }
+
+    /// The weights into a neuron from all neurons of both layers.
+    pub(crate) fn weights_into(&self, neuron: usize) -> Vec<i32> {
+        let (side, index) = self.locate(neuron);
+        let from_other_layer = self.bank(side.other()).weights_to(self.bank(side), index);
+        let mut weights = vec![0; self.neurons()];
+        weights[self.layers.range(side.other())].copy_from_slice(&from_other_layer);
         weights
     }
 
@@ -93,7 +98,9 @@ impl Network for HebbPairs {
         Overlaps {
             x: self.overlaps(spins, Side::X),
             y: self.overlaps(spins, Side::Y),
-            fields: Vec::new(),
+            x_fields: Estimates::default(),
+            y_fields: Estimates::default(),
+            last_estimated: Side::X,
         }
     }
 
@@ -107,6 +114,7 @@ impl Network for HebbPairs {
         let (side, index) = self.locate(neuron);
         let overlaps = side.pick(&mut cache.x, &mut cache.y);
         self.bank(side).shift_overlaps(overlaps, index, spins.get(neuron) - old);
+        side.other().pick(&mut cache.x_fields, &mut cache.y_fields).clear();
     }
 
     fn energy(&self, cache: &Overlaps, _: &Spins) -> f64 {
@@ -115,18 +123,20 @@ impl Network for HebbPairs {
         self.scale.energy(bipolar as f64)
     }
 
-    fn survey(&self, cache: &mut Overlaps, _: &Spins, range: Range<usize>) -> Option<Signs> {
-        let (side, start) = self.locate(range.start);
-        let spans_both_layers = range.end > self.layers.range(side).end;
-        if spans_both_layers {
-            return None;
+    fn estimate(&self, cache: &mut Overlaps, _: &Spins, range: Range<usize>) {
+        let side = self.layers.side_of(range.start);
+        let layer = self.layers.range(side);
+        let fields = side.pick(&mut cache.x_fields, &mut cache.y_fields);
+        if !fields.covers(&layer) {
+            let other_overlaps = side.other().pick(&cache.x, &cache.y);
+            self.bank(side).combine(other_overlaps, 0..layer.len(), fields);
+            fields.move_to_layer(layer.start);
         }
-        let within_layer = start..start + range.len();
-        let longer_layer = self.layers.x.max(self.layers.y);
-        cache.fields.resize(longer_layer.div_ceil(BLOCK), [0.0; BLOCK]);
-        let other_overlaps = side.other().pick(&cache.x, &cache.y);
-        self.bank(side).combine(other_overlaps, within_layer.clone(), &mut cache.fields);
-        Some(Signs::of(&cache.fields.as_flattened()[within_layer]))
+        cache.last_estimated = side;
+    }
+
+    fn estimates<'a>(&self, cache: &'a Overlaps) -> Option<&'a Estimates> {
+        Some(cache.last_estimated.pick(&cache.x_fields, &cache.y_fields))
     }
 
     fn rebuild_cost(&self) -> usize {
@@ -136,9 +146,11 @@ impl Network for HebbPairs {
     fn rebuild(&self, cache: &mut Overlaps, spins: &Spins, changed: Range<usize>) {
         if changed.start < self.layers.x {
             cache.x = self.overlaps(spins, Side::X);
+            cache.y_fields.clear();
         }
         if changed.end > self.layers.x {
             cache.y = self.overlaps(spins, Side::Y);
+            cache.x_fields.clear();
         }
     }
 

@@ -5,16 +5,13 @@ use std::ops::Range;
 use fearless_simd::Level;
 use rayon::prelude::*;
 
-use crate::kernels::{PARALLEL_WORK, Strip, Tables};
+use crate::columns::{Columns, strips_of};
+use crate::estimates::Estimates;
+use crate::kernels::{self, LaneBits, PARALLEL_WORK, Strip, Tables};
 use crate::patterns::Patterns;
 
 /// The words of patterns that are worth a task of their own to transpose: about 0.1 ms.
 const WORDS_PER_TASK: usize = 1 << 13;
-
-/// The three steps that transpose a square of 8 × 8 bits, by swapping corners of 1, 2 and 4 bits a
-/// side. Each gives the distance between the corners, and the bits of the lower one.
-const CORNER_SWAPS: [(u32, u64); 3] =
-    [(7, 0x00aa_00aa_00aa_00aa), (14, 0x0000_cccc_0000_cccc), (28, 0x0000_0000_f0f0_f0f0)];
 
 /// Patterns with the layouts that make `Σ_μ ξ_iμ m_μ` fast, for one neuron or for many.
 ///
@@ -23,12 +20,12 @@ const CORNER_SWAPS: [(u32, u64); 3] =
 /// slice, an index past the last neuron is a bug, and may panic.
 ///
 /// ```
-/// use hop_core::{PatternBank, Patterns};
+/// use hop_core::{Estimates, PatternBank, Patterns};
 ///
 /// let bank = PatternBank::new(Patterns::new(["110".parse()?, "011".parse()?])?);
-/// let mut sums = [[0.0; 64]];
+/// let mut sums = Estimates::default();
 /// bank.combine(&[10, 1], 0..3, &mut sums);
-/// assert_eq!(sums[0][..3], [9.0, 11.0, -9.0]);
+/// assert_eq!((sums.get(1), sums.error()), (Some(11.0), 0.0));
 /// assert_eq!(bank.combine_one(&[10, 1], 2), -9);
 /// # Ok::<(), hop_core::Error>(())
 /// ```
@@ -37,8 +34,7 @@ pub struct PatternBank {
     patterns: Patterns,
     /// For each tile of 64 neurons, a strip for every eight patterns.
     strips: Vec<Strip>,
-    /// For each neuron, a word for every sixteen patterns.
-    columns: Vec<u16>,
+    columns: Columns,
     count: usize,
 }
 
@@ -47,21 +43,14 @@ impl PatternBank {
     pub fn new(patterns: Patterns) -> Self {
         let count = patterns.count();
         let strips_per_tile = count.div_ceil(8);
-        let column_words = count.div_ceil(16);
         let mut strips = vec![Strip([0; 64]); patterns.stride() * strips_per_tile];
-        let mut columns = vec![0; patterns.stride() * 64 * column_words];
-        let tiles =
-            strips.par_chunks_mut(strips_per_tile).zip(columns.par_chunks_mut(64 * column_words));
-        let tiles_per_task = WORDS_PER_TASK.div_ceil(count);
-        tiles.enumerate().with_min_len(tiles_per_task).for_each(|(tile, (strips, columns))| {
-            for (index, strip) in strips.iter_mut().enumerate() {
-                let word = |pattern| if pattern < count { patterns.row(pattern)[tile] } else { 0 };
-                *strip = transpose(std::array::from_fn(|offset| word(8 * index + offset)));
-                for (column, &byte) in columns.chunks_exact_mut(column_words).zip(&strip.0) {
-                    column[index / 2] |= u16::from(byte) << (8 * (index % 2));
-                }
+        let tiles = strips.par_chunks_mut(strips_per_tile).enumerate();
+        tiles.with_min_len(WORDS_PER_TASK.div_ceil(count)).for_each(|(tile, strips)| {
+            for (place, strip) in strips.iter_mut().zip(strips_of(&patterns, tile)) {
+                *place = strip;
             }
         });
+        let columns = Columns::from_strips(&strips, &patterns);
         Self { patterns, strips, columns, count }
     }
 
@@ -70,20 +59,21 @@ impl PatternBank {
         &self.patterns
     }
 
-    /// Writes `Σ_μ ξ_iμ m_μ` for the neurons `i` in `range` to `sums[i / 64][i % 64]`.
+    /// Estimates `Σ_μ ξ_iμ m_μ` for the neurons `i` in `range`, and the others in their tiles of 64.
     ///
-    /// Whole tiles of 64 are written, and their range is returned.
-    pub fn combine(
-        &self,
-        coefficients: &[i32],
-        range: Range<usize>,
-        sums: &mut [[f64; 64]],
-    ) -> Range<usize> {
+    /// The error is 0 while the sizes of the coefficients sum to well under 2^24.
+    pub fn combine(&self, coefficients: &[i32], range: Range<usize>, out: &mut Estimates) {
         let tiles = range.start / 64..range.end.div_ceil(64);
         let strips_per_tile = self.count.div_ceil(8);
         let strips = &self.strips[tiles.start * strips_per_tile..tiles.end * strips_per_tile];
-        let sums = &mut sums[tiles.clone()];
         let tables = Tables::new(Level::new(), coefficients);
+        out.neurons = 64 * tiles.start..self.patterns.neurons().min(64 * tiles.end);
+        // Hebb's rule takes the diagonal out of these sums, and again after a neuron's own flip.
+        out.error = tables.rounding(3 * self.count);
+        if out.tiles.len() <= tiles.len() {
+            out.tiles.resize(tiles.len() + 1, [0.0; 64]);
+        }
+        let sums = &mut out.tiles[..tiles.len()];
         let work = |(strips, sums)| tables.sums(Level::new(), strips, sums);
         let tiles_per_task = (PARALLEL_WORK / 64).div_ceil(self.count);
         if tiles_per_task < sums.len() {
@@ -94,27 +84,23 @@ impl PatternBank {
         } else if !sums.is_empty() {
             work((strips, sums));
         }
-        tiles
     }
 
     /// `Σ_μ ξ_iμ m_μ` for one neuron.
     pub fn combine_one(&self, coefficients: &[i32], neuron: usize) -> i64 {
-        let terms = self.spins_of(neuron).zip(coefficients);
-        terms.map(|(spin, &coefficient)| i64::from(spin * coefficient)).sum()
+        let column = self.column(neuron);
+        kernels::dot_wide(Level::new(), |block| u32::from_le_bytes(column[block]), coefficients)
+    }
+
+    /// Hebb's weights `Σ_μ ξ_iμ η_jμ` from every neuron `i` here to one neuron `j` of a bank of as
+    /// many patterns.
+    pub fn weights_to(&self, target: &Self, neuron: usize) -> Vec<i32> {
+        self.columns.dots(target.column(neuron))
     }
 
     /// Updates the overlaps after a neuron's spin has moved by `change`.
     pub fn shift_overlaps(&self, overlaps: &mut [i32], neuron: usize, change: i8) {
-        for (spin, overlap) in self.spins_of(neuron).zip(overlaps) {
-            *overlap += spin * i32::from(change);
-        }
-    }
-
-    /// A neuron's spin in each pattern.
-    fn spins_of(&self, neuron: usize) -> impl Iterator<Item = i32> + '_ {
-        let column = self.column(neuron);
-        let bit = |pattern: usize| (column[pattern / 16] >> (pattern % 16)) & 1;
-        (0..self.count).map(move |pattern| 2 * i32::from(bit(pattern)) - 1)
+        kernels::add_wide(Level::new(), self.column(neuron), change.into(), overlaps);
     }
 
     #[inline]
@@ -123,26 +109,11 @@ impl PatternBank {
     }
 
     #[inline]
-    pub(crate) fn column(&self, neuron: usize) -> &[u16] {
-        let column_words = self.count.div_ceil(16);
-        &self.columns[neuron * column_words..][..column_words]
+    pub(crate) fn column(&self, neuron: usize) -> &[LaneBits] {
+        self.columns.column(neuron)
     }
 
     pub(crate) fn strips(&self) -> &[Strip] {
         &self.strips
     }
-}
-
-/// Turns eight patterns' words into a byte for each of 64 neurons.
-fn transpose(words: [u64; 8]) -> Strip {
-    let mut strip = [0; 64];
-    for (byte, out) in strip.as_chunks_mut::<8>().0.iter_mut().enumerate() {
-        let mut square = u64::from_le_bytes(words.map(|word| word.to_le_bytes()[byte]));
-        for (distance, corner) in CORNER_SWAPS {
-            let differing = (square ^ (square >> distance)) & corner;
-            square ^= differing ^ (differing << distance);
-        }
-        *out = square.to_le_bytes();
-    }
-    Strip(strip)
 }

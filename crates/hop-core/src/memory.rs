@@ -1,19 +1,15 @@
 //! Patterns together with the network that stores them.
 
-use rayon::prelude::*;
-
 use crate::check;
 use crate::coding::Coding;
-use crate::control::{Observer, TaskCounter, unobserved};
+use crate::control::{Observer, unobserved};
+use crate::distinct::Distinct;
 use crate::error::{Error, Result};
 use crate::network::Network;
 use crate::networks::{AnyNetwork, Matrix};
 use crate::patterns::Patterns;
 use crate::rules::Rule;
 use crate::state::State;
-
-/// The load, in patterns a neuron, above which Hebb's matrix gives fields faster than its patterns.
-const MATRIX_LOAD: usize = 16;
 
 /// An associative memory.
 ///
@@ -147,27 +143,13 @@ impl Memory {
     /// # Errors
     /// [`Error::Interrupted`] if the observer cancels.
     pub fn stable_observed(&self, observer: Observer<'_>) -> Result<Vec<bool>> {
-        let matrix = self.faster_matrix();
-        let network = matrix.as_ref().unwrap_or(&self.network);
-        let counter = TaskCounter::new(self.patterns.count(), observer);
-        let check_pattern = |pattern: State| {
-            let stable = match network {
-                AnyNetwork::Dense(dense) => dense.holds(&pattern)?,
-                other => other.is_stable(&pattern)?,
-            };
-            counter.finish_task()?;
-            Ok(stable)
-        };
-        self.patterns.par_iter().map(check_pattern).collect()
-    }
-
-    /// Hebb's weights as a matrix, if that is the faster form and is small enough to build.
-    fn faster_matrix(&self) -> Option<AnyNetwork> {
-        let crowded = self.patterns.count() > MATRIX_LOAD * self.patterns.neurons();
-        if self.rule != Rule::Hebb || !crowded {
-            return None;
+        match &self.network {
+            AnyNetwork::Hebb(hebb) => hebb.stable(observer),
+            AnyNetwork::Dense(dense) => dense.stable(observer),
+            other => {
+                let is_stable = |_, pattern: &State| other.is_stable(pattern);
+                Distinct::new(&self.patterns).test_each(is_stable, observer)
+            }
         }
-        let weights = self.network.weights().ok()?;
-        Matrix::new(weights.view(), Coding::Bipolar).ok().map(AnyNetwork::Matrix)
     }
 }

@@ -6,10 +6,16 @@ use std::ops::Range;
 use fearless_simd::Level;
 use serde::{Deserialize, Serialize};
 
+use crate::control::Observer;
 use crate::cue::Spins;
 use crate::error::{Error, Result};
+use crate::estimates::Estimates;
+use crate::landscape::Landscape;
 use crate::state::State;
 use crate::{check, kernels};
+
+/// One true field costs about as much as new estimates of this many.
+const ESTIMATES_PER_FIELD: usize = 32;
 
 /// A kind of weights that discrete updates can run on.
 ///
@@ -63,12 +69,16 @@ pub trait Network: Sync {
     /// The signs of a range of fields, if the kind gets them faster together than one by one.
     ///
     /// It also tells the cache that these neurons are about to be read.
-    fn survey(
-        &self,
-        _cache: &mut Self::Cache,
-        _spins: &Spins,
-        _range: Range<usize>,
-    ) -> Option<Signs> {
+    fn survey(&self, cache: &mut Self::Cache, spins: &Spins, range: Range<usize>) -> Option<Signs> {
+        survey_by_estimates(self, cache, spins, range)
+    }
+
+    /// Makes fresh [`Network::estimates`] for a range, if the kind keeps any.
+    fn estimate(&self, _cache: &mut Self::Cache, _spins: &Spins, _range: Range<usize>) {}
+
+    /// The fields that were last estimated, with an error that allows for the flips since.
+    #[inline]
+    fn estimates<'a>(&self, _cache: &'a Self::Cache) -> Option<&'a Estimates> {
         None
     }
 
@@ -168,6 +178,14 @@ pub trait Network: Sync {
         Ok(true)
     }
 
+    /// The energies of all states of a small network, if the kind gets them faster together.
+    ///
+    /// # Errors
+    /// [`Error::Interrupted`] if the observer breaks.
+    fn landscape(&self, _observer: Observer<'_>) -> Result<Option<Landscape>> {
+        Ok(None)
+    }
+
     /// Runs a job on the concrete kind of network, so that its inner loop is compiled for that kind.
     ///
     /// Only a type that wraps several kinds, as [`AnyNetwork`](crate::AnyNetwork) does, overrides this.
@@ -215,6 +233,34 @@ pub trait NetworkJob {
     fn run<N: Network>(self, network: &N) -> Self::Output;
 }
 
+/// Reads signs from estimates, and asks the network for those in doubt. Old estimates will do if
+/// they leave few in doubt.
+fn survey_by_estimates<N: Network + ?Sized>(
+    network: &N,
+    cache: &mut N::Cache,
+    spins: &Spins,
+    range: Range<usize>,
+) -> Option<Signs> {
+    let sure_signs = |cache: &N::Cache| {
+        let estimates = network.estimates(cache).filter(|estimates| estimates.covers(&range))?;
+        let sides = |start| estimates.sides(start, estimates.error(), None);
+        Some(Signs::from_windows(range.clone().step_by(64).map(sides), range.len()))
+    };
+    let few = range.len() / ESTIMATES_PER_FIELD;
+    let mut signs = sure_signs(cache).filter(|signs| signs.neither().count_ones() <= few);
+    if signs.is_none() {
+        network.estimate(cache, spins, range.clone());
+        signs = sure_signs(cache);
+    }
+    let mut signs = signs?;
+    for offset in signs.neither().ones() {
+        let sign = network.sign(cache, spins, range.start + offset);
+        signs.above.set(offset, sign.is_gt());
+        signs.below.set(offset, sign.is_lt());
+    }
+    Some(signs)
+}
+
 fn spins_for(network: &(impl Network + ?Sized), state: &State) -> Result<Spins> {
     check::size("neurons in the state", network.neurons(), state.len())?;
     Ok(state.clone().into())
@@ -247,6 +293,17 @@ impl Signs {
             above: State::from_words(above, fields.len()),
             below: State::from_words(below, fields.len()),
         }
+    }
+
+    /// From the sides of consecutive windows of 64 neurons.
+    fn from_windows(windows: impl Iterator<Item = kernels::Sides>, neurons: usize) -> Self {
+        let (above, below) = windows.map(|sides| (sides.above, sides.below)).unzip();
+        Self { above: State::from_words(above, neurons), below: State::from_words(below, neurons) }
+    }
+
+    /// High where a field is on neither side.
+    fn neither(&self) -> State {
+        self.above.zip_with(&self.below, |above, below| !(above | below))
     }
 
     /// High where a field points away from its neuron's value.

@@ -1,6 +1,7 @@
 //! A set of equally long bit patterns.
 
 use fearless_simd::Level;
+use foldhash::HashMap;
 use ndarray::{Array2, ArrayView2};
 use rayon::prelude::*;
 
@@ -145,6 +146,19 @@ impl Patterns {
         Ok(self.dots_unchecked(spins))
     }
 
+    /// For each state, the index of the first pattern that equals it. Each pattern is read once.
+    pub fn positions(&self, states: &[State]) -> Vec<Option<usize>> {
+        let mut first: HashMap<&[u64], Option<usize>> =
+            states.iter().map(|state| (state.words(), None)).collect();
+        for (index, row) in self.rows().enumerate() {
+            if let Some(position) = first.get_mut(row) {
+                position.get_or_insert(index);
+            }
+        }
+        let position = |state: &State| first[state.words()].filter(|_| state.len() == self.neurons);
+        states.iter().map(position).collect()
+    }
+
     /// The dot product of every pair of patterns.
     ///
     /// # Errors
@@ -174,10 +188,23 @@ impl Patterns {
         overlaps
     }
 
+    /// The dot product of one pattern with spins of the right length.
+    pub(crate) fn dot(&self, index: usize, spins: &Spins) -> i32 {
+        let mut overlap = [0];
+        let high = spins.state().words();
+        kernels::overlaps(Level::new(), self.row(index), high, spins.known().words(), &mut overlap);
+        overlap[0]
+    }
+
     /// The packed bits of one pattern.
     #[inline]
     pub(crate) fn row(&self, index: usize) -> &[u64] {
         &self.words[index * self.stride()..][..self.stride()]
+    }
+
+    /// The packed bits of each pattern.
+    pub(crate) fn rows(&self) -> impl ExactSizeIterator<Item = &[u64]> {
+        self.words.chunks_exact(self.stride())
     }
 
     /// The number of words in a pattern.

@@ -1,11 +1,14 @@
 //! Seeded random numbers that are the same on every platform.
 
+use fearless_simd::Level;
 use ndarray::Array1;
 use ndarray_rand::RandomExt;
 use ndarray_rand::rand::seq::index;
 use ndarray_rand::rand::{Rng, RngCore, SeedableRng};
 use ndarray_rand::rand_distr::{Exp1, StandardNormal, StandardUniform};
 use rand_xoshiro::Xoshiro256PlusPlus;
+
+use crate::kernels;
 
 /// A stream of random numbers, named by a seed and a task.
 ///
@@ -58,6 +61,19 @@ impl Random {
     #[inline]
     pub fn exponential(&mut self) -> f64 {
         self.0.sample(Exp1)
+    }
+
+    /// Fills tiles with standard logistic variates, from 32 random bits each.
+    pub fn fill_logistic(&mut self, tiles: &mut [[f32; 64]]) {
+        let level = Level::new();
+        for tile in tiles {
+            let mut bits = [0; 64];
+            for pair in bits.as_chunks_mut::<2>().0 {
+                let word = self.bits();
+                *pair = [word as u32, (word >> 32) as u32];
+            }
+            kernels::logistic(level, &bits, tile);
+        }
     }
 
     /// Puts `items` in a uniformly random order.

@@ -183,12 +183,16 @@ impl State {
 
     /// A copy of these neurons.
     pub fn slice(&self, range: Range<usize>) -> Self {
+        let words = range.clone().step_by(64).map(|start| self.window(start));
+        Self::from_words(words.collect(), range.len())
+    }
+
+    /// The 64 neurons from `start` on, as the bits of a word. Those past the last are low.
+    #[inline]
+    pub fn window(&self, start: usize) -> u64 {
         let word = |index: usize| u128::from(self.words.get(index).copied().unwrap_or(0));
-        let word_from = |start: usize| {
-            let two_words = word(start / 64) | (word(start / 64 + 1) << 64);
-            (two_words >> (start % 64)) as u64
-        };
-        Self::from_words(range.clone().step_by(64).map(word_from).collect(), range.len())
+        let two_words = word(start / 64) | (word(start / 64 + 1) << 64);
+        (two_words >> (start % 64)) as u64
     }
 
     /// Overwrites the neurons from `start` on with `part`.

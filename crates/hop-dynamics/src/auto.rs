@@ -3,7 +3,7 @@
 use std::fmt;
 
 use hop_core::{
-    Cue, Hebb, Memory, Network, Observer, Patterns, Random, Result, Rule, TaskCounter, unobserved,
+    Cue, Distinct, Hebb, Memory, Network, Observer, Patterns, Random, Result, Rule, State, TaskCounter, unobserved,
 };
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -36,8 +36,8 @@ impl HebbTrial {
 
     /// Judges a Hebbian memory of these patterns, of any architecture.
     ///
-    /// `is_stable` gets a pattern's index. `returns` also gets a stream for the noise, and says
-    /// whether a probe of that pattern came back.
+    /// `is_stable` tests one pattern, and `stable` all of them at once. `returns` gets a pattern and
+    /// a stream for the noise, and says whether a probe of it came back.
     ///
     /// # Errors
     /// [`Error::Interrupted`](hop_core::Error::Interrupted) if the observer breaks, or a closure's error.
@@ -45,17 +45,25 @@ impl HebbTrial {
         patterns: &Patterns,
         seed: u64,
         observer: Observer<'_>,
-        is_stable: impl Fn(usize) -> Result<bool> + Sync,
-        returns: impl Fn(usize, &mut Random) -> Result<bool> + Sync,
+        is_stable: impl Fn(&State) -> Result<bool> + Sync,
+        stable: impl FnOnce(Observer<'_>) -> Result<Vec<bool>>,
+        returns: impl Fn(&State, &mut Random) -> Result<bool> + Sync,
     ) -> Result<Self> {
-        let count = patterns.count();
+        let distinct = Distinct::new(patterns);
+        let count = distinct.count();
         let rounds = PROBED_BITS.div_ceil(count * patterns.neurons()).min(MAX_PROBES_PER_PATTERN);
         let probes = count * rounds;
-        let counter = TaskCounter::new(count + probes, observer);
-        if !all_pass(count, &counter, is_stable)? {
+        // One at a time, a failure shows at once. All together is quicker for a crowd that passes.
+        let tested_alone = count.min(patterns.neurons());
+        let counter = TaskCounter::new(tested_alone + probes, observer);
+        if !all_pass(tested_alone, &counter, |index| is_stable(&distinct.pattern(index)))? {
             return Ok(Self::Unstable);
         }
-        let probe_returns = |probe| returns(probe % count, &mut Random::new(seed).task(probe));
+        if tested_alone < count && stable(&|_| counter.poll())?.contains(&false) {
+            return Ok(Self::Unstable);
+        }
+        let probe_returns =
+            |probe| returns(&distinct.pattern(probe % count), &mut Random::new(seed).task(probe));
         if !all_pass(probes, &counter, probe_returns)? {
             return Ok(Self::ProbeLost);
         }
@@ -131,12 +139,10 @@ fn try_hebb(patterns: &Patterns, seed: u64, observer: Observer<'_>) -> Result<He
     let hebb = Hebb::new(patterns.clone());
     // Synchronous probes are the fastest, and the stricter test: they can also end in a cycle.
     let settings = Settings { update: Update::Sync, ..Settings::default() };
-    let pattern = |index| patterns.get(index).expect("the trial asks only for stored patterns");
-    let is_stable = |index| hebb.is_stable(&pattern(index));
-    let returns = |index, random: &mut Random| {
-        let original = pattern(index);
-        let cue = Cue::from(original.clone()).with_noise(HebbTrial::NOISE, random)?;
-        Ok(recall(&hebb, &cue, &settings)?.state == original)
+    let returns = |pattern: &State, random: &mut Random| {
+        let cue = Cue::from(pattern.clone()).with_noise(HebbTrial::NOISE, random)?;
+        Ok(recall(&hebb, &cue, &settings)?.state == *pattern)
     };
-    HebbTrial::judge(patterns, seed, observer, is_stable, returns)
+    let is_stable = |pattern: &State| hebb.is_stable(pattern);
+    HebbTrial::judge(patterns, seed, observer, is_stable, |observer| hebb.stable(observer), returns)
 }

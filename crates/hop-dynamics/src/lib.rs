@@ -23,6 +23,7 @@ mod auto;
 mod batch;
 pub mod continuous;
 mod cycles;
+mod heat;
 mod lockstep;
 mod recall;
 mod relaxation;

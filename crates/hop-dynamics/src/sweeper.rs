@@ -5,9 +5,10 @@ use std::ops::Range;
 
 use fearless_simd::{Level, Simd, dispatch};
 use fearless_simd_macros::simd;
-use hop_core::{Cached, Cue, Network, Random, Signs, Spins, State};
+use hop_core::{Cached, Cue, Estimates, Network, Random, Sides, Signs, Spins, State};
 use rayon::prelude::*;
 
+use crate::heat::Heat;
 use crate::settings::{Order, Settings, Update};
 
 /// The fewest neurons surveyed at a time in a cyclic sweep. Flips make a survey stale, so blocks
@@ -19,6 +20,13 @@ const FEW_FLIPS: u64 = 8;
 
 /// The factor by which a block grows or shrinks, so that a few blocks cover a network at rest.
 const BLOCK_GROWTH: usize = 4;
+
+/// After this many flips, the estimates of a block are too stale to go on with.
+const MANY_FLIPS: u64 = 64;
+
+/// Neurons in doubt are picked out with this much more than the present error, so that the choice
+/// outlasts a few flips.
+const ERROR_HEADROOM: f32 = 1.25;
 
 /// The fewest neurons in a task of a synchronous update. Smaller tasks cost more than they save.
 const NEURONS_PER_TASK: usize = 4096;
@@ -32,6 +40,7 @@ pub(crate) struct Sweeper<'a, N: Network> {
     any_clamped: bool,
     settings: Settings,
     random: Random,
+    heat: Heat,
     /// The last random order in which neurons were visited.
     permutation: Vec<u32>,
     flips: u64,
@@ -62,6 +71,7 @@ impl<'a, N: Network> Sweeper<'a, N> {
             any_clamped: cue.clamped().any(),
             settings: *settings,
             random,
+            heat: Heat::default(),
             permutation: Vec::new(),
             flips: 0,
             stale: None,
@@ -127,6 +137,10 @@ impl<'a, N: Network> Sweeper<'a, N> {
     /// Updates each neuron of a layer once. This may leave the cache stale.
     pub(crate) fn sweep(&mut self, layer: Range<usize>) {
         self.refresh();
+        if self.is_thermal() {
+            let scale = self.settings.temperature / self.network.thermal_gain();
+            self.heat.draw(layer.clone(), scale, &mut self.random);
+        }
         match (self.settings.update, self.settings.order) {
             (Update::Sync, _) => self.sweep_synchronously(layer),
             (Update::Async, Order::Cyclic) => self.sweep_cyclically(layer),
@@ -159,49 +173,103 @@ impl<'a, N: Network> Sweeper<'a, N> {
 
     fn sweep_cyclically(&mut self, layer: Range<usize>) {
         let mut start = layer.start;
+        // Once the first sweep is over few neurons flip, and estimates of them all last a long way.
+        if self.flips > 0 && !self.is_thermal() && self.network.estimates(&self.cache).is_some() {
+            if !self.may_change(layer.clone()) {
+                return;
+            }
+            start = self.update_in_turn(layer.clone());
+        }
         let mut length = SHORTEST_BLOCK;
         while start < layer.end {
-            let end = layer.end.min(start + length);
+            let block = start..layer.end.min(start + length);
             let flips_before = self.flips;
-            if self.may_change(start..end) {
-                self.update_in_turn(start..end);
-            }
+            let may_change = self.estimate(block.clone()) || self.may_change(block.clone());
+            start = if may_change { self.update_in_turn(block) } else { block.end };
             if self.flips - flips_before < FEW_FLIPS {
                 length *= BLOCK_GROWTH;
             } else {
                 length = SHORTEST_BLOCK.max(length / BLOCK_GROWTH);
             }
-            start = end;
         }
     }
 
     fn sweep_synchronously(&mut self, layer: Range<usize>) {
-        // The survey also prepares the cache, so it is made even when its signs go unused.
-        let survey = self.network.survey(&mut self.cache, &self.spins, layer.clone());
         let signs = if self.is_thermal() {
+            self.prepare_fields(layer.clone());
             self.thermal_signs(layer.clone())
         } else {
+            let survey = self.network.survey(&mut self.cache, &self.spins, layer.clone());
             survey.unwrap_or_else(|| self.field_signs(layer.clone()))
         };
         let changes = self.changes(layer.clone(), signs);
         self.apply(layer, &changes);
     }
 
-    /// False only if a survey proves that these neurons are all at rest.
-    fn may_change(&mut self, range: Range<usize>) -> bool {
-        match self.network.survey(&mut self.cache, &self.spins, range.clone()) {
-            Some(signs) if !self.is_thermal() => {
-                let changes = self.changes(range, signs);
-                changes.rising.any() || changes.falling.any()
-            }
-            _ => true,
+    /// Makes fresh estimates of these fields, and says whether the network keeps any.
+    fn estimate(&mut self, range: Range<usize>) -> bool {
+        self.network.estimate(&mut self.cache, &self.spins, range.clone());
+        self.estimates_of(&range).is_some()
+    }
+
+    #[inline(always)]
+    fn estimates_of(&self, range: &Range<usize>) -> Option<&Estimates> {
+        self.network.estimates(&self.cache).filter(|estimates| estimates.covers(range))
+    }
+
+    /// Tells the cache that these fields are about to be read.
+    fn prepare_fields(&mut self, range: Range<usize>) {
+        if !self.estimate(range.clone()) {
+            self.network.survey(&mut self.cache, &self.spins, range);
         }
     }
 
-    fn update_in_turn(&mut self, mut range: Range<usize>) {
-        while let Some(neuron) = self.next_to_update(range.clone()) {
+    /// False only if a survey proves that these neurons are all at rest.
+    fn may_change(&mut self, range: Range<usize>) -> bool {
+        if self.is_thermal() {
+            self.prepare_fields(range);
+            return true;
+        }
+        self.network.survey(&mut self.cache, &self.spins, range.clone()).is_none_or(|signs| {
+            let changes = self.changes(range, signs);
+            changes.rising.any() || changes.falling.any()
+        })
+    }
+
+    /// Updates the neurons of a block in order, and returns where it stopped.
+    fn update_in_turn(&mut self, mut block: Range<usize>) -> usize {
+        if self.estimates_of(&block).is_some() {
+            return dispatch!(Level::new(), simd => update_windows(simd, self, block));
+        }
+        while let Some(neuron) = self.next_to_update(block.clone()) {
             self.update(neuron);
-            range.start = neuron + 1;
+            block.start = neuron + 1;
+        }
+        block.end
+    }
+
+    /// Updates up to 64 neurons in order, but for those that their estimates show to be at rest.
+    #[inline(always)]
+    fn update_window(&mut self, window: Range<usize>) {
+        let high = self.spins.state().window(window.start);
+        let low = self.spins.known().window(window.start) & !high;
+        let mut unvisited = u64::MAX >> (64 - window.len());
+        let mut in_doubt = 0;
+        let mut margin = f32::NEG_INFINITY;
+        loop {
+            let estimates = self.network.estimates(&self.cache).expect("a flip keeps the estimates");
+            if estimates.error() > margin {
+                margin = estimates.error() * ERROR_HEADROOM;
+                let thresholds = self.is_thermal().then(|| self.heat.window(window.start));
+                let sides = estimates.sides(window.start, margin, thresholds);
+                in_doubt = !((sides.above & high) | (sides.below & low));
+            }
+            if in_doubt & unvisited == 0 {
+                return;
+            }
+            let offset = (in_doubt & unvisited).trailing_zeros();
+            unvisited &= (u64::MAX << offset) << 1;
+            self.update(window.start + offset as usize);
         }
     }
 
@@ -249,17 +317,39 @@ impl<'a, N: Network> Sweeper<'a, N> {
         if self.is_thermal() { Vec::new() } else { self.network.pinned(&self.cache, &self.spins) }
     }
 
-    /// Draws which way a neuron goes, by the logistic law.
-    fn thermal_sign(&mut self, neuron: usize) -> Ordering {
-        let field = self.network.field(&self.cache, &self.spins, neuron);
-        let odds_against = (-self.network.thermal_gain() * field / self.settings.temperature).exp();
-        let goes_high = self.random.unit() * (1.0 + odds_against) < 1.0;
+    /// Which way a neuron goes at a temperature.
+    #[inline(always)]
+    fn thermal_sign(&self, neuron: usize) -> Ordering {
+        let threshold = self.heat.threshold(neuron);
+        if let Some(estimates) = self.network.estimates(&self.cache)
+            && let Some(side) = estimates.compare(neuron, threshold)
+        {
+            return side;
+        }
+        let goes_high = self.network.field(&self.cache, &self.spins, neuron) > threshold;
         if goes_high { Ordering::Greater } else { Ordering::Less }
     }
 
-    fn thermal_signs(&mut self, range: Range<usize>) -> Signs {
-        let signs: Vec<Ordering> = range.map(|neuron| self.thermal_sign(neuron)).collect();
-        Signs::from_orderings(&signs)
+    fn thermal_signs(&self, layer: Range<usize>) -> Signs {
+        let estimates = self.estimates_of(&layer);
+        let going_high = |word: usize| {
+            let start = layer.start + 64 * word;
+            let sides = estimates.map_or(Sides { above: 0, below: 0 }, |estimates| {
+                estimates.sides(start, estimates.error(), Some(self.heat.window(start)))
+            });
+            let mut high = sides.above;
+            let in_layer = u64::MAX >> (64 - (layer.end - start).min(64));
+            let mut in_doubt = in_layer & !(sides.above | sides.below);
+            while in_doubt != 0 {
+                let offset = in_doubt.trailing_zeros();
+                high |= u64::from(self.thermal_sign(start + offset as usize).is_gt()) << offset;
+                in_doubt &= in_doubt - 1;
+            }
+            high
+        };
+        let words = (0..layer.len().div_ceil(64)).into_par_iter().with_min_len(NEURONS_PER_TASK / 64);
+        let above = State::from_words(words.map(going_high).collect(), layer.len());
+        Signs { below: above.inverse(), above }
     }
 
     fn field_signs(&self, range: Range<usize>) -> Signs {
@@ -315,4 +405,18 @@ fn update_each<S: Simd, N: Network>(_: S, sweeper: &mut Sweeper<'_, N>, neurons:
     for &neuron in neurons {
         sweeper.update(neuron as usize);
     }
+}
+
+/// Updates a block until its estimates are stale, and returns where it stopped. Like
+/// [`update_each`], it is compiled for each SIMD level.
+#[simd]
+fn update_windows<S: Simd, N: Network>(_: S, sweeper: &mut Sweeper<'_, N>, block: Range<usize>) -> usize {
+    let flips_before = sweeper.flips;
+    for start in block.clone().step_by(64) {
+        if sweeper.flips - flips_before > MANY_FLIPS {
+            return start;
+        }
+        sweeper.update_window(start..block.end.min(start + 64));
+    }
+    block.end
 }

@@ -1,11 +1,11 @@
-//! Exact sums `Σ_μ ξ_iμ m_μ` for many neurons at once, by byte shuffles.
+//! Sums `Σ_μ ξ_iμ m_μ` for many neurons at once, by byte shuffles.
 //!
 //! A neuron's bits in four patterns, a nibble, pick one of 16 partial sums. One shuffle looks those
-//! up for 32 neurons. The sums are made non-negative and split into base-256 digits, with a table
+//! up for as many neurons as a vector has bytes. The sums are made non-negative and split into base-256 digits, with a table
 //! for each digit that is not all zero. Nothing can overflow, and the usual small overlaps need
-//! only one table.
+//! only one table. The result is exact as long as an `f32` can count to it.
 
-use fearless_simd::{Level, Simd, dispatch, prelude::*, u8x16, u8x32, u16x16, u32x16};
+use fearless_simd::{Level, Simd, dispatch, f32x16, i32x16, prelude::*, u8x16, u8x64, u16x16, u16x32, u32x16};
 use fearless_simd_macros::simd;
 
 use super::layout::Strip;
@@ -29,35 +29,50 @@ struct Term {
 
 /// The look-up tables for one vector of coefficients.
 ///
-/// A neuron's sum is `offset`, plus `unit` times the sum of its entries in the tables.
+/// A neuron's sum is `unit` times the sum of its entries in the tables, less `total`.
 pub(crate) struct Tables {
     digits: [Vec<Term>; DIGITS],
-    unit: f64,
-    offset: f64,
+    unit: f32,
+    /// The sum of the sizes of the coefficients.
+    total: i64,
 }
 
 impl Tables {
     /// Coefficients must be at most 2^28 in size.
     pub(crate) fn new(level: Level, coefficients: &[i32]) -> Self {
-        // Overlaps share their parity, and dropping a common factor saves digits.
-        let all_bits = coefficients.iter().fold(MAX_COMMON_FACTOR, |bits, &value| bits | value);
-        let shift = all_bits.trailing_zeros();
-        let total: i64 = coefficients.iter().map(|value| i64::from(value.abs())).sum();
-        let mut digits: [Vec<Term>; DIGITS] = Default::default();
-        digits[0] = Vec::with_capacity(coefficients.len().div_ceil(8));
-        dispatch!(level, simd => tabulate(simd, coefficients, shift, &mut digits));
-        // The tables take a bit as 0 or 1, and a spin is twice that, less 1.
-        Self { digits, unit: f64::from(2_u32 << shift), offset: -total as f64 }
+        dispatch!(level, simd => tabulate(simd, coefficients))
+    }
+
+    /// The most that a sum is off by, after a term up to `extra` in size has been added to it.
+    pub(crate) fn rounding(&self, extra: usize) -> f32 {
+        let largest = self.total + extra as i64;
+        if largest <= 1 << f32::MANTISSA_DIGITS {
+            return 0.0;
+        }
+        let sums = self.digits.iter().map(|terms| terms.len().div_ceil(TERMS_PER_SUM));
+        let roundings = sums.sum::<usize>() + 2;
+        roundings as f32 * f32::EPSILON * largest as f32
     }
 
     /// Writes the sums of consecutive tiles of 64 neurons; each tile is an equal share of `strips`.
-    pub(crate) fn sums(&self, level: Level, strips: &[Strip], out: &mut [[f64; 64]]) {
+    pub(crate) fn sums(&self, level: Level, strips: &[Strip], out: &mut [[f32; 64]]) {
         dispatch!(level, simd => look_up(simd, self, strips, out));
     }
 }
 
 #[simd]
-fn tabulate<S: Simd>(simd: S, coefficients: &[i32], shift: u32, digits: &mut [Vec<Term>; DIGITS]) {
+fn tabulate<S: Simd>(simd: S, coefficients: &[i32]) -> Tables {
+    let mut all_bits = MAX_COMMON_FACTOR;
+    let mut total = 0;
+    for &coefficient in coefficients {
+        all_bits |= coefficient;
+        total += i64::from(coefficient.abs());
+    }
+    // Overlaps share their parity, and dropping a common factor saves digits.
+    let shift = all_bits.trailing_zeros();
+    let mut digits: [Vec<Term>; DIGITS] = Default::default();
+    digits[0] = Vec::with_capacity(coefficients.len().div_ceil(8));
+
     let (whole, rest) = coefficients.as_chunks::<8>();
     let mut padded = [0; 8];
     padded[..rest.len()].copy_from_slice(rest);
@@ -75,6 +90,8 @@ fn tabulate<S: Simd>(simd: S, coefficients: &[i32], shift: u32, digits: &mut [Ve
             });
         }
     }
+    // The tables take a bit as 0 or 1, and a spin is twice that, less 1.
+    Tables { digits, unit: (2_u32 << shift) as f32, total }
 }
 
 /// For each nibble, the sum of the coefficients whose bit is set, raised so that the least is 0.
@@ -106,43 +123,42 @@ impl<S: Simd> PartialSums<S> {
 }
 
 #[simd]
-fn look_up<S: Simd>(simd: S, tables: &Tables, strips: &[Strip], out: &mut [[f64; 64]]) {
+fn look_up<S: Simd>(simd: S, tables: &Tables, strips: &[Strip], out: &mut [[f32; 64]]) {
     for (tile, out) in strips.chunks_exact(strips.len() / out.len()).zip(out) {
-        out.fill(tables.offset);
+        let mut fields = [f32x16::splat(simd, -tables.total as f32); 4];
         let mut unit = tables.unit;
         for digit in &tables.digits {
             for terms in digit.chunks(TERMS_PER_SUM) {
-                for (out, sum) in out.iter_mut().zip(sum_terms(simd, terms, tile)) {
-                    *out += unit * f64::from(sum);
+                for (fields, sums) in fields.iter_mut().zip(sum_terms(simd, terms, tile)) {
+                    *fields += sums.bitcast::<i32x16<S>>().to_float::<f32x16<S>>() * unit;
                 }
             }
             unit *= 256.0;
+        }
+        for (fields, out) in fields.iter().zip(out.as_chunks_mut::<16>().0) {
+            fields.store_array(out);
         }
     }
 }
 
 #[inline(always)]
-fn sum_terms<S: Simd>(simd: S, terms: &[Term], tile: &[Strip]) -> [u16; 64] {
+fn sum_terms<S: Simd>(simd: S, terms: &[Term], tile: &[Strip]) -> [u32x16<S>; 4] {
     // The bytes of an even and an odd neuron are added as one 16-bit number. The odd neuron's bytes
     // are also added alone, so that they can be taken out at the end.
-    let mut pairs = [u16x16::splat(simd, 0); 2];
+    let mut pairs = u16x32::splat(simd, 0);
     let mut odd = pairs;
     for term in terms {
-        let low_table = u8x32::block_splat(u8x16::load_array_ref(simd, &term.low_nibble));
-        let high_table = u8x32::block_splat(u8x16::load_array_ref(simd, &term.high_nibble));
-        for (half, bytes) in tile[term.strip].0.as_chunks::<32>().0.iter().enumerate() {
-            let bytes = u8x32::load_array_ref(simd, bytes);
-            let low: u16x16<S> = low_table.swizzle_dyn_within_blocks(bytes & 15).bitcast();
-            let high: u16x16<S> = high_table.swizzle_dyn_within_blocks(bytes >> 4).bitcast();
-            pairs[half] += low + high;
-            odd[half] += (low >> 8) + (high >> 8);
-        }
+        let low_table = u8x64::block_splat(u8x16::load_array_ref(simd, &term.low_nibble));
+        let high_table = u8x64::block_splat(u8x16::load_array_ref(simd, &term.high_nibble));
+        let bytes = u8x64::load_array_ref(simd, &tile[term.strip].0);
+        let low: u16x32<S> = low_table.swizzle_dyn_within_blocks(bytes & 15).bitcast();
+        let high: u16x32<S> = high_table.swizzle_dyn_within_blocks(bytes >> 4).bitcast();
+        pairs += low + high;
+        odd += (low >> 8) + (high >> 8);
     }
-    let mut sums = [0; 64];
-    for half in 0..2 {
-        let even = pairs[half] - (odd[half] << 8);
-        let (first, second) = even.interleave(odd[half]);
-        first.combine(second).store_slice(&mut sums[32 * half..][..32]);
-    }
-    sums
+    let even = pairs - (odd << 8);
+    let (first_half, second_half) = even.interleave(odd);
+    let (first, second) = first_half.widen();
+    let (third, fourth) = second_half.widen();
+    [first, second, third, fourth]
 }

@@ -2,21 +2,32 @@
 
 mod bits;
 mod column;
+mod differences;
 mod layout;
+mod logistic;
 mod lookup;
 mod outer;
 mod project;
 mod real;
+mod scan;
+mod slopes;
 #[cfg(test)]
 mod tests;
+mod window;
 
-pub(crate) use bits::{add_spins, first_in_doubt, overlaps, signs};
-pub(crate) use column::{add_column, dot_column};
-pub(crate) use layout::{Lanes, Strip};
+pub(crate) use bits::{overlaps, signs};
+pub(crate) use column::{add_column, add_wide, column_distances, dot_column, dot_wide};
+pub(crate) use differences::ROWS_TOGETHER;
+pub(crate) use layout::{LANES, LaneBits, Lanes, Strip};
+pub(crate) use logistic::logistic;
 pub(crate) use lookup::Tables;
-pub(crate) use outer::{OUTER_ROWS, outer_rows};
+pub(crate) use outer::outer_rows;
 pub(crate) use project::project;
 pub(crate) use real::squared_distance;
+pub(crate) use scan::{Hit, Scan};
+pub(crate) use slopes::{Curve, NO_PATTERN, largest, slopes};
+pub use window::Sides;
+pub(crate) use window::{add_spins, sides};
 
 /// The number of pattern bits that is worth a task of its own: some tens of microseconds.
 pub(crate) const PARALLEL_WORK: usize = 1 << 23;

@@ -2,13 +2,11 @@
 
 use std::ops::AddAssign;
 
-use fearless_simd::{Level, Simd, dispatch, prelude::*, u8x16, u8x32};
+use fearless_simd::{Level, Simd, dispatch};
 use fearless_simd_macros::simd;
 
+use super::differences::{ROWS_TOGETHER, StripTables, count_differences, tables_of};
 use super::layout::Strip;
-
-/// Rows made together, so that they share the unpacking of nibbles.
-pub(crate) const OUTER_ROWS: usize = 8;
 
 /// The strips that are counted in one pass. Each adds at most 8 to a count that is kept in a byte.
 const STRIPS_PER_PASS: usize = 31;
@@ -16,15 +14,9 @@ const STRIPS_PER_PASS: usize = 31;
 /// The patterns that are counted in one pass.
 const PATTERNS_PER_PASS: usize = 8 * STRIPS_PER_PASS;
 
-/// For each nibble, the number of bits in which it differs from one given nibble.
-type Table = [u8; 16];
-
-/// For one strip, the tables of the low and the high nibble of each row's neuron.
-type StripTables = [[Table; 2]; OUTER_ROWS];
-
-/// Writes `Σ_μ ξ_iμ ξ_jμ`, diagonal included, for up to [`OUTER_ROWS`] rows from `first` on.
+/// Writes `Σ_μ ξ_iμ ξ_jμ`, diagonal included, for up to [`ROWS_TOGETHER`] rows from `first` on.
 ///
-/// The rows start as zeros, `first` is a multiple of [`OUTER_ROWS`], and `count` patterns fit in `T`.
+/// The rows start as zeros, `first` is a multiple of [`ROWS_TOGETHER`], and `count` patterns fit in `T`.
 pub(crate) fn outer_rows<T: From<i16> + AddAssign>(
     level: Level,
     strips: &[Strip],
@@ -32,17 +24,12 @@ pub(crate) fn outer_rows<T: From<i16> + AddAssign>(
     first: usize,
     rows: &mut [&mut [T]],
 ) {
-    let differences: [Table; 16] =
-        std::array::from_fn(|a| std::array::from_fn(|b| (a ^ b).count_ones() as u8));
-    let tables_of = |strip: &Strip| -> StripTables {
-        std::array::from_fn(|row| {
-            let byte = usize::from(strip.0[first % 64 + row]);
-            [differences[byte & 15], differences[byte >> 4]]
-        })
+    let tables_for_rows = |strip: &Strip| -> StripTables {
+        std::array::from_fn(|row| tables_of(strip.0[first % 64 + row], u8::MAX))
     };
     let strips_per_tile = count.div_ceil(8);
     let own_tile = &strips[first / 64 * strips_per_tile..][..strips_per_tile];
-    let tables: Vec<StripTables> = own_tile.iter().map(tables_of).collect();
+    let tables: Vec<StripTables> = own_tile.iter().map(tables_for_rows).collect();
     dispatch!(level, simd => fill_rows(simd, strips, &tables, count, rows));
 }
 
@@ -64,33 +51,6 @@ fn fill_rows<S: Simd, T: From<i16> + AddAssign>(
             }
         }
     }
-}
-
-/// For each row and each neuron of a tile, the number of patterns in which the two differ.
-#[inline(always)]
-fn count_differences<S: Simd>(
-    simd: S,
-    strips: &[Strip],
-    tables: &[StripTables],
-) -> [[u8; 64]; OUTER_ROWS] {
-    let mut differences = [[0; 64]; OUTER_ROWS];
-    for half in [0, 32] {
-        let mut counts = [u8x32::splat(simd, 0); OUTER_ROWS];
-        for (strip, tables) in strips.iter().zip(tables) {
-            let bytes = u8x32::from_slice(simd, &strip.0[half..][..32]);
-            let nibbles = [bytes & 15, bytes >> 4];
-            for row in 0..OUTER_ROWS {
-                for side in 0..2 {
-                    let table = u8x32::block_splat(u8x16::load_array_ref(simd, &tables[row][side]));
-                    counts[row] += table.swizzle_dyn_within_blocks(nibbles[side]);
-                }
-            }
-        }
-        for row in 0..OUTER_ROWS {
-            counts[row].store_slice(&mut differences[row][half..][..32]);
-        }
-    }
-    differences
 }
 
 /// Adds the weights of one pass to the start of a row. A whole tile gets a loop of fixed length.

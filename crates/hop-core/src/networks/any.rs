@@ -10,8 +10,11 @@ use super::hebb::{Hebb, HebbCache};
 use super::matrix::Matrix;
 use super::projection::Projection;
 use crate::coding::Coding;
+use crate::control::Observer;
 use crate::cue::Spins;
 use crate::error::{Error, Result};
+use crate::estimates::Estimates;
+use crate::landscape::Landscape;
 use crate::network::{Guarantee, Network, NetworkJob, Pairwise, Signs};
 use crate::state::State;
 
@@ -175,6 +178,14 @@ impl Network for AnyNetwork {
         with_cache!(self, network, cache => network.survey(cache, spins, range))
     }
 
+    fn estimate(&self, cache: &mut AnyCache, spins: &Spins, range: Range<usize>) {
+        with_cache!(self, network, cache => network.estimate(cache, spins, range))
+    }
+
+    fn estimates<'a>(&self, cache: &'a AnyCache) -> Option<&'a Estimates> {
+        with_cache!(self, network, cache => network.estimates(cache))
+    }
+
     fn first_in_doubt(
         &self,
         cache: &AnyCache,
@@ -198,6 +209,10 @@ impl Network for AnyNetwork {
 
     fn are_stable(&self, state: &State, ranges: &[Range<usize>]) -> Result<bool> {
         with_network!(self, network => network.are_stable(state, ranges))
+    }
+
+    fn landscape(&self, observer: Observer<'_>) -> Result<Option<Landscape>> {
+        with_network!(self, network => network.landscape(observer))
     }
 
     fn dispatch<J: NetworkJob>(&self, job: J) -> J::Output {

@@ -1,8 +1,8 @@
 //! Hebbian weights that are never built: `field_i = Σ_μ ξ_iμ m_μ - P s_i`, for overlaps `m`.
 //!
-//! A survey computes many fields at once. After it, flips only note how the overlaps have changed,
+//! Many fields are estimated at once. After that, flips only note how the overlaps have changed,
 //! in 16-bit numbers that SIMD handles quickly. No field has moved by more than the sum of the
-//! sizes of those changes, so most signs can still be read from the survey.
+//! sizes of those changes, so most signs can still be read from the estimates.
 
 use std::cmp::Ordering;
 use std::ops::{AddAssign, Range};
@@ -13,15 +13,23 @@ use ndarray::{Array2, Axis, LinalgScalar};
 
 use crate::bank::PatternBank;
 use crate::check;
+use crate::control::Observer;
 use crate::cue::Spins;
+use crate::distinct::Distinct;
 use crate::error::Result;
-use crate::kernels::{self, Lanes, OUTER_ROWS};
+use crate::estimates::Estimates;
+use crate::kernels::{self, LANES, Lanes, ROWS_TOGETHER};
+use crate::landscape::Landscape;
 use crate::limits::check_matrix_size;
-use crate::network::{Network, Pairwise, Signs};
+use crate::network::{Network, Pairwise};
 use crate::patterns::Patterns;
+use crate::state::State;
 
 /// Counting the overlaps anew costs about one flip for each this many neurons, as measured.
 const NEURONS_PER_FLIP: usize = 20;
+
+/// A factor that makes up for the roundings of a sum in `f32`, so that it stays a bound.
+const ROUND_UP: f32 = 1.0 + 4.0 * f32::EPSILON;
 
 /// Every type of weight that is wider than 16 bits counts exactly up to here, even `f32`.
 const EXACT_IN_F32: usize = 1 << f32::MANTISSA_DIGITS;
@@ -45,7 +53,7 @@ pub struct Hebb {
     level: Level,
 }
 
-/// The overlaps, and the fields of the last survey with a bound on how far they have moved since.
+/// The overlaps, and the fields that were last estimated.
 #[derive(Debug, Clone)]
 pub struct HebbCache {
     /// The true overlaps are these plus `changes`.
@@ -53,13 +61,10 @@ pub struct HebbCache {
     changes: Vec<Lanes>,
     /// How many more flips `changes` can take without overflow.
     flips_left: usize,
-    /// The fields of the last survey, in tiles of 64. They are zero outside `surveyed`.
-    fields: Vec<[f64; 64]>,
-    surveyed: Range<usize>,
-    /// No surveyed field has moved by more than this.
-    drift: f64,
-    /// The drift at the last time that `changes` were absorbed, if that was after the survey.
-    absorbed_drift: Option<f64>,
+    estimates: Estimates,
+    /// The part of the estimates' error that does not come from `changes`. While it is 0, an
+    /// estimate and `changes` give the true field.
+    earlier_error: f32,
 }
 
 impl HebbCache {
@@ -70,17 +75,20 @@ impl HebbCache {
 
     /// Adds `changes` to `overlaps`, and clears them.
     fn absorb_changes(&mut self) {
-        for (overlaps, changes) in self.overlaps.chunks_mut(16).zip(&mut self.changes) {
+        for (overlaps, changes) in self.overlaps.chunks_mut(LANES).zip(&mut self.changes) {
             let Lanes(changes) = std::mem::take(changes);
             for (overlap, change) in overlaps.iter_mut().zip(changes) {
                 *overlap += i32::from(change);
             }
         }
-        self.absorbed_drift = Some(self.drift);
-        // Each change must fit an `i16`, and their sum an `i32`. A flip adds at most 2 to each.
-        let largest_change = (i16::MAX as usize).min(i32::MAX as usize / self.overlaps.len());
-        self.flips_left = largest_change / 2;
+        self.earlier_error = self.estimates.error;
+        self.flips_left = flips_that_fit(self.overlaps.len());
     }
+}
+
+/// Each change must fit an `i16`, and their sum an `i32`. A flip adds at most 2 to each.
+fn flips_that_fit(patterns: usize) -> usize {
+    (i16::MAX as usize).min(i32::MAX as usize / patterns) / 2
 }
 
 impl Hebb {
@@ -109,15 +117,29 @@ impl Hebb {
         let exact_up_to = if size_of::<T>() == 2 { i16::MAX as usize } else { EXACT_IN_F32 };
         check::at_most("patterns in weights of this type", count, exact_up_to)?;
         let mut weights = Array2::zeros((neurons, neurons));
-        let blocks = weights.axis_chunks_iter_mut(Axis(0), OUTER_ROWS);
+        let blocks = weights.axis_chunks_iter_mut(Axis(0), ROWS_TOGETHER);
         blocks.into_par_iter().enumerate().for_each(|(index, block)| {
             let entries = block.into_slice().expect("a new array is stored row by row");
             let mut rows: Vec<&mut [T]> = entries.chunks_mut(neurons).collect();
-            let first_row = index * OUTER_ROWS;
+            let first_row = index * ROWS_TOGETHER;
             kernels::outer_rows(self.level, self.bank.strips(), count, first_row, &mut rows);
         });
         weights.diag_mut().fill(T::zero());
         Ok(weights)
+    }
+
+    /// For each pattern, whether it is a fixed point.
+    ///
+    /// # Errors
+    /// [`Error::Interrupted`](crate::Error::Interrupted) if the observer breaks.
+    pub fn stable(&self, observer: Observer<'_>) -> Result<Vec<bool>> {
+        let weights_into = |neuron: usize| {
+            let mut weights = self.bank.weights_to(&self.bank, neuron);
+            weights[neuron] = 0;
+            weights
+        };
+        let is_stable = |pattern: &State| self.is_stable(pattern);
+        Distinct::new(self.patterns()).stable_under_hebb(weights_into, is_stable, observer)
     }
 
     /// What the cache's `changes` add to a neuron's field.
@@ -144,31 +166,30 @@ impl Network for Hebb {
     fn cache(&self, spins: &Spins) -> HebbCache {
         HebbCache {
             overlaps: self.patterns().dots_unchecked(spins),
-            changes: vec![Lanes::default(); self.bank.count().div_ceil(16)],
-            flips_left: 0,
-            fields: Vec::new(),
-            surveyed: 0..0,
-            drift: 0.0,
-            absorbed_drift: None,
+            changes: vec![Lanes::default(); self.bank.count().div_ceil(LANES)],
+            flips_left: flips_that_fit(self.bank.count()),
+            estimates: Estimates::default(),
+            earlier_error: 0.0,
         }
     }
 
     #[inline(always)]
     fn field(&self, cache: &HebbCache, spins: &Spins, neuron: usize) -> f64 {
-        if cache.absorbed_drift.is_some() || !cache.surveyed.contains(&neuron) {
-            return self.field_from_overlaps(cache, spins, neuron);
+        match cache.estimates.get(neuron) {
+            Some(estimate) if cache.earlier_error == 0.0 => {
+                f64::from(estimate) + f64::from(self.field_change(cache, neuron))
+            }
+            _ => self.field_from_overlaps(cache, spins, neuron),
         }
-        let change = self.field_change(cache, neuron);
-        cache.fields.as_flattened()[neuron] + f64::from(change)
     }
 
-    /// Most neurons are far from flipping, so the surveyed field usually settles the sign.
+    /// Most neurons are far from flipping, so the estimate usually settles the sign.
     #[inline(always)]
     fn sign(&self, cache: &HebbCache, spins: &Spins, neuron: usize) -> Ordering {
-        let field = match cache.fields.as_flattened().get(neuron) {
-            Some(&field) if field.abs() > cache.drift => field,
-            _ => self.field(cache, spins, neuron),
-        };
+        if let Some(sign) = cache.estimates.compare(neuron, 0.0) {
+            return sign;
+        }
+        let field = self.field(cache, spins, neuron);
         // Comparing the two tests gives the sign without a branch.
         (field > 0.0).cmp(&(field < 0.0))
     }
@@ -184,10 +205,12 @@ impl Network for Hebb {
         let column = self.bank.column(neuron);
         let total_change =
             kernels::add_column(self.level, column, change.into(), &mut cache.changes, count);
-        cache.drift = f64::from(total_change) + cache.absorbed_drift.unwrap_or(0.0);
-        if cache.surveyed.contains(&neuron) {
+        let estimates = &mut cache.estimates;
+        estimates.error = (total_change as f32 + cache.earlier_error) * ROUND_UP;
+        if estimates.neurons.contains(&neuron) {
             // The diagonal is zero, so a neuron's own flip must leave its field as it was.
-            cache.fields.as_flattened_mut()[neuron] -= count as f64 * f64::from(change);
+            let own = &mut estimates.tiles.as_flattened_mut()[neuron - estimates.neurons.start];
+            *own -= count as f32 * f32::from(change);
         }
     }
 
@@ -197,36 +220,25 @@ impl Network for Hebb {
         (diagonal - squares.sum::<i128>()) as f64 / 2.0
     }
 
-    fn survey(&self, cache: &mut HebbCache, spins: &Spins, range: Range<usize>) -> Option<Signs> {
-        cache.absorb_changes();
-        cache.drift = 0.0;
-        cache.absorbed_drift = None;
-        cache.fields.resize(self.patterns().stride(), [0.0; 64]);
-        let overwrites_all = range.len() == self.neurons();
-        if !overwrites_all {
-            cache.fields.as_flattened_mut()[cache.surveyed.clone()].fill(0.0);
+    fn estimate(&self, cache: &mut HebbCache, spins: &Spins, range: Range<usize>) {
+        if cache.estimates.error == 0.0 && cache.estimates.covers(&range) {
+            return;
         }
+        cache.absorb_changes();
+        let estimates = &mut cache.estimates;
+        self.bank.combine(&cache.overlaps, range.clone(), estimates);
+        cache.earlier_error = estimates.error;
 
-        let tiles = self.bank.combine(&cache.overlaps, range.clone(), &mut cache.fields);
-        cache.surveyed = 64 * tiles.start..64 * tiles.end;
+        let tiles = range.start / 64..range.end.div_ceil(64);
         let high = &spins.state().words()[tiles.clone()];
-        let known = &spins.known().words()[tiles.clone()];
-        let diagonal = self.bank.count() as f64;
-        kernels::add_spins(self.level, &mut cache.fields[tiles], high, known, -diagonal);
-        Some(Signs::of(&cache.fields.as_flattened()[range]))
+        let known = &spins.known().words()[tiles];
+        let diagonal = self.bank.count() as f32;
+        kernels::add_spins(self.level, &mut estimates.tiles, high, known, -diagonal);
     }
 
     #[inline(always)]
-    fn first_in_doubt(
-        &self,
-        cache: &HebbCache,
-        spins: &Spins,
-        range: Range<usize>,
-    ) -> Option<usize> {
-        let fields = cache.fields.as_flattened();
-        let high = spins.state().words();
-        let known = spins.known().words();
-        kernels::first_in_doubt(self.level, fields, cache.drift, high, known, range)
+    fn estimates<'a>(&self, cache: &'a HebbCache) -> Option<&'a Estimates> {
+        Some(&cache.estimates)
     }
 
     fn rebuild_cost(&self) -> usize {
@@ -234,10 +246,20 @@ impl Network for Hebb {
     }
 
     fn rebuild(&self, cache: &mut HebbCache, spins: &Spins, _: Range<usize>) {
-        // The memory of the fields is kept for the next survey.
-        let mut fields = std::mem::take(&mut cache.fields);
-        fields.clear();
-        *cache = HebbCache { fields, ..self.cache(spins) };
+        let mut estimates = std::mem::take(&mut cache.estimates);
+        estimates.clear();
+        *cache = HebbCache { estimates, ..self.cache(spins) };
+    }
+
+    fn landscape(&self, observer: Observer<'_>) -> Result<Option<Landscape>> {
+        let neurons = self.neurons() as i64;
+        let energy = |counts: &[u32]| {
+            let term = |(distance, &count): (i64, &u32)| {
+                i64::from(count) * (neurons - (neurons - 2 * distance).pow(2))
+            };
+            (0..).zip(counts).map(term).sum::<i64>() as f64 / 2.0
+        };
+        Landscape::new(self.patterns(), energy, observer).map(Some)
     }
 
     fn thermal_gain(&self) -> f64 {

@@ -4,16 +4,14 @@
 mod any;
 mod dense;
 mod hebb;
-mod interaction;
 mod matrix;
 mod projection;
 mod sparse;
 mod ties;
 
 pub use any::AnyNetwork;
-pub use dense::Dense;
+pub use dense::{Dense, Interaction};
 pub use hebb::Hebb;
-pub use interaction::Interaction;
 pub use matrix::Matrix;
 pub use projection::Projection;
 pub use sparse::Sparse;

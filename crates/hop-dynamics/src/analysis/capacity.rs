@@ -68,19 +68,20 @@ impl Cell {
     /// [`Error::Interrupted`](hop_core::Error::Interrupted) if the observer breaks, and as for
     /// [`Cell::check`] and [`Memory::store`].
     pub fn measure(&self, observer: Observer<'_>) -> Result<Score> {
-        self.measure_with(observer, |random| {
-            Memory::store(Patterns::random(self.patterns(), self.neurons, random)?, self.rule)
+        self.measure_with(observer, |random, observer| {
+            let patterns = Patterns::random(self.patterns(), self.neurons, random)?;
+            Memory::store_observed(patterns, self.rule, observer)
         })
     }
 
-    /// Measures the memories that `store` makes from a random stream.
+    /// Measures the memories that `store` makes from a random stream, under an observer.
     ///
     /// # Errors
     /// Those of `store`, and as for [`Cell::measure`].
     pub fn measure_with<P: Probe>(
         &self,
         observer: Observer<'_>,
-        store: impl Fn(&mut Random) -> Result<P> + Sync,
+        store: impl Fn(&mut Random, Observer<'_>) -> Result<P> + Sync,
     ) -> Result<Score> {
         self.check()?;
         // Rules, noises and temperatures all meet the same patterns, which steadies comparisons.
@@ -89,7 +90,7 @@ impl Cell {
         let counter = TaskCounter::new(self.trials, observer);
         let run_set = |set: usize| {
             let stream = stream.task(set);
-            let memory = store(&mut stream.clone())?;
+            let memory = store(&mut stream.clone(), &|_| counter.poll())?;
             let trials = self.trials / sets + usize::from(set < self.trials % sets);
             // Storkey's rule favours late patterns, so probes are spread over all of them.
             let pattern = |trial: usize| (2 * trial + 1) * memory.count() / (2 * trials);

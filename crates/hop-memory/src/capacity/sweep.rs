@@ -189,7 +189,7 @@ impl Sweep {
 
     fn measure(&self, cell: &Cell, observer: Observer<'_>) -> hop_core::Result<Score> {
         let Some(y_neurons) = self.y_neurons else { return cell.measure(observer) };
-        cell.measure_with(observer, |random| {
+        cell.measure_with(observer, |random, _| {
             let x = Patterns::random(cell.patterns(), cell.neurons, random)?;
             let y = Patterns::random(cell.patterns(), y_neurons, random)?;
             Ok(SideProbe { bam: Bam::store(x, y, cell.rule, Coding::Bipolar)?, side: Side::X })

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use hop_core::{Network, NetworkJob, Observer, Result, Spins, State, TaskCounter};
+use hop_core::{Landscape, Network, NetworkJob, Observer, Result, Spins, State, TaskCounter};
 use rayon::prelude::*;
 
 use crate::settings::Tie;
@@ -61,6 +61,12 @@ impl NetworkJob for Tabulate<'_> {
     fn run<N: Network>(self, network: &N) -> Result<Table> {
         let neurons = network.neurons();
         let mut unstable = vec![0; 1 << neurons];
+        if let Some(landscape) = network.landscape(self.observer)? {
+            unstable.par_iter_mut().enumerate().for_each(|(state, unstable)| {
+                *unstable = self.unstable_in(&landscape, neurons, state);
+            });
+            return Ok(Table { neurons, unstable, energies: landscape.into_energies() });
+        }
         let mut energies = vec![0.0; 1 << neurons];
         let counter = TaskCounter::new(energies.len().div_ceil(STATES_PER_TASK), self.observer);
         unstable
@@ -98,6 +104,16 @@ impl Tabulate<'_> {
             energies[offset] = network.energy(&cache, &spins);
             unstable[offset] = self.unstable_bits(network, &cache, &spins);
         }
+    }
+
+    fn unstable_in(&self, landscape: &Landscape, neurons: usize, state: usize) -> u32 {
+        let mut bits = 0;
+        for bit in 0..neurons {
+            let spin = 2 * ((state >> bit) & 1) as i8 - 1;
+            let next = landscape.sign(state, bit).map_or(spin, |sign| self.tie.next(sign, spin));
+            bits |= u32::from(next != spin) << bit;
+        }
+        bits
     }
 
     fn unstable_bits<N: Network>(&self, network: &N, cache: &N::Cache, spins: &Spins) -> u32 {

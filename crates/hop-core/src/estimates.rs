@@ -1,0 +1,90 @@
+//! Fields that are known to within an error, which settles most updates.
+
+use std::cmp::Ordering;
+use std::ops::Range;
+
+use fearless_simd::Level;
+
+use crate::kernels::{self, Sides};
+
+/// The fields of a range of neurons, each within [`Estimates::error`] of the true one.
+///
+/// A kind of network that computes many fields at once keeps these in its cache. Flips then only
+/// widen the error, and an update needs the true field only where the error leaves it in doubt.
+#[derive(Debug, Clone)]
+pub struct Estimates {
+    /// Whole tiles from the start of `neurons`, and a spare one so that a window can start anywhere.
+    pub(crate) tiles: Vec<[f32; 64]>,
+    pub(crate) neurons: Range<usize>,
+    pub(crate) error: f32,
+    level: Level,
+}
+
+/// The random thresholds of 64 neurons: `scale` times each one's `noise`.
+#[derive(Debug, Clone, Copy)]
+pub struct Thresholds<'a> {
+    /// A number for each neuron.
+    pub noise: &'a [f32; 64],
+    /// The factor that they share.
+    pub scale: f64,
+}
+
+/// Estimates of no neurons.
+impl Default for Estimates {
+    fn default() -> Self {
+        Self { tiles: Vec::new(), neurons: 0..0, error: 0.0, level: Level::new() }
+    }
+}
+
+impl Estimates {
+    /// Whether all these neurons have an estimate.
+    #[inline]
+    pub fn covers(&self, range: &Range<usize>) -> bool {
+        self.neurons.start <= range.start && range.end <= self.neurons.end
+    }
+
+    /// No estimate is further than this from its field.
+    #[inline]
+    pub fn error(&self) -> f32 {
+        self.error
+    }
+
+    /// Forgets every estimate, but keeps the memory.
+    pub fn clear(&mut self) {
+        self.neurons = 0..0;
+    }
+
+    /// Renumbers the neurons of a layer, which starts at this neuron of its network.
+    pub fn move_to_layer(&mut self, start: usize) {
+        self.neurons = self.neurons.start + start..self.neurons.end + start;
+    }
+
+    /// A neuron's estimate, if it has one.
+    #[inline(always)]
+    pub fn get(&self, neuron: usize) -> Option<f32> {
+        let covered = &self.tiles.as_flattened()[..self.neurons.len()];
+        covered.get(neuron.wrapping_sub(self.neurons.start)).copied()
+    }
+
+    /// How a neuron's field compares with a threshold, if its estimate leaves no doubt.
+    #[inline(always)]
+    pub fn compare(&self, neuron: usize, threshold: f64) -> Option<Ordering> {
+        let excess = f64::from(self.get(neuron)?) - threshold;
+        // Comparing the two tests gives the sign without a branch.
+        (excess.abs() > f64::from(self.error)).then(|| (excess > 0.0).cmp(&(excess < 0.0)))
+    }
+
+    /// Which of the 64 estimates from `start` on are further than `margin` from their thresholds,
+    /// or from 0. The first must be covered, and the bits of any that are not mean nothing.
+    #[inline(always)]
+    pub fn sides(&self, start: usize, margin: f32, thresholds: Option<Thresholds<'_>>) -> Sides {
+        let fields = &self.tiles.as_flattened()[start - self.neurons.start..];
+        let window = fields.first_chunk().expect("a spare tile follows the last estimate");
+        match thresholds {
+            Some(Thresholds { noise, scale }) => {
+                kernels::sides(self.level, window, margin, Some(noise), scale as f32)
+            }
+            None => kernels::sides(self.level, window, margin, None, 0.0),
+        }
+    }
+}

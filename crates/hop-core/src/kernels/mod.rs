@@ -2,7 +2,9 @@
 
 mod bits;
 mod column;
+mod differences;
 mod layout;
+mod logistic;
 mod lookup;
 mod octet;
 mod outer;
@@ -10,16 +12,25 @@ mod real;
 pub(crate) mod rounded;
 mod rows;
 mod signed;
+mod scan;
+mod slopes;
 #[cfg(test)]
 mod tests;
+mod window;
 
-pub(crate) use bits::{add_spins, first_in_doubt, overlaps, signs};
-pub(crate) use column::{add_column, dot_column};
-pub(crate) use layout::{Lanes, Strip};
+pub(crate) use bits::{overlaps, signs};
+pub(crate) use column::{add_column, add_wide, column_distances, dot_column, dot_wide};
+pub(crate) use differences::ROWS_TOGETHER;
+pub(crate) use layout::{LANES, LaneBits, Lanes, Strip};
+pub(crate) use logistic::logistic;
 pub(crate) use lookup::Tables;
-pub(crate) use octet::{Octet, Real};
-pub(crate) use outer::{OUTER_ROWS, outer_rows};
+pub(crate) use outer::outer_rows;
 pub(crate) use real::squared_distance;
+pub(crate) use scan::{Hit, Scan};
+pub(crate) use slopes::{Curve, NO_PATTERN, largest, slopes};
+pub use window::Sides;
+pub(crate) use window::{add_spins, sides};
+pub(crate) use octet::{Octet, Real};
 pub(crate) use rows::{Sizes, dot, dot_short, multiply, round_row};
 pub(crate) use signed::SignedSums;
 

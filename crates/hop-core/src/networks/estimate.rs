@@ -34,8 +34,7 @@ pub(super) fn resolve_doubts(
     start: usize,
     true_sign: impl Fn(usize) -> Ordering + Sync,
 ) -> Signs {
-    let in_doubt = signs.above.zip_with(&signs.below, |above, below| !(above | below));
-    let in_doubt: Vec<usize> = in_doubt.ones().collect();
+    let in_doubt: Vec<usize> = signs.neither().ones().collect();
     let offsets = in_doubt.par_iter().with_min_len(DOUBTS_PER_TASK);
     let true_signs: Vec<Ordering> = offsets.map(|offset| true_sign(start + offset)).collect();
     for (offset, sign) in in_doubt.into_iter().zip(true_signs) {

@@ -229,6 +229,12 @@ impl Network for Matrix {
     }
 
     #[inline(always)]
+    fn exceeds(&self, sums: &Sums, spins: &Spins, neuron: usize, threshold: f64) -> bool {
+        let true_field = || self.field(sums, spins, neuron);
+        self.rounded.estimate(sums, neuron).compare(threshold, true_field).is_gt()
+    }
+
+    #[inline(always)]
     fn shift(&self, sums: &mut Sums, spins: &Spins, neuron: usize, _: i8) {
         self.rounded.shift(sums, spins, neuron);
     }

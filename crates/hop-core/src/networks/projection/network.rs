@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 use ndarray::parallel::prelude::*;
 use ndarray::{Array2, Axis, NdFloat};
 
-use super::overlaps::{self, Overlaps, ShortDual};
+use super::overlaps::{self, ShortDual, ShortOverlaps};
 use super::span::Span;
 use crate::coding::Coding;
 use crate::control::{Observer, Status, unobserved};
@@ -16,7 +16,6 @@ use crate::error::Result;
 use crate::limits::{MAX_MATRIX_NEURONS, check_matrix_size};
 use crate::linalg::{self, LinearMap};
 use crate::network::{Cached, Network, Pairwise, Signs};
-use crate::networks::estimate::Estimate;
 use crate::networks::rounded::{self, Rounded, Sums};
 use crate::patterns::Patterns;
 
@@ -43,11 +42,18 @@ pub struct Projection {
     rounded: OnceLock<Rounded>,
 }
 
-/// What estimates a projection's fields. Either kind gives the same signs and energies.
+/// The overlaps, which give true fields, and what estimates the fields more quickly.
 #[derive(Debug, Clone)]
-pub enum ProjectionCache {
-    Overlaps(Overlaps),
-    Sums(Sums),
+pub struct ProjectionCache {
+    overlaps: Vec<i32>,
+    estimator: Estimator,
+}
+
+/// Either kind leads to the same signs.
+#[derive(Debug, Clone)]
+enum Estimator {
+    LowRank(ShortOverlaps),
+    Matrix(Sums),
 }
 
 impl Projection {
@@ -117,25 +123,12 @@ impl Projection {
     }
 
     #[inline(always)]
-    fn estimate(&self, cache: &ProjectionCache, spins: &Spins, neuron: usize) -> Estimate {
-        match cache {
-            ProjectionCache::Overlaps(overlaps) => {
-                self.short_dual.estimate(&self.span, overlaps, spins.get(neuron), neuron)
-            }
-            ProjectionCache::Sums(sums) => self.matrix().estimate(sums, neuron),
-        }
-    }
-
-    fn with_overlaps<T>(
-        &self,
-        cache: &ProjectionCache,
-        spins: &Spins,
-        work: impl FnOnce(&[i32]) -> T,
-    ) -> T {
-        match cache {
-            ProjectionCache::Overlaps(overlaps) => work(&overlaps.exact),
-            ProjectionCache::Sums(_) => work(&self.span.overlaps(spins)),
-        }
+    fn compare(&self, cache: &ProjectionCache, spins: &Spins, neuron: usize, threshold: f64) -> Ordering {
+        let estimate = match &cache.estimator {
+            Estimator::LowRank(short) => self.short_dual.estimate(&self.span, short, spins.get(neuron), neuron),
+            Estimator::Matrix(sums) => self.matrix().estimate(sums, neuron),
+        };
+        estimate.compare(threshold, || self.field(cache, spins, neuron))
     }
 }
 
@@ -147,86 +140,65 @@ impl Network for Projection {
     }
 
     fn cache(&self, spins: &Spins) -> ProjectionCache {
-        ProjectionCache::Overlaps(self.short_dual.overlaps(&self.span, spins))
+        let overlaps = self.span.overlaps(spins);
+        let estimator = Estimator::LowRank(self.short_dual.shortened(&overlaps));
+        ProjectionCache { overlaps, estimator }
     }
 
     fn field(&self, cache: &ProjectionCache, spins: &Spins, neuron: usize) -> f64 {
-        let field = |overlaps: &[i32]| self.span.field(overlaps, spins.get(neuron), neuron);
-        self.with_overlaps(cache, spins, field)
+        self.span.field(&cache.overlaps, spins.get(neuron), neuron)
     }
 
     #[inline(always)]
     fn sign(&self, cache: &ProjectionCache, spins: &Spins, neuron: usize) -> Ordering {
-        self.estimate(cache, spins, neuron).compare(0.0, || self.field(cache, spins, neuron))
+        self.compare(cache, spins, neuron, 0.0)
+    }
+
+    #[inline(always)]
+    fn exceeds(&self, cache: &ProjectionCache, spins: &Spins, neuron: usize, threshold: f64) -> bool {
+        self.compare(cache, spins, neuron, threshold).is_gt()
     }
 
     #[inline(always)]
     fn shift(&self, cache: &mut ProjectionCache, spins: &Spins, neuron: usize, old: i8) {
-        match cache {
-            ProjectionCache::Overlaps(overlaps) => {
-                self.short_dual.shift(&self.span, overlaps, neuron, spins.get(neuron) - old);
-            }
-            ProjectionCache::Sums(sums) => self.matrix().shift(sums, spins, neuron),
+        self.span.bank.shift_overlaps(&mut cache.overlaps, neuron, spins.get(neuron) - old);
+        match &mut cache.estimator {
+            Estimator::LowRank(short) => self.short_dual.shorten(&cache.overlaps, short),
+            Estimator::Matrix(sums) => self.matrix().shift(sums, spins, neuron),
         }
     }
 
     fn energy(&self, cache: &ProjectionCache, spins: &Spins) -> f64 {
-        self.with_overlaps(cache, spins, |overlaps| self.span.energy(overlaps, spins))
+        self.span.energy(&cache.overlaps, spins)
     }
 
-    fn survey(
-        &self,
-        cache: &mut ProjectionCache,
-        spins: &Spins,
-        range: Range<usize>,
-    ) -> Option<Signs> {
-        match &*cache {
-            ProjectionCache::Sums(sums) => {
-                // The overlaps are counted at the first doubt, if there is one.
-                let overlaps = OnceLock::new();
-                Some(self.matrix().signs(sums, range, |neuron| {
-                    if overlaps.get().is_none() {
-                        overlaps.set(self.span.overlaps(spins)).ok();
-                    }
-                    let overlaps = overlaps.get().expect("the overlaps have just been set");
-                    self.span.field(overlaps, spins.get(neuron), neuron).total_cmp(&0.0)
-                }))
+    fn survey(&self, cache: &mut ProjectionCache, spins: &Spins, range: Range<usize>) -> Option<Signs> {
+        if self.span.is_on_pattern(&cache.overlaps) {
+            return Some(self.short_dual.signs_on_pattern(&spins.state().slice(range.clone()), range.start));
+        }
+        match &cache.estimator {
+            Estimator::LowRank(_) if range.len() < self.neurons() => None,
+            Estimator::LowRank(_) => Some(overlaps::survey(&self.span, &cache.overlaps, spins)),
+            Estimator::Matrix(sums) => {
+                Some(self.matrix().signs(sums, range, |neuron| self.sign(cache, spins, neuron)))
             }
-            ProjectionCache::Overlaps(overlaps) if self.span.is_on_pattern(&overlaps.exact) => {
-                let start = range.start;
-                Some(self.short_dual.signs_on_pattern(&spins.state().slice(range), start))
-            }
-            ProjectionCache::Overlaps(overlaps) => (range.len() == self.neurons())
-                .then(|| overlaps::survey(&self.span, overlaps, spins)),
         }
     }
 
     #[inline(always)]
-    fn first_in_doubt(
-        &self,
-        cache: &ProjectionCache,
-        _: &Spins,
-        mut range: Range<usize>,
-    ) -> Option<usize> {
-        match cache {
-            ProjectionCache::Overlaps(_) => range.next(),
-            ProjectionCache::Sums(sums) => self.matrix().first_in_doubt(sums, range),
+    fn first_in_doubt(&self, cache: &ProjectionCache, _: &Spins, mut range: Range<usize>) -> Option<usize> {
+        match &cache.estimator {
+            Estimator::LowRank(_) => range.next(),
+            Estimator::Matrix(sums) => self.matrix().first_in_doubt(sums, range),
         }
     }
 
     fn rebuild_cost(&self) -> usize {
-        if self.rounded.get().is_some() {
-            rounded::REBUILD_COST
-        } else {
-            self.neurons() / NEURONS_PER_FLIP
-        }
+        self.neurons() / NEURONS_PER_FLIP
     }
 
     fn rebuild(&self, cache: &mut ProjectionCache, spins: &Spins, _: Range<usize>) {
-        match cache {
-            ProjectionCache::Overlaps(_) => *cache = self.cache(spins),
-            ProjectionCache::Sums(sums) => self.matrix().follow(sums, spins),
-        }
+        self.rebuild_batch(&mut [Cached { cache, spins }]);
     }
 
     fn prepare_batch(&self, cues: usize, observer: Observer<'_>) -> Result<()> {
@@ -246,26 +218,27 @@ impl Network for Projection {
     }
 
     fn caches(&self, batch: &[&Spins]) -> Vec<ProjectionCache> {
-        match self.rounded.get() {
-            Some(matrix) => {
-                matrix.sums_of_batch(batch).into_iter().map(ProjectionCache::Sums).collect()
-            }
-            None => batch.iter().map(|spins| self.cache(spins)).collect(),
-        }
+        let Some(matrix) = self.rounded.get() else {
+            return batch.iter().map(|spins| self.cache(spins)).collect();
+        };
+        let cache = |(spins, sums): (&&Spins, Sums)| ProjectionCache {
+            overlaps: self.span.overlaps(spins),
+            estimator: Estimator::Matrix(sums),
+        };
+        batch.iter().zip(matrix.sums_of_batch(batch)).map(cache).collect()
     }
 
     fn rebuild_batch(&self, batch: &mut [Cached<'_, ProjectionCache>]) {
         let mut summed = Vec::new();
-        for run in batch {
-            match &mut *run.cache {
-                ProjectionCache::Sums(sums) => summed.push((sums, run.spins)),
-                ProjectionCache::Overlaps(overlaps) => {
-                    *overlaps = self.short_dual.overlaps(&self.span, run.spins);
-                }
+        for Cached { cache, spins } in batch {
+            cache.overlaps = self.span.overlaps(spins);
+            match &mut cache.estimator {
+                Estimator::LowRank(short) => self.short_dual.shorten(&cache.overlaps, short),
+                Estimator::Matrix(sums) => summed.push((sums, *spins)),
             }
         }
-        if let Some(matrix) = self.rounded.get() {
-            matrix.follow_batch(summed.into_iter());
+        if !summed.is_empty() {
+            self.matrix().follow_batch(summed.into_iter());
         }
     }
 }

@@ -1,14 +1,13 @@
 //! Estimates of a projection's fields from the overlaps, in work that grows with the rank.
 
-use std::cmp::Ordering;
-
-use fearless_simd::{Level, Simd, dispatch, i32x16, mask32x16, prelude::*};
+use fearless_simd::{Level, Simd, dispatch};
 use fearless_simd_macros::simd;
 use ndarray::{Array2, Zip};
 
 use super::span::Span;
 use crate::coding::Coding;
 use crate::cue::Spins;
+use crate::estimates::Estimates;
 use crate::kernels::{self, Sizes};
 use crate::network::Signs;
 use crate::networks::estimate::{Estimate, resolve_doubts};
@@ -43,12 +42,11 @@ struct Scale {
     error: f64,
 }
 
-/// The overlaps of some spins with the patterns.
+/// The overlaps of some spins with the patterns, cut to 16 bits.
 #[derive(Debug, Clone)]
-pub struct Overlaps {
-    pub(super) exact: Vec<i32>,
-    short: Vec<[i16; 32]>,
-    /// The sum of the sizes of the short overlaps.
+pub(super) struct ShortOverlaps {
+    values: Vec<[i16; 32]>,
+    /// The sum of their sizes.
     total: f64,
 }
 
@@ -77,30 +75,27 @@ impl ShortDual {
         Self { rows, scales: scales.to_vec(), dropped_bits, firm, level }
     }
 
-    pub(super) fn overlaps(&self, span: &Span, spins: &Spins) -> Overlaps {
-        let short = vec![[0; 32]; self.rows.ncols()];
-        let mut overlaps = Overlaps { exact: span.overlaps(spins), short, total: 0.0 };
-        self.shift(span, &mut overlaps, 0, 0);
-        overlaps
+    pub(super) fn shortened(&self, overlaps: &[i32]) -> ShortOverlaps {
+        let mut short = ShortOverlaps { values: vec![[0; 32]; self.rows.ncols()], total: 0.0 };
+        self.shorten(overlaps, &mut short);
+        short
     }
 
-    /// Updates the overlaps after a neuron's spin has moved by `change`.
     #[inline(always)]
-    pub(super) fn shift(&self, span: &Span, overlaps: &mut Overlaps, neuron: usize, change: i8) {
-        let column = |index| span.bank.column_word(neuron, index);
-        dispatch!(self.level, simd => shift(simd, column, change.into(), self.dropped_bits, overlaps));
+    pub(super) fn shorten(&self, overlaps: &[i32], short: &mut ShortOverlaps) {
+        dispatch!(self.level, simd => shorten(simd, overlaps, self.dropped_bits, short));
     }
 
     #[inline(always)]
     pub(super) fn estimate(
         &self,
         span: &Span,
-        overlaps: &Overlaps,
+        overlaps: &ShortOverlaps,
         spin: i8,
         neuron: usize,
     ) -> Estimate {
         let row = self.rows.row(neuron).to_slice().expect("a new array is stored row by row");
-        let sum = kernels::dot_short(self.level, row, &overlaps.short);
+        let sum = kernels::dot_short(self.level, row, &overlaps.values);
         let scale = self.scales[neuron];
         Estimate {
             value: scale.unit * f64::from(sum) - span.diagonal[neuron] * f64::from(spin),
@@ -118,39 +113,19 @@ impl ShortDual {
     }
 }
 
-/// Adds `change` times a column of signs to the exact overlaps, and shortens them anew.
 #[simd]
-fn shift<S: Simd>(
-    simd: S,
-    column: impl Fn(usize) -> u64,
-    change: i32,
-    dropped_bits: u32,
-    overlaps: &mut Overlaps,
-) {
-    let steps = |sixteen: usize| {
-        let is_high = mask32x16::from_bitmask(simd, column(sixteen / 4) >> (16 * (sixteen % 4)));
-        is_high.select(i32x16::splat(simd, change), i32x16::splat(simd, -change))
-    };
-    let (sixteens, rest) = overlaps.exact.as_chunks_mut::<16>();
-    for (index, exact) in sixteens.iter_mut().enumerate() {
-        (i32x16::load_array_ref(simd, exact) + steps(index)).store_array(exact);
-    }
-    if !rest.is_empty() {
-        for (exact, step) in rest.iter_mut().zip(steps(sixteens.len()).to_array()) {
-            *exact += step;
-        }
-    }
+fn shorten<S: Simd>(_: S, overlaps: &[i32], dropped_bits: u32, short: &mut ShortOverlaps) {
     let mut total = 0;
-    for (short, exact) in overlaps.short.as_flattened_mut().iter_mut().zip(&overlaps.exact) {
-        *short = (exact >> dropped_bits) as i16;
-        total += (exact >> dropped_bits).abs();
+    for (value, overlap) in short.values.as_flattened_mut().iter_mut().zip(overlaps) {
+        *value = (overlap >> dropped_bits) as i16;
+        total += (overlap >> dropped_bits).abs();
     }
-    overlaps.total = f64::from(total);
+    short.total = f64::from(total);
 }
 
 /// The signs of all fields, from a sum of the patterns with rounded coefficients.
-pub(super) fn survey(span: &Span, overlaps: &Overlaps, spins: &Spins) -> Signs {
-    let coefficients = span.coefficients(&overlaps.exact);
+pub(super) fn survey(span: &Span, overlaps: &[i32], spins: &Spins) -> Signs {
+    let coefficients = span.coefficients(overlaps);
     let largest = Sizes::of(Level::new(), &coefficients).largest;
     let unit = (2.0 * SURVEY_ERROR / coefficients.len() as f64).max(largest / LARGEST_COEFFICIENT);
     let mut error = 2.0 * span.tolerance;
@@ -162,16 +137,14 @@ pub(super) fn survey(span: &Span, overlaps: &Overlaps, spins: &Spins) -> Signs {
     let rounded: Vec<i32> = coefficients.iter().map(round).collect();
 
     let neurons = span.neurons();
-    let mut sums = vec![[0.0; 64]; neurons.div_ceil(64)];
+    let mut sums = Estimates::default();
     span.bank.combine(&rounded, 0..neurons, &mut sums);
-    let fields = &mut sums.as_flattened_mut()[..neurons];
-    let levels = spins.levels(Coding::Bipolar);
-    for ((field, diagonal), level) in fields.iter_mut().zip(&span.diagonal).zip(levels) {
-        let estimate = unit * *field - diagonal * level;
+    error += unit * f64::from(sums.error());
+    let mut fields = spins.levels(Coding::Bipolar);
+    for ((field, diagonal), &sum) in fields.iter_mut().zip(&span.diagonal).zip(sums.tiles.as_flattened()) {
+        let estimate = unit * f64::from(sum) - diagonal * *field;
         *field = if estimate.abs() > error { estimate } else { 0.0 };
     }
-    let true_sign = |neuron| -> Ordering {
-        span.field(&overlaps.exact, spins.get(neuron), neuron).total_cmp(&0.0)
-    };
-    resolve_doubts(Signs::of(fields), 0, true_sign)
+    let true_sign = |neuron| span.field(overlaps, spins.get(neuron), neuron).total_cmp(&0.0);
+    resolve_doubts(Signs::of(&fields), 0, true_sign)
 }

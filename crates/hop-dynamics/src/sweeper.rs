@@ -257,7 +257,8 @@ impl<'a, N: Network> Sweeper<'a, N> {
         let mut in_doubt = 0;
         let mut margin = f32::NEG_INFINITY;
         loop {
-            let estimates = self.network.estimates(&self.cache).expect("a flip keeps the estimates");
+            let estimates =
+                self.network.estimates(&self.cache).expect("a flip keeps the estimates");
             if estimates.error() > margin {
                 margin = estimates.error() * ERROR_HEADROOM;
                 let thresholds = self.is_thermal().then(|| self.heat.window(window.start));
@@ -347,7 +348,8 @@ impl<'a, N: Network> Sweeper<'a, N> {
             }
             high
         };
-        let words = (0..layer.len().div_ceil(64)).into_par_iter().with_min_len(NEURONS_PER_TASK / 64);
+        let words =
+            (0..layer.len().div_ceil(64)).into_par_iter().with_min_len(NEURONS_PER_TASK / 64);
         let above = State::from_words(words.map(going_high).collect(), layer.len());
         Signs { below: above.inverse(), above }
     }
@@ -410,7 +412,11 @@ fn update_each<S: Simd, N: Network>(_: S, sweeper: &mut Sweeper<'_, N>, neurons:
 /// Updates a block until its estimates are stale, and returns where it stopped. Like
 /// [`update_each`], it is compiled for each SIMD level.
 #[simd]
-fn update_windows<S: Simd, N: Network>(_: S, sweeper: &mut Sweeper<'_, N>, block: Range<usize>) -> usize {
+fn update_windows<S: Simd, N: Network>(
+    _: S,
+    sweeper: &mut Sweeper<'_, N>,
+    block: Range<usize>,
+) -> usize {
     let flips_before = sweeper.flips;
     for start in block.clone().step_by(64) {
         if sweeper.flips - flips_before > MANY_FLIPS {

@@ -112,7 +112,11 @@ pub(crate) fn add_wide(level: Level, column: &[LaneBits], change: i32, values: &
 }
 
 /// For each of some columns laid end to end, the patterns in which it differs from `column`.
-pub(crate) fn column_distances(level: Level, columns: &[LaneBits], column: &[LaneBits]) -> Vec<u32> {
+pub(crate) fn column_distances(
+    level: Level,
+    columns: &[LaneBits],
+    column: &[LaneBits],
+) -> Vec<u32> {
     #[simd]
     fn run<S: Simd>(_: S, columns: &[LaneBits], column: &[LaneBits], distances: &mut [u32]) {
         for (other, distance) in columns.chunks_exact(column.len()).zip(distances) {

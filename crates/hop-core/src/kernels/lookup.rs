@@ -5,7 +5,9 @@
 //! for each digit that is not all zero. Nothing can overflow, and the usual small overlaps need
 //! only one table. The result is exact as long as an `f32` can count to it.
 
-use fearless_simd::{Level, Simd, dispatch, f32x16, i32x16, prelude::*, u8x16, u8x64, u16x16, u16x32, u32x16};
+use fearless_simd::{
+    Level, Simd, dispatch, f32x16, i32x16, prelude::*, u8x16, u8x64, u16x16, u16x32, u32x16,
+};
 use fearless_simd_macros::simd;
 
 use super::layout::Strip;

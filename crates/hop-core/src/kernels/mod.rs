@@ -6,13 +6,15 @@ mod differences;
 mod layout;
 mod logistic;
 mod lookup;
+#[cfg(test)]
+mod matrix_tests;
 mod octet;
 mod outer;
 mod real;
 pub(crate) mod rounded;
 mod rows;
-mod signed;
 mod scan;
+mod signed;
 mod slopes;
 #[cfg(test)]
 mod tests;
@@ -24,15 +26,15 @@ pub(crate) use differences::ROWS_TOGETHER;
 pub(crate) use layout::{LANES, LaneBits, Lanes, Strip};
 pub(crate) use logistic::logistic;
 pub(crate) use lookup::Tables;
+pub(crate) use octet::{Octet, Real};
 pub(crate) use outer::outer_rows;
 pub(crate) use real::squared_distance;
+pub(crate) use rows::{Sizes, dot, dot_short, multiply, round_row};
 pub(crate) use scan::{Hit, Scan};
+pub(crate) use signed::SignedSums;
 pub(crate) use slopes::{Curve, NO_PATTERN, largest, slopes};
 pub use window::Sides;
 pub(crate) use window::{add_spins, sides};
-pub(crate) use octet::{Octet, Real};
-pub(crate) use rows::{Sizes, dot, dot_short, multiply, round_row};
-pub(crate) use signed::SignedSums;
 
 /// The number of pattern bits that is worth a task of its own: some tens of microseconds.
 pub(crate) const PARALLEL_WORK: usize = 1 << 23;

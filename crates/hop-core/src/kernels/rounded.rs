@@ -5,6 +5,8 @@ use std::ops::Range;
 use fearless_simd::{Level, Simd, dispatch, i16x32, i32x16, prelude::*, u32x16};
 use fearless_simd_macros::simd;
 
+use crate::cue::Spins;
+
 /// The neurons in a block.
 pub(crate) const BLOCK: usize = 32;
 
@@ -24,6 +26,12 @@ impl WeightBlock {
     pub(crate) fn from_fn(weight: impl Fn(usize) -> i16) -> Self {
         let half = |neuron| u32::from(weight(neuron).cast_unsigned());
         Self(std::array::from_fn(|word| half(word) | (half(word + BLOCK / 2) << 16)))
+    }
+
+    /// The weight into one neuron of the block.
+    #[inline(always)]
+    pub(crate) fn get(&self, neuron: usize) -> i16 {
+        (self.0[neuron % (BLOCK / 2)] >> (16 * (neuron / (BLOCK / 2)))) as i16
     }
 
     #[inline(always)]
@@ -140,32 +148,35 @@ pub(crate) struct Certain {
 impl Doubt {
     #[inline(always)]
     pub(crate) fn compare(&self, level: Level, sums: &SumBlock) -> Certain {
-        dispatch!(level, simd => compare(simd, self, sums))
+        dispatch!(level, simd => compare(simd, self, sums, 0))
     }
 }
 
+/// Each sum may be off by `drift`.
 #[simd]
 #[inline(always)]
-fn compare<S: Simd>(simd: S, doubt: &Doubt, sums: &SumBlock) -> Certain {
+fn compare<S: Simd>(simd: S, doubt: &Doubt, sums: &SumBlock, drift: i32) -> Certain {
     let sums = sums.load(simd);
     let least = doubt.least.load(simd);
     let most = doubt.most.load(simd);
     let mut certain = Certain { above: 0, below: 0 };
     for half in 0..2 {
-        certain.above |= (sums[half].simd_gt(most[half]).to_bitmask() as u32) << (16 * half);
-        certain.below |= (sums[half].simd_lt(least[half]).to_bitmask() as u32) << (16 * half);
+        certain.above |=
+            ((sums[half] - drift).simd_gt(most[half]).to_bitmask() as u32) << (16 * half);
+        certain.below |=
+            ((sums[half] + drift).simd_lt(least[half]).to_bitmask() as u32) << (16 * half);
     }
     certain
 }
 
-/// The first neuron of a range that is unknown, or whose sum is not surely on the side of its spin.
+/// The first neuron of a range whose sum, give or take `drift`, is not surely on the side of its spin.
 #[inline]
 pub(crate) fn first_unsettled(
     level: Level,
     doubts: &[Doubt],
     sums: &[SumBlock],
-    high: &[u64],
-    known: &[u64],
+    drift: i32,
+    spins: &Spins,
     range: Range<usize>,
 ) -> Option<usize> {
     #[simd]
@@ -173,26 +184,25 @@ pub(crate) fn first_unsettled(
         simd: S,
         doubts: &[Doubt],
         sums: &[SumBlock],
-        high: &[u64],
-        known: &[u64],
-        mut start: usize,
-        end: usize,
-    ) -> usize {
-        while start < end {
+        drift: i32,
+        spins: &Spins,
+        range: Range<usize>,
+    ) -> Option<usize> {
+        let mut start = range.start;
+        while start < range.end {
             let block = start / BLOCK;
-            let Certain { above, below } = compare(simd, &doubts[block], &sums[block]);
-            let high = (high[block / 2] >> (BLOCK * (block % 2))) as u32;
-            let known = (known[block / 2] >> (BLOCK * (block % 2))) as u32;
+            let Certain { above, below } = compare(simd, &doubts[block], &sums[block], drift);
+            let high = (spins.state().words()[block / 2] >> (BLOCK * (block % 2))) as u32;
+            let known = (spins.known().words()[block / 2] >> (BLOCK * (block % 2))) as u32;
             let settled = (above & high) | (below & known & !high);
             let unsettled = !settled >> (start % BLOCK);
             if unsettled != 0 {
-                return start + unsettled.trailing_zeros() as usize;
+                let neuron = start + unsettled.trailing_zeros() as usize;
+                return (neuron < range.end).then_some(neuron);
             }
             start = (block + 1) * BLOCK;
         }
-        start
+        None
     }
-    let Range { start, end } = range;
-    let neuron = dispatch!(level, simd => run(simd, doubts, sums, high, known, start, end));
-    (neuron < end).then_some(neuron)
+    dispatch!(level, simd => run(simd, doubts, sums, drift, spins, range))
 }

@@ -3,6 +3,7 @@
 use fearless_simd::{Level, Simd, dispatch, f64x8, i16x32, i32x16, prelude::*};
 use fearless_simd_macros::simd;
 
+use super::layout::Lanes;
 use super::octet::Real;
 
 /// The rows that [`multiply`] takes together. Their sums fill half the registers of AVX2.
@@ -104,13 +105,13 @@ pub(crate) fn round_row(level: Level, row: &[f64], unit: f64, out: &mut [i16]) -
 
 /// The dot product of two rows of 16-bit numbers, modulo 2³².
 #[inline(always)]
-pub(crate) fn dot_short(level: Level, a: &[[i16; 32]], b: &[[i16; 32]]) -> i32 {
+pub(crate) fn dot_short(level: Level, a: &[Lanes], b: &[Lanes]) -> i32 {
     #[simd]
-    fn run<S: Simd>(simd: S, a: &[[i16; 32]], b: &[[i16; 32]]) -> i32 {
+    fn run<S: Simd>(simd: S, a: &[Lanes], b: &[Lanes]) -> i32 {
         let mut sums = i32x16::splat(simd, 0);
         for (a, b) in a.iter().zip(b) {
-            sums += i16x32::load_array_ref(simd, a)
-                .pairwise_dot_product(i16x32::load_array_ref(simd, b));
+            sums += i16x32::load_array_ref(simd, &a.0)
+                .pairwise_dot_product(i16x32::load_array_ref(simd, &b.0));
         }
         sums.reduce_sum()
     }

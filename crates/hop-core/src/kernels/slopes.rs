@@ -100,7 +100,8 @@ fn add_blocks<S: Simd>(
     let mut slope_sum = S::i32s::splat(simd, 0);
     for (overlaps, out) in overlaps.iter().zip(out) {
         for part in 0..LANES / width {
-            let (first, second) = S::i16s::from_slice(simd, &overlaps.0[part * width..][..width]).widen();
+            let (first, second) =
+                S::i16s::from_slice(simd, &overlaps.0[part * width..][..width]).widen();
             let overlaps = [S::f32s::float_from(first), S::f32s::float_from(second)];
             let terms = match curve {
                 Curve::Exponential { rate, best } => [

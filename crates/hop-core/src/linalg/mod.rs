@@ -12,7 +12,7 @@ mod span;
 
 pub(crate) use lanes::LinearMap;
 pub(crate) use products::{
-    add_product, in_row_order, is_symmetric, product, symmetrise, times_vector,
+    add_product, in_row_order, is_symmetric, row_products, symmetrise, times_vector, zeros,
 };
 pub(crate) use signed::{add_signed_product, quadratic_forms, signs_times_vector};
 pub(crate) use span::{OnRange, is_semidefinite, pseudo_inverse, range_projector};

@@ -11,6 +11,9 @@ use crate::kernels::{self, Real};
 /// Columns in each task of a product. It is fixed, so that threads do not change results.
 const TASK_COLUMNS: usize = 128;
 
+/// The parts that long rows are cut into, one for each task. This is fixed too.
+const ROW_PARTS: usize = 8;
+
 /// The entries of a matrix that are worth a task of their own to multiply: about 0.1 ms of work.
 const TASK_ENTRIES: usize = 1 << 18;
 
@@ -30,11 +33,22 @@ pub(crate) fn add_product(
         .for_each(|(mut out, right)| general_mat_mul(1.0, &left, &right, 1.0, &mut out));
 }
 
-/// `left · right`.
-pub(crate) fn product(left: ArrayView2<'_, f64>, right: ArrayView2<'_, f64>) -> Array2<f64> {
-    let mut out = Array2::zeros((left.nrows(), right.ncols()));
-    add_product(left, right, out.view_mut());
-    out
+/// `left · rightᵀ`, for rows that are long.
+pub(crate) fn row_products(left: ArrayView2<'_, f64>, right: ArrayView2<'_, f64>) -> Array2<f64> {
+    let length = left.ncols().div_ceil(ROW_PARTS).max(TASK_COLUMNS);
+    let parts = left.axis_chunks_iter(Axis(1), length).into_par_iter();
+    let parts = parts.zip(right.axis_chunks_iter(Axis(1), length));
+    let parts = parts.with_min_len(TASK_ENTRIES.div_ceil(left.nrows() * right.nrows() * length));
+    let products: Vec<_> = parts.map(|(left, right)| left.dot(&right.t())).collect();
+    products.into_iter().reduce(|sum, part| sum + part).expect("a row has at least one part")
+}
+
+/// Zeros to add to. Fresh memory that is read before it is written would have to be mapped twice.
+pub(crate) fn zeros(rows: usize, columns: usize) -> Array2<f64> {
+    let mut zeros = Array2::zeros((rows, columns));
+    let entries = zeros.as_slice_mut().expect("a new array is contiguous");
+    entries.par_chunks_mut(TASK_ENTRIES).for_each(|part| part.fill(0.0));
+    zeros
 }
 
 /// `matrix · vector`, for a matrix that is stored row by row.

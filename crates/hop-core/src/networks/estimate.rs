@@ -18,11 +18,16 @@ pub(super) struct Estimate {
 }
 
 impl Estimate {
+    /// Whether the true field is surely on the same side of a threshold.
+    #[inline(always)]
+    pub(super) fn settles(self, threshold: f64) -> bool {
+        (self.value - threshold).abs() > self.error
+    }
+
     /// How the true field compares with a threshold.
     #[inline(always)]
     pub(super) fn compare(self, threshold: f64, true_field: impl FnOnce() -> f64) -> Ordering {
-        let is_certain = (self.value - threshold).abs() > self.error;
-        let field = if is_certain { self.value } else { true_field() };
+        let field = if self.settles(threshold) { self.value } else { true_field() };
         // Comparing the two tests gives the sign without a branch.
         (field > threshold).cmp(&(field < threshold))
     }

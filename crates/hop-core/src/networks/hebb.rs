@@ -21,8 +21,8 @@ use crate::estimates::Estimates;
 use crate::kernels::{self, LANES, Lanes, ROWS_TOGETHER, Real};
 use crate::landscape::Landscape;
 use crate::limits::check_matrix_size;
-use crate::network::{Network, Pairwise};
 use crate::linalg::LinearMap;
+use crate::network::{Network, Pairwise};
 use crate::patterns::Patterns;
 use crate::state::State;
 

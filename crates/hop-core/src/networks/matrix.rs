@@ -225,13 +225,13 @@ impl Network for Matrix {
 
     #[inline(always)]
     fn sign(&self, sums: &Sums, spins: &Spins, neuron: usize) -> Ordering {
-        self.rounded.estimate(sums, neuron).compare(0.0, || self.field(sums, spins, neuron))
+        self.rounded.compare(sums, neuron, 0.0, || self.field(sums, spins, neuron))
     }
 
     #[inline(always)]
     fn exceeds(&self, sums: &Sums, spins: &Spins, neuron: usize, threshold: f64) -> bool {
         let true_field = || self.field(sums, spins, neuron);
-        self.rounded.estimate(sums, neuron).compare(threshold, true_field).is_gt()
+        self.rounded.compare(sums, neuron, threshold, true_field).is_gt()
     }
 
     #[inline(always)]
@@ -257,6 +257,7 @@ impl Network for Matrix {
     }
 
     fn survey(&self, sums: &mut Sums, spins: &Spins, range: Range<usize>) -> Option<Signs> {
+        self.rounded.catch_up(sums);
         Some(self.rounded.signs(sums, range, |neuron| self.sign(sums, spins, neuron)))
     }
 
@@ -266,7 +267,7 @@ impl Network for Matrix {
     }
 
     fn rebuild_cost(&self) -> usize {
-        rounded::REBUILD_COST
+        rounded::FLIPS_TOGETHER
     }
 
     fn rebuild(&self, sums: &mut Sums, spins: &Spins, _: Range<usize>) {

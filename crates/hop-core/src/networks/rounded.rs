@@ -32,8 +32,8 @@ const FEWEST_FOR_TABLES: usize = 12;
 /// In a batch, finding sums anew costs about one added row for each this many neurons.
 const NEURONS_PER_ROW: usize = 16;
 
-/// The number of flips above which it is quicker to add their rows four at a time.
-pub(super) const REBUILD_COST: usize = 4;
+/// The flips whose rows are added together.
+pub(super) const FLIPS_TOGETHER: usize = 4;
 
 /// The blocks of each row that a batch reads together, so that memory is fetched in long runs.
 const BAND_BLOCKS: usize = 4;
@@ -54,6 +54,8 @@ pub(super) struct Rounded {
     outgoing: Array2<WeightBlock>,
     coding: Coding,
     scales: Vec<Scale>,
+    /// The largest size of a rounded weight.
+    largest: i32,
     /// The sums when every neuron is high.
     totals: Vec<SumBlock>,
     /// The estimate of each field when its sum is zero.
@@ -77,12 +79,22 @@ struct Scale {
 #[derive(Debug, Clone)]
 pub struct Sums {
     blocks: Vec<SumBlock>,
-    /// The spins that were summed.
+    /// The flips that `blocks` still lack. Memory delivers four rows together far faster than in turn.
+    delayed: Vec<Change>,
+    /// The most that the delayed flips add to any sum.
+    drift: i32,
+    /// The spins that were summed, with the delayed flips.
     spins: Spins,
 }
 
+impl Sums {
+    fn new(blocks: Vec<SumBlock>, spins: Spins) -> Self {
+        Self { blocks, delayed: Vec::new(), drift: 0, spins }
+    }
+}
+
 /// A neuron whose level has changed.
-#[derive(Clone, Copy)]
+#[derive(Debug, Clone, Copy)]
 struct Change {
     neuron: usize,
     amount: i16,
@@ -109,7 +121,9 @@ impl Rounded {
         for (neuron, scale) in scales.iter().enumerate() {
             totals[neuron / BLOCK].0[neuron % BLOCK] = scale.total;
         }
+        let largest_in = |scale: &Scale| (scale.sizes.largest / scale.unit).ceil() as i16;
         Ok(Self {
+            largest: scales.iter().map(largest_in).fold(0, i16::max).into(),
             outgoing,
             coding,
             scales,
@@ -150,8 +164,7 @@ impl Rounded {
     /// The sums of one state.
     pub(super) fn sums(&self, spins: &Spins) -> Sums {
         let neurons = self.scales.len();
-        let mut sums =
-            Sums { blocks: self.totals.clone(), spins: State::low(neurons).inverse().into() };
+        let mut sums = Sums::new(self.totals.clone(), State::low(neurons).inverse().into());
         self.follow(&mut sums, spins);
         sums
     }
@@ -174,7 +187,7 @@ impl Rounded {
             } else if self.coding == Coding::Bipolar {
                 combine(&mut blocks, &self.totals, |high, total| 2 * high - total);
             }
-            Sums { blocks, spins: spins.clone() }
+            Sums::new(blocks, spins.clone())
         };
         sums_of_highs.into_iter().zip(batch).map(finish).collect()
     }
@@ -209,7 +222,18 @@ impl Rounded {
     pub(super) fn shift(&self, sums: &mut Sums, spins: &Spins, neuron: usize) {
         let change = self.change(sums, spins, neuron);
         sums.spins.set(neuron, spins.get(neuron) > 0);
-        add_rows(self.level, [self.row(neuron)], [change.amount], &mut sums.blocks);
+        sums.delayed.push(change);
+        sums.drift += i32::from(change.amount.abs()) * self.largest;
+        if sums.delayed.len() == FLIPS_TOGETHER {
+            self.catch_up(sums);
+        }
+    }
+
+    /// Adds the rows of the delayed flips.
+    pub(super) fn catch_up(&self, sums: &mut Sums) {
+        self.add_changes(&sums.delayed, 0, &mut sums.blocks);
+        sums.delayed.clear();
+        sums.drift = 0;
     }
 
     /// Updates the sums after any neurons have changed.
@@ -247,7 +271,7 @@ impl Rounded {
 
     fn add_changes(&self, changes: &[Change], first_block: usize, blocks: &mut [SumBlock]) {
         let row = |change: Change| &self.row(change.neuron)[first_block..];
-        let (fours, rest) = changes.as_chunks::<4>();
+        let (fours, rest) = changes.as_chunks::<FLIPS_TOGETHER>();
         for four in fours {
             add_rows(self.level, four.map(row), four.map(|change| change.amount), blocks);
         }
@@ -271,12 +295,41 @@ impl Rounded {
     /// A neuron's field, with its bias.
     #[inline(always)]
     pub(super) fn estimate(&self, sums: &Sums, neuron: usize) -> Estimate {
-        let sum = sums.blocks[neuron / BLOCK].0[neuron % BLOCK];
-        let offset = self.offsets[neuron];
-        Estimate { value: offset.value + self.scales[neuron].unit * f64::from(sum), ..offset }
+        let mut sum = sums.blocks[neuron / BLOCK].0[neuron % BLOCK];
+        for change in &sums.delayed {
+            let weight = self.outgoing[[change.neuron, neuron / BLOCK]].get(neuron % BLOCK);
+            sum += i32::from(change.amount * weight);
+        }
+        self.estimate_from(sum, 0, neuron)
     }
 
-    /// The signs of a range of fields, of which `true_sign` gives those in doubt.
+    #[inline(always)]
+    fn estimate_from(&self, sum: i32, drift: i32, neuron: usize) -> Estimate {
+        let offset = self.offsets[neuron];
+        let unit = self.scales[neuron].unit;
+        Estimate {
+            value: offset.value + unit * f64::from(sum),
+            error: offset.error + unit * f64::from(drift),
+        }
+    }
+
+    /// How a neuron's field compares with a threshold.
+    #[inline(always)]
+    pub(super) fn compare(
+        &self,
+        sums: &Sums,
+        neuron: usize,
+        threshold: f64,
+        true_field: impl FnOnce() -> f64,
+    ) -> Ordering {
+        // Most fields are too far from the threshold for the delayed flips to matter.
+        let rough =
+            self.estimate_from(sums.blocks[neuron / BLOCK].0[neuron % BLOCK], sums.drift, neuron);
+        let estimate = if rough.settles(threshold) { rough } else { self.estimate(sums, neuron) };
+        estimate.compare(threshold, true_field)
+    }
+
+    /// The signs of a range of fields, of which `true_sign` gives those in doubt. No flip may be delayed.
     pub(super) fn signs(
         &self,
         sums: &Sums,
@@ -300,9 +353,7 @@ impl Rounded {
     /// The first neuron of a range that may disagree with its field.
     #[inline(always)]
     pub(super) fn first_in_doubt(&self, sums: &Sums, range: Range<usize>) -> Option<usize> {
-        let high = sums.spins.state().words();
-        let known = sums.spins.known().words();
-        first_unsettled(self.level, &self.doubts, &sums.blocks, high, known, range)
+        first_unsettled(self.level, &self.doubts, &sums.blocks, sums.drift, &sums.spins, range)
     }
 }
 

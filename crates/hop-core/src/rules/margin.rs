@@ -90,7 +90,7 @@ impl Objective {
 
         // Patterns × neurons. Each entry starts as the odd part of its exponent, and is replaced
         // by its bound times its bit.
-        let mut bounds = Array2::zeros(self.spins.dim());
+        let mut bounds = linalg::zeros(self.spins.nrows(), neurons);
         let mut square = symmetric(neurons, |row, column| terms[row][column].odd);
         let rows = |pattern, index| self.bank.patterns().row(pattern)[index];
         linalg::add_signed_product(rows, square.view(), bounds.view_mut(), observer)?;

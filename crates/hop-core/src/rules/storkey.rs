@@ -36,7 +36,7 @@ pub(super) fn fit(patterns: &Patterns, observer: Observer<'_>) -> Result<Matrix>
     check_matrix_size(neurons)?;
     let count = patterns.count();
     let blocks = count.div_ceil(neurons.div_ceil(NEURONS_PER_PATTERN).min(LARGEST_BLOCK));
-    let mut weights = Array2::zeros((neurons, neurons));
+    let mut weights = linalg::zeros(neurons, neurons);
     let mut remaining = patterns.iter();
     for index in 0..blocks {
         // Each block has three stages, of about the same length.
@@ -75,7 +75,7 @@ impl Block {
         let spins = patterns.to_array(Coding::Bipolar);
         Ok(Self {
             gram: patterns.gram()?.mapv(f64::from),
-            rows: Array2::zeros(spins.dim()),
+            rows: linalg::zeros(spins.nrows(), spins.ncols()),
             diagonal: Array1::zeros(patterns.neurons()),
             growth: 1.0 + 2.0 / patterns.neurons() as f64,
             bank: PatternBank::new(patterns),
@@ -141,7 +141,7 @@ impl Block {
             self.rows.slice_axis_mut(Axis(0), both).split_at(Axis(0), learnt.len());
         let (learnt_spins, later_spins) =
             self.spins.slice_axis(Axis(0), both).split_at(Axis(0), learnt.len());
-        let along_spins = linalg::product(later_spins, vectors.t());
+        let along_spins = linalg::row_products(later_spins, vectors.view());
         let along_vectors =
             self.gram.slice_axis(Axis(0), later.into()).slice_axis_move(Axis(1), learnt.into());
         linalg::add_product(along_spins.view(), learnt_spins, fields.view_mut());

@@ -1,6 +1,7 @@
 //! The dynamics against worked examples, brute force and naive references.
 
 mod analysis;
+mod batches;
 mod continuous;
 mod control;
 mod dense;

@@ -91,7 +91,8 @@ impl Crowd {
         let scale = f64::from(scale);
         let dropped_by_rounding = scale * (sums.raised - sums.lowered) - sums.slopes;
         self.curvature = scale * (sums.raised - 2.0 * sums.present + sums.lowered);
-        self.error = dropped_by_rounding + INEXACT_SUMS * curve.relative_error() * scale * sums.raised;
+        self.error =
+            dropped_by_rounding + INEXACT_SUMS * curve.relative_error() * scale * sums.raised;
     }
 
     /// The sign of the field of the neuron with this column and spin, if rounding leaves no doubt.
@@ -101,7 +102,9 @@ impl Crowd {
             return None;
         }
         let mut field = -f64::from(spin) * self.curvature;
-        for (column, slopes) in column.chunks(BLOCKS_PER_SUM).zip(self.slopes.chunks(BLOCKS_PER_SUM)) {
+        for (column, slopes) in
+            column.chunks(BLOCKS_PER_SUM).zip(self.slopes.chunks(BLOCKS_PER_SUM))
+        {
             field += f64::from(kernels::dot_column(self.level, column, slopes));
         }
         (field.abs() > self.error).then(|| field.total_cmp(&0.0))
@@ -114,7 +117,8 @@ impl Crowd {
         let mut high = 0.0;
         for (overlap, counts) in self.tally(terms, column) {
             for (stored_spin, count) in [-1, 1].into_iter().zip(counts) {
-                let term_for = |new_spin| terms.term(overlap + stored_spin * (new_spin - spin), reference);
+                let term_for =
+                    |new_spin| terms.term(overlap + stored_spin * (new_spin - spin), reference);
                 low += f64::from(count) * term_for(-1);
                 high += f64::from(count) * term_for(1);
             }

@@ -1,5 +1,6 @@
 //! The projection onto the span of the patterns, held in the low-rank form `Xᵀ K X`.
 
+mod low_rank;
 mod network;
 mod overlaps;
 mod span;

@@ -7,7 +7,8 @@ use std::sync::OnceLock;
 use ndarray::parallel::prelude::*;
 use ndarray::{Array2, Axis, NdFloat};
 
-use super::overlaps::{self, ShortDual, ShortOverlaps};
+use super::low_rank::{self, ShortDual};
+use super::overlaps::Overlaps;
 use super::span::Span;
 use crate::coding::Coding;
 use crate::control::{Observer, Status, unobserved};
@@ -42,18 +43,11 @@ pub struct Projection {
     rounded: OnceLock<Rounded>,
 }
 
-/// The overlaps, which give true fields, and what estimates the fields more quickly.
+/// The overlaps, and the sums of the rounded matrix if the run uses it. Signs are the same either way.
 #[derive(Debug, Clone)]
 pub struct ProjectionCache {
-    overlaps: Vec<i32>,
-    estimator: Estimator,
-}
-
-/// Either kind leads to the same signs.
-#[derive(Debug, Clone)]
-enum Estimator {
-    LowRank(ShortOverlaps),
-    Matrix(Sums),
+    overlaps: Overlaps,
+    sums: Option<Sums>,
 }
 
 impl Projection {
@@ -123,12 +117,21 @@ impl Projection {
     }
 
     #[inline(always)]
-    fn compare(&self, cache: &ProjectionCache, spins: &Spins, neuron: usize, threshold: f64) -> Ordering {
-        let estimate = match &cache.estimator {
-            Estimator::LowRank(short) => self.short_dual.estimate(&self.span, short, spins.get(neuron), neuron),
-            Estimator::Matrix(sums) => self.matrix().estimate(sums, neuron),
-        };
-        estimate.compare(threshold, || self.field(cache, spins, neuron))
+    fn compare(
+        &self,
+        cache: &ProjectionCache,
+        spins: &Spins,
+        neuron: usize,
+        threshold: f64,
+    ) -> Ordering {
+        let true_field = || self.field(cache, spins, neuron);
+        if let Some(sums) = &cache.sums {
+            return self.matrix().compare(sums, neuron, threshold, true_field);
+        }
+        let span = &self.span;
+        let estimate =
+            self.short_dual.estimate(span.level, span, &cache.overlaps, spins.get(neuron), neuron);
+        estimate.compare(threshold, true_field)
     }
 }
 
@@ -140,9 +143,7 @@ impl Network for Projection {
     }
 
     fn cache(&self, spins: &Spins) -> ProjectionCache {
-        let overlaps = self.span.overlaps(spins);
-        let estimator = Estimator::LowRank(self.short_dual.shortened(&overlaps));
-        ProjectionCache { overlaps, estimator }
+        ProjectionCache { overlaps: Overlaps::new(&self.span.bank, spins), sums: None }
     }
 
     fn field(&self, cache: &ProjectionCache, spins: &Spins, neuron: usize) -> f64 {
@@ -155,16 +156,21 @@ impl Network for Projection {
     }
 
     #[inline(always)]
-    fn exceeds(&self, cache: &ProjectionCache, spins: &Spins, neuron: usize, threshold: f64) -> bool {
+    fn exceeds(
+        &self,
+        cache: &ProjectionCache,
+        spins: &Spins,
+        neuron: usize,
+        threshold: f64,
+    ) -> bool {
         self.compare(cache, spins, neuron, threshold).is_gt()
     }
 
     #[inline(always)]
     fn shift(&self, cache: &mut ProjectionCache, spins: &Spins, neuron: usize, old: i8) {
-        self.span.bank.shift_overlaps(&mut cache.overlaps, neuron, spins.get(neuron) - old);
-        match &mut cache.estimator {
-            Estimator::LowRank(short) => self.short_dual.shorten(&cache.overlaps, short),
-            Estimator::Matrix(sums) => self.matrix().shift(sums, spins, neuron),
+        cache.overlaps.shift(self.span.level, &self.span.bank, spins, neuron, old);
+        if let Some(sums) = &mut cache.sums {
+            self.matrix().shift(sums, spins, neuron);
         }
     }
 
@@ -172,24 +178,39 @@ impl Network for Projection {
         self.span.energy(&cache.overlaps, spins)
     }
 
-    fn survey(&self, cache: &mut ProjectionCache, spins: &Spins, range: Range<usize>) -> Option<Signs> {
+    fn survey(
+        &self,
+        cache: &mut ProjectionCache,
+        spins: &Spins,
+        range: Range<usize>,
+    ) -> Option<Signs> {
         if self.span.is_on_pattern(&cache.overlaps) {
-            return Some(self.short_dual.signs_on_pattern(&spins.state().slice(range.clone()), range.start));
+            return Some(
+                self.short_dual.signs_on_pattern(&spins.state().slice(range.clone()), range.start),
+            );
         }
-        match &cache.estimator {
-            Estimator::LowRank(_) if range.len() < self.neurons() => None,
-            Estimator::LowRank(_) => Some(overlaps::survey(&self.span, &cache.overlaps, spins)),
-            Estimator::Matrix(sums) => {
+        if let Some(sums) = &mut cache.sums {
+            self.matrix().catch_up(sums);
+        }
+        match &cache.sums {
+            Some(sums) => {
                 Some(self.matrix().signs(sums, range, |neuron| self.sign(cache, spins, neuron)))
             }
+            None if range.len() < self.neurons() => None,
+            None => Some(low_rank::survey(&self.span, &cache.overlaps, spins)),
         }
     }
 
     #[inline(always)]
-    fn first_in_doubt(&self, cache: &ProjectionCache, _: &Spins, mut range: Range<usize>) -> Option<usize> {
-        match &cache.estimator {
-            Estimator::LowRank(_) => range.next(),
-            Estimator::Matrix(sums) => self.matrix().first_in_doubt(sums, range),
+    fn first_in_doubt(
+        &self,
+        cache: &ProjectionCache,
+        spins: &Spins,
+        range: Range<usize>,
+    ) -> Option<usize> {
+        match &cache.sums {
+            Some(sums) => self.matrix().first_in_doubt(sums, range),
+            None => self.short_dual.first_in_doubt(&self.span, &cache.overlaps, spins, range),
         }
     }
 
@@ -222,8 +243,8 @@ impl Network for Projection {
             return batch.iter().map(|spins| self.cache(spins)).collect();
         };
         let cache = |(spins, sums): (&&Spins, Sums)| ProjectionCache {
-            overlaps: self.span.overlaps(spins),
-            estimator: Estimator::Matrix(sums),
+            sums: Some(sums),
+            ..self.cache(spins)
         };
         batch.iter().zip(matrix.sums_of_batch(batch)).map(cache).collect()
     }
@@ -231,10 +252,9 @@ impl Network for Projection {
     fn rebuild_batch(&self, batch: &mut [Cached<'_, ProjectionCache>]) {
         let mut summed = Vec::new();
         for Cached { cache, spins } in batch {
-            cache.overlaps = self.span.overlaps(spins);
-            match &mut cache.estimator {
-                Estimator::LowRank(short) => self.short_dual.shorten(&cache.overlaps, short),
-                Estimator::Matrix(sums) => summed.push((sums, *spins)),
+            cache.overlaps = Overlaps::new(&self.span.bank, spins);
+            if let Some(sums) = &mut cache.sums {
+                summed.push((sums, *spins));
             }
         }
         if !summed.is_empty() {

@@ -1,150 +1,112 @@
-//! Estimates of a projection's fields from the overlaps, in work that grows with the rank.
+//! Exact overlaps in 16-bit digits, which SIMD handles quickly.
 
-use fearless_simd::{Level, Simd, dispatch};
-use fearless_simd_macros::simd;
-use ndarray::{Array2, Zip};
+use fearless_simd::Level;
 
-use super::span::Span;
-use crate::coding::Coding;
+use crate::bank::PatternBank;
 use crate::cue::Spins;
-use crate::estimates::Estimates;
-use crate::kernels::{self, Sizes};
-use crate::network::Signs;
-use crate::networks::estimate::{Estimate, resolve_doubts};
-use crate::state::State;
+use crate::kernels::{self, LANES, Lanes};
 
-/// The largest size of a sum of products, in units. It leaves half of an `i32` for rounding errors.
-const LARGEST_SUM: f64 = (1 << 29) as f64;
+/// What a high digit is worth. A fresh low digit is smaller, so it has as much room again to move.
+const BASE: i32 = 1 << 14;
 
-/// The most that a survey's rounded coefficients move a field. Few fields are so near zero.
-const SURVEY_ERROR: f64 = 1.0 / 256.0;
-
-/// The largest coefficient that [`PatternBank::combine`](crate::PatternBank::combine) takes.
-const LARGEST_COEFFICIENT: f64 = crate::limits::MAX_NEURONS as f64;
-
-/// The dual basis, rounded to 16 bits.
+/// The overlaps of some spins with the patterns of a bank.
 #[derive(Debug, Clone)]
-pub(super) struct ShortDual {
-    rows: Array2<[i16; 32]>,
-    scales: Vec<Scale>,
-    /// The low bits that an overlap loses, so as to fit 16 bits.
-    dropped_bits: u32,
-    /// The neurons whose field on a stored pattern is not a tie.
-    firm: State,
-    level: Level,
+pub(super) struct Overlaps {
+    /// The digits that flips change.
+    low: Vec<Lanes>,
+    /// It is empty when every high digit is zero.
+    high: Vec<Lanes>,
+    /// The sums of the sizes of the low digits, and of what the high digits are worth.
+    low_total: f64,
+    high_total: f64,
+    /// How many more flips the low digits can take without overflow.
+    flips_left: i32,
+    count: usize,
 }
 
-/// How the row of one neuron was rounded.
-#[derive(Debug, Clone, Copy)]
-struct Scale {
-    unit: f64,
-    /// The part of a field's error that does not grow with the overlaps.
-    error: f64,
-}
-
-/// The overlaps of some spins with the patterns, cut to 16 bits.
-#[derive(Debug, Clone)]
-pub(super) struct ShortOverlaps {
-    values: Vec<[i16; 32]>,
-    /// The sum of their sizes.
-    total: f64,
-}
-
-impl ShortDual {
-    pub(super) fn new(span: &Span) -> Self {
-        let level = Level::new();
-        let neurons = span.neurons();
-        let dropped_bits = (neurons.ilog2() + 1).saturating_sub(i16::BITS - 1);
-        let overlap_unit = f64::from(1 << dropped_bits);
-        let mut rows = Array2::from_elem((neurons, span.dual.ncols().div_ceil(32)), [0; 32]);
-        let scales = Zip::indexed(span.dual.rows()).and(rows.rows_mut());
-        let scales = scales.par_map_collect(|neuron, row, out| {
-            let row = row.to_slice().expect("a new array is stored row by row");
-            let out = out.into_slice().expect("a new array is stored row by row");
-            let sizes = Sizes::of(level, row);
-            // By Cauchy and Schwarz, no projection of spins is larger than this at the neuron.
-            let largest_field = (span.diagonal[neuron].abs() * neurons as f64).sqrt();
-            let unit = (sizes.largest / f64::from(i16::MAX))
-                .max(largest_field / overlap_unit / LARGEST_SUM)
-                .max(f64::MIN_POSITIVE);
-            kernels::round_row(level, row, unit, out.as_flattened_mut());
-            let error = sizes.total * (overlap_unit - 1.0) + 2.0 * span.tolerance;
-            Scale { unit: unit * overlap_unit, error }
-        });
-        let firm = (0..neurons).map(|neuron| span.field_on_pattern(1, neuron) > 0.0).collect();
-        Self { rows, scales: scales.to_vec(), dropped_bits, firm, level }
+impl Overlaps {
+    pub(super) fn new(bank: &PatternBank, spins: &Spins) -> Self {
+        let exact = bank.patterns().dots_unchecked(spins);
+        let has_high = exact.iter().any(|overlap| overlap.abs() >= BASE);
+        let low_total: i32 = exact.iter().map(|overlap| (overlap % BASE).abs()).sum();
+        let high_total: i32 = exact.iter().map(|overlap| (overlap / BASE).abs()).sum();
+        Self {
+            low: digits(&exact, |overlap| overlap % BASE),
+            high: if has_high { digits(&exact, |overlap| overlap / BASE) } else { Vec::new() },
+            low_total: low_total.into(),
+            high_total: f64::from(BASE) * f64::from(high_total),
+            // A flip moves an overlap by at most 2.
+            flips_left: BASE / 2,
+            count: exact.len(),
+        }
     }
 
-    pub(super) fn shortened(&self, overlaps: &[i32]) -> ShortOverlaps {
-        let mut short = ShortOverlaps { values: vec![[0; 32]; self.rows.ncols()], total: 0.0 };
-        self.shorten(overlaps, &mut short);
-        short
-    }
-
+    /// Updates the overlaps after a neuron has gone from spin `old` to its spin in `spins`.
     #[inline(always)]
-    pub(super) fn shorten(&self, overlaps: &[i32], short: &mut ShortOverlaps) {
-        dispatch!(self.level, simd => shorten(simd, overlaps, self.dropped_bits, short));
-    }
-
-    #[inline(always)]
-    pub(super) fn estimate(
-        &self,
-        span: &Span,
-        overlaps: &ShortOverlaps,
-        spin: i8,
+    pub(super) fn shift(
+        &mut self,
+        level: Level,
+        bank: &PatternBank,
+        spins: &Spins,
         neuron: usize,
-    ) -> Estimate {
-        let row = self.rows.row(neuron).to_slice().expect("a new array is stored row by row");
-        let sum = kernels::dot_short(self.level, row, &overlaps.values);
-        let scale = self.scales[neuron];
-        Estimate {
-            value: scale.unit * f64::from(sum) - span.diagonal[neuron] * f64::from(spin),
-            error: scale.error + scale.unit / 2.0 * overlaps.total,
+        old: i8,
+    ) {
+        if self.flips_left == 0 {
+            *self = Self::new(bank, spins);
+            return;
         }
+        self.flips_left -= 1;
+        let change = (spins.get(neuron) - old).into();
+        self.low_total =
+            kernels::add_column(level, bank.column(neuron), change, &mut self.low, self.count)
+                .into();
     }
 
-    /// The signs of the fields on a stored pattern, given some of its neurons from `start` on.
-    pub(super) fn signs_on_pattern(&self, part: &State, start: usize) -> Signs {
-        let firm = self.firm.slice(start..start + part.len());
-        Signs {
-            above: firm.zip_with(part, |firm, high| firm & high),
-            below: firm.zip_with(part, |firm, high| firm & !high),
+    /// The dot product with a row, modulo 2³².
+    #[inline(always)]
+    pub(super) fn dot(&self, level: Level, row: &[Lanes]) -> i32 {
+        let low = kernels::dot_short(level, row, &self.low);
+        if self.high.is_empty() {
+            return low;
         }
+        low.wrapping_add(BASE.wrapping_mul(kernels::dot_short(level, row, &self.high)))
+    }
+
+    /// At least the sum of the sizes of the overlaps.
+    #[inline(always)]
+    pub(super) fn total(&self) -> f64 {
+        self.low_total + self.high_total
+    }
+
+    pub(super) fn to_vec(&self) -> Vec<f64> {
+        let mut overlaps: Vec<[f64; LANES]> =
+            self.low.iter().map(|lanes| lanes.0.map(f64::from)).collect();
+        for (overlaps, high) in overlaps.iter_mut().zip(&self.high) {
+            for (overlap, digit) in overlaps.iter_mut().zip(high.0) {
+                *overlap += f64::from(BASE) * f64::from(digit);
+            }
+        }
+        let mut overlaps = overlaps.into_flattened();
+        overlaps.truncate(self.count);
+        overlaps
+    }
+
+    /// The largest size of an overlap.
+    pub(super) fn largest(&self) -> usize {
+        if !self.high.is_empty() {
+            return self.to_vec().into_iter().map(f64::abs).fold(0.0, f64::max) as usize;
+        }
+        let largest_in = |lanes: &Lanes| lanes.0.iter().map(|digit| digit.abs()).fold(0, i16::max);
+        self.low.iter().map(largest_in).fold(0, i16::max) as usize
     }
 }
 
-#[simd]
-fn shorten<S: Simd>(_: S, overlaps: &[i32], dropped_bits: u32, short: &mut ShortOverlaps) {
-    let mut total = 0;
-    for (value, overlap) in short.values.as_flattened_mut().iter_mut().zip(overlaps) {
-        *value = (overlap >> dropped_bits) as i16;
-        total += (overlap >> dropped_bits).abs();
+fn digits(overlaps: &[i32], digit: impl Fn(i32) -> i32) -> Vec<Lanes> {
+    let mut all = vec![Lanes::default(); overlaps.len().div_ceil(LANES)];
+    for (lanes, overlaps) in all.iter_mut().zip(overlaps.chunks(LANES)) {
+        for (lane, &overlap) in lanes.0.iter_mut().zip(overlaps) {
+            *lane = digit(overlap) as i16;
+        }
     }
-    short.total = f64::from(total);
-}
-
-/// The signs of all fields, from a sum of the patterns with rounded coefficients.
-pub(super) fn survey(span: &Span, overlaps: &[i32], spins: &Spins) -> Signs {
-    let coefficients = span.coefficients(overlaps);
-    let largest = Sizes::of(Level::new(), &coefficients).largest;
-    let unit = (2.0 * SURVEY_ERROR / coefficients.len() as f64).max(largest / LARGEST_COEFFICIENT);
-    let mut error = 2.0 * span.tolerance;
-    let round = |&coefficient: &f64| {
-        let rounded = (coefficient / unit + 0.5_f64.copysign(coefficient)) as i32;
-        error += (coefficient - unit * f64::from(rounded)).abs();
-        rounded
-    };
-    let rounded: Vec<i32> = coefficients.iter().map(round).collect();
-
-    let neurons = span.neurons();
-    let mut sums = Estimates::default();
-    span.bank.combine(&rounded, 0..neurons, &mut sums);
-    error += unit * f64::from(sums.error());
-    let mut fields = spins.levels(Coding::Bipolar);
-    for ((field, diagonal), &sum) in fields.iter_mut().zip(&span.diagonal).zip(sums.tiles.as_flattened()) {
-        let estimate = unit * f64::from(sum) - diagonal * *field;
-        *field = if estimate.abs() > error { estimate } else { 0.0 };
-    }
-    let true_sign = |neuron| span.field(overlaps, spins.get(neuron), neuron).total_cmp(&0.0);
-    resolve_doubts(Signs::of(&fields), 0, true_sign)
+    all
 }

@@ -7,6 +7,7 @@ use fearless_simd::Level;
 use ndarray::parallel::prelude::*;
 use ndarray::{Array2, Axis, Zip};
 
+use super::overlaps::Overlaps;
 use crate::bank::PatternBank;
 use crate::check;
 use crate::control::{Observer, checkpoint};
@@ -39,13 +40,13 @@ pub(super) struct Span {
     /// `K`.
     metric: Array2<f64>,
     /// `Xᵀ K`, whose rows turn overlaps into fields.
-    pub(super) dual: Array2<f64>,
+    dual: Array2<f64>,
     /// The diagonal that the rule removes.
     pub(super) diagonal: Vec<f64>,
     pub(super) rank: usize,
     /// The size up to which a field is a tie.
     pub(super) tolerance: f64,
-    level: Level,
+    pub(super) level: Level,
 }
 
 impl Span {
@@ -66,7 +67,7 @@ impl Span {
         }
 
         let bank = PatternBank::new(rows);
-        let mut dual = Array2::zeros((neurons, bank.count()));
+        let mut dual = linalg::zeros(neurons, bank.count());
         let columns = |neuron, index| bank.column_word(neuron, index);
         linalg::add_signed_product(columns, metric.matrix.view(), dual.view_mut(), observer)?;
         let diagonal = Zip::indexed(dual.rows()).par_map_collect(|neuron, row| {
@@ -90,15 +91,13 @@ impl Span {
         self.diagonal.len()
     }
 
-    /// `X s`.
-    pub(super) fn overlaps(&self, spins: &Spins) -> Vec<i32> {
-        self.bank.patterns().dots_unchecked(spins)
+    pub(super) fn dual_row(&self, neuron: usize) -> &[f64] {
+        self.dual.row(neuron).to_slice().expect("a new array is stored row by row")
     }
 
     /// Whether these are the overlaps of a stored pattern or its inverse, which projects to itself.
-    pub(super) fn is_on_pattern(&self, overlaps: &[i32]) -> bool {
-        let largest = overlaps.iter().map(|overlap| overlap.unsigned_abs()).fold(0, u32::max);
-        self.rows_are_patterns && largest as usize == self.neurons()
+    pub(super) fn is_on_pattern(&self, overlaps: &Overlaps) -> bool {
+        self.rows_are_patterns && overlaps.largest() == self.neurons()
     }
 
     /// The field of a neuron whose spin is in a stored pattern.
@@ -107,27 +106,26 @@ impl Span {
         round_to_tie((1.0 - self.diagonal[neuron]) * f64::from(spin), self.tolerance)
     }
 
-    pub(super) fn field(&self, overlaps: &[i32], spin: i8, neuron: usize) -> f64 {
+    pub(super) fn field(&self, overlaps: &Overlaps, spin: i8, neuron: usize) -> f64 {
         if self.is_on_pattern(overlaps) {
             return self.field_on_pattern(spin, neuron);
         }
-        let row = self.dual.row(neuron).to_slice().expect("a new array is stored row by row");
-        let projected = kernels::dot(self.level, row, &to_floats(overlaps));
+        let projected = kernels::dot(self.level, self.dual_row(neuron), &overlaps.to_vec());
         round_to_tie(projected - self.diagonal[neuron] * f64::from(spin), self.tolerance)
     }
 
     /// `K X s`: the multiples of the rows of `X` that add up to the projection of `s`.
-    pub(super) fn coefficients(&self, overlaps: &[i32]) -> Vec<f64> {
-        let overlaps = to_floats(overlaps);
+    pub(super) fn coefficients(&self, overlaps: &[f64]) -> Vec<f64> {
         let metric = self.metric.as_slice().expect("the metric is stored row by row");
-        metric.chunks(overlaps.len()).map(|row| kernels::dot(self.level, row, &overlaps)).collect()
+        metric.chunks(overlaps.len()).map(|row| kernels::dot(self.level, row, overlaps)).collect()
     }
 
-    pub(super) fn energy(&self, overlaps: &[i32], spins: &Spins) -> f64 {
+    pub(super) fn energy(&self, overlaps: &Overlaps, spins: &Spins) -> f64 {
         let squared_length = if self.is_on_pattern(overlaps) {
             self.neurons() as f64
         } else {
-            kernels::dot(self.level, &self.coefficients(overlaps), &to_floats(overlaps))
+            let overlaps = overlaps.to_vec();
+            kernels::dot(self.level, &self.coefficients(&overlaps), &overlaps)
         };
         // The whole diagonal of a projector sums to its rank.
         let unknown: f64 = spins.known().inverse().ones().map(|neuron| self.diagonal[neuron]).sum();
@@ -141,7 +139,7 @@ impl Span {
         sources: usize,
         observer: Observer<'_>,
     ) -> Result<Array2<f64>> {
-        let mut outgoing = Array2::zeros((sources, targets.len()));
+        let mut outgoing = linalg::zeros(sources, targets.len());
         let duals = linalg::in_row_order(self.dual.slice_axis(Axis(0), targets.clone().into()).t());
         let columns = |neuron, index| self.bank.column_word(neuron, index);
         linalg::add_signed_product(columns, duals.view(), outgoing.view_mut(), observer)?;
@@ -157,10 +155,6 @@ impl LinearMap for Span {
             sum + own * -self.diagonal[neuron]
         });
     }
-}
-
-fn to_floats(overlaps: &[i32]) -> Vec<f64> {
-    overlaps.iter().copied().map(f64::from).collect()
 }
 
 /// The patterns without repeats and inverses, unless even those outnumber the neurons.

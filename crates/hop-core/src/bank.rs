@@ -113,6 +113,11 @@ impl PatternBank {
         self.columns.column(neuron)
     }
 
+    #[inline]
+    pub(crate) fn column_sum(&self, neuron: usize) -> i32 {
+        self.columns.sum(neuron)
+    }
+
     pub(crate) fn strips(&self) -> &[Strip] {
         &self.strips
     }

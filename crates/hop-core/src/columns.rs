@@ -16,6 +16,8 @@ pub(crate) struct Columns {
     bits: Vec<LaneBits>,
     blocks_per_column: usize,
     count: usize,
+    /// The sum of the spins of each column.
+    sums: Vec<i32>,
 }
 
 impl Columns {
@@ -41,12 +43,21 @@ impl Columns {
                 }
             }
         }
-        Self { bits, blocks_per_column, count }
+        let mut columns = Self { bits, blocks_per_column, count, sums: Vec::new() };
+        let all_low = vec![LaneBits::default(); blocks_per_column];
+        columns.sums = columns.dots(&all_low).into_iter().map(|dot| -dot).collect();
+        columns
     }
 
     #[inline]
     pub(crate) fn column(&self, neuron: usize) -> &[LaneBits] {
         &self.bits[neuron * self.blocks_per_column..][..self.blocks_per_column]
+    }
+
+    /// The sum of a neuron's spins in all patterns.
+    #[inline]
+    pub(crate) fn sum(&self, neuron: usize) -> i32 {
+        self.sums[neuron]
     }
 
     /// The dot product of every column with one more, of as many patterns.

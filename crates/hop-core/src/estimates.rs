@@ -6,6 +6,8 @@ use std::ops::Range;
 use fearless_simd::Level;
 
 use crate::kernels::{self, Sides};
+use crate::network::Signs;
+use crate::state::State;
 
 /// The fields of a range of neurons, each within [`Estimates::error`] of the true one.
 ///
@@ -72,6 +74,15 @@ impl Estimates {
         let excess = f64::from(self.get(neuron)?) - threshold;
         // Comparing the two tests gives the sign without a branch.
         (excess.abs() > f64::from(self.error)).then(|| (excess > 0.0).cmp(&(excess < 0.0)))
+    }
+
+    /// The signs of the fields of a covered range, as far as the error leaves no doubt of them.
+    pub(crate) fn sure_signs(&self, range: Range<usize>) -> Signs {
+        let fields = &self.tiles.as_flattened()[range.start - self.neurons.start..];
+        let mut above = vec![0; range.len().div_ceil(64)];
+        let mut below = above.clone();
+        kernels::all_sides(self.level, fields, self.error, &mut above, &mut below);
+        Signs { above: State::from_words(above, range.len()), below: State::from_words(below, range.len()) }
     }
 
     /// Which of the 64 estimates from `start` on are further than `margin` from their thresholds,

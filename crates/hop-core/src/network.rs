@@ -243,8 +243,7 @@ fn survey_by_estimates<N: Network + ?Sized>(
 ) -> Option<Signs> {
     let sure_signs = |cache: &N::Cache| {
         let estimates = network.estimates(cache).filter(|estimates| estimates.covers(&range))?;
-        let sides = |start| estimates.sides(start, estimates.error(), None);
-        Some(Signs::from_windows(range.clone().step_by(64).map(sides), range.len()))
+        Some(estimates.sure_signs(range.clone()))
     };
     let few = range.len() / ESTIMATES_PER_FIELD;
     let mut signs = sure_signs(cache).filter(|signs| signs.neither().count_ones() <= few);
@@ -293,12 +292,6 @@ impl Signs {
             above: State::from_words(above, fields.len()),
             below: State::from_words(below, fields.len()),
         }
-    }
-
-    /// From the sides of consecutive windows of 64 neurons.
-    fn from_windows(windows: impl Iterator<Item = kernels::Sides>, neurons: usize) -> Self {
-        let (above, below) = windows.map(|sides| (sides.above, sides.below)).unzip();
-        Self { above: State::from_words(above, neurons), below: State::from_words(below, neurons) }
     }
 
     /// High where a field is on neither side.

@@ -183,6 +183,10 @@ impl State {
 
     /// A copy of these neurons.
     pub fn slice(&self, range: Range<usize>) -> Self {
+        if range.start.is_multiple_of(64) && range.end <= self.len {
+            let words = &self.words[range.start / 64..range.end.div_ceil(64)];
+            return Self::from_words(words.to_vec(), range.len());
+        }
         let words = range.clone().step_by(64).map(|start| self.window(start));
         Self::from_words(words.collect(), range.len())
     }

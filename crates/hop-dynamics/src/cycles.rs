@@ -1,7 +1,6 @@
 //! Noticing that a deterministic run has come back to a state.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use hop_core::Spins;
 
 /// The history is dropped when it takes this many bytes, so only a longer cycle goes unseen.

@@ -152,6 +152,9 @@ impl<'a, N: Network> Sweeper<'a, N> {
     pub(crate) fn lower_unknown(&mut self) {
         self.refresh();
         let unknown = self.spins.known().inverse();
+        if !unknown.any() {
+            return;
+        }
         let neurons = unknown.len();
         self.apply(0..neurons, &Changes { rising: State::low(neurons), falling: unknown });
         self.refresh();
@@ -388,6 +391,9 @@ impl<'a, N: Network> Sweeper<'a, N> {
             self.spins.apply(range.start, &changes.rising, &changes.falling);
             self.stale = Some(range);
             self.flips += count as u64;
+            return;
+        }
+        if count == 0 {
             return;
         }
         for (movers, high) in [(&changes.rising, true), (&changes.falling, false)] {

@@ -2,32 +2,30 @@
 //!
 //! Callers keep the sum of the absolute lane values within `i32`.
 
-use fearless_simd::{Level, Simd, dispatch, prelude::*};
+use fearless_simd::{Level, Simd, dispatch, i16x32, i32x16, mask16x32, prelude::*, u32x16};
 use fearless_simd_macros::simd;
 
 use super::layout::{LANES, LaneBits, Lanes};
 
-/// `Σ ξ_μ v_μ` over the lanes `v`.
+/// The bits of a whole block of patterns.
+const ALL_USED: LaneBits = [u8::MAX; LANES / 8];
+
+/// The sum of the lanes whose patterns are high in the column.
 #[inline(always)]
-pub(crate) fn dot_column(level: Level, column: &[LaneBits], lanes: &[Lanes]) -> i32 {
+pub(crate) fn sum_where_high(level: Level, column: &[LaneBits], lanes: &[Lanes]) -> i32 {
     #[simd]
     fn run<S: Simd>(simd: S, column: &[LaneBits], lanes: &[Lanes]) -> i32 {
-        let width = S::i16s::LEN;
-        let mut sum = S::i32s::splat(simd, 0);
-        for (bits, lanes) in column.iter().zip(lanes) {
-            for part in 0..LANES / width {
-                let values = S::i16s::from_slice(simd, &lanes.0[part * width..][..width]);
-                // This is -1 for a set bit, which is one instruction cheaper than the reverse.
-                let negated_spins = mask_of(simd, bits, part).to_vector() | 1;
-                sum += negated_spins.pairwise_dot_product(values);
-            }
+        let mut negated_sum = i32x16::splat(simd, 0);
+        for (&bits, lanes) in column.iter().zip(lanes) {
+            // A mask is -1 where it is set.
+            negated_sum += mask_of(simd, bits).to_vector().pairwise_dot_product(lanes.0);
         }
-        -sum.reduce_sum()
+        -negated_sum.reduce_sum()
     }
     dispatch!(level, simd => run(simd, column, lanes))
 }
 
-/// Adds `change · ξ_μ` to the first `count` lanes, and returns the sum of their absolute values.
+/// Adds `change · ξ_μ` to the first `count` lanes, and returns the sum of the sizes of all lanes.
 #[inline(always)]
 pub(crate) fn add_column(
     level: Level,
@@ -37,50 +35,69 @@ pub(crate) fn add_column(
     count: usize,
 ) -> i32 {
     #[simd]
-    fn run<S: Simd>(
-        simd: S,
-        column: &[LaneBits],
-        change: i16,
-        lanes: &mut [Lanes],
-        count: usize,
-    ) -> i32 {
-        let width = S::i16s::LEN;
-        let mut sum = S::i32s::splat(simd, 0);
-        let if_high = S::i16s::splat(simd, change);
-        let mut add = |bits: &LaneBits, lanes: &mut Lanes, used: &LaneBits| {
-            for part in 0..LANES / width {
-                let values = &mut lanes.0[part * width..][..width];
-                let step = mask_of(simd, bits, part).select(if_high, -if_high);
-                let step = step & mask_of(simd, used, part).to_vector();
-                let updated = S::i16s::from_slice(simd, values) + step;
-                updated.store_slice(values);
-                sum += updated.abs().pairwise_dot_product(1);
-            }
-        };
+    fn run<S: Simd>(simd: S, column: &[LaneBits], change: i16, lanes: &mut [Lanes], count: usize) -> i32 {
+        let mut sum = i32x16::splat(simd, 0);
         let (whole, last) = lanes.split_at_mut(count / LANES);
-        for (bits, lanes) in column.iter().zip(whole) {
-            add(bits, lanes, &[u8::MAX; LANES / 8]);
+        for (&bits, lanes) in column.iter().zip(whole) {
+            sum += add_block(simd, bits, change, lanes, ALL_USED).abs().pairwise_dot_product(1);
         }
-        // Lanes past the last pattern must stay as they are.
         if let [lanes] = last {
-            let used = (1_u32 << (count % LANES)) - 1;
-            add(&column[count / LANES], lanes, &used.to_le_bytes());
+            let updated = add_block(simd, column[count / LANES], change, lanes, last_used(count));
+            sum += updated.abs().pairwise_dot_product(1);
         }
         sum.reduce_sum()
     }
     dispatch!(level, simd => run(simd, column, change, lanes, count))
 }
 
-/// The bits of one vector of a block of lanes.
-#[inline(always)]
-fn mask_of<S: Simd>(simd: S, bits: &LaneBits, part: usize) -> S::mask16s {
-    let length = S::i16s::LEN / 8;
-    let mut bytes = [0; 8];
-    bytes[..length].copy_from_slice(&bits[part * length..][..length]);
-    S::mask16s::from_bitmask(simd, u64::from_le_bytes(bytes))
+/// [`add_column`], which returns the largest lane instead. The lanes may have any sum.
+pub(crate) fn move_overlaps(
+    level: Level,
+    column: &[LaneBits],
+    change: i16,
+    lanes: &mut [Lanes],
+    count: usize,
+) -> i16 {
+    #[simd]
+    fn run<S: Simd>(simd: S, column: &[LaneBits], change: i16, lanes: &mut [Lanes], count: usize) -> i16 {
+        let mut largest = i16x32::splat(simd, i16::MIN);
+        let (whole, last) = lanes.split_at_mut(count / LANES);
+        for (&bits, lanes) in column.iter().zip(whole) {
+            largest = largest.max(add_block(simd, bits, change, lanes, ALL_USED));
+        }
+        if let [lanes] = last {
+            largest = largest.max(add_block(simd, column[count / LANES], change, lanes, last_used(count)));
+        }
+        largest.reduce_max()
+    }
+    dispatch!(level, simd => run(simd, column, change, lanes, count))
 }
 
-/// [`dot_column`] for 32-bit values of any size. `bits` gives the spins of each block of lanes.
+/// The bits of the patterns in a last block that is not full.
+#[inline(always)]
+fn last_used(count: usize) -> LaneBits {
+    ((1_u32 << (count % LANES)) - 1).to_le_bytes()
+}
+
+/// Adds `change · ξ_μ` to the lanes of the `used` patterns, and returns all lanes.
+#[inline(always)]
+fn add_block<S: Simd>(simd: S, bits: LaneBits, change: i16, lanes: &mut Lanes, used: LaneBits) -> i16x32<S> {
+    let if_high = i16x32::splat(simd, change);
+    let step = mask_of(simd, bits).select(if_high, -if_high) & mask_of(simd, used).to_vector();
+    let updated = i16x32::load_array_ref(simd, &lanes.0) + step;
+    updated.store_array(&mut lanes.0);
+    updated
+}
+
+/// Each pattern's bit, in its lane.
+#[inline(always)]
+fn mask_of<S: Simd>(simd: S, bits: LaneBits) -> mask16x32<S> {
+    let halves: i16x32<S> = u32x16::splat(simd, u32::from_ne_bytes(bits)).bitcast();
+    let own_bit = i16x32::from_fn(simd, |lane| i16::from_le(1 << (lane / 2)));
+    (halves & own_bit).simd_eq(own_bit)
+}
+
+/// `Σ ξ_μ v_μ` for 32-bit values of any size. `bits` gives the spins of each block of lanes.
 #[inline(always)]
 pub(crate) fn dot_wide(level: Level, bits: impl Fn(usize) -> u32, values: &[i32]) -> i64 {
     #[simd]

@@ -16,7 +16,7 @@ mod tests;
 mod window;
 
 pub(crate) use bits::{overlaps, signs};
-pub(crate) use column::{add_column, add_wide, column_distances, dot_column, dot_wide};
+pub(crate) use column::{add_column, add_wide, column_distances, dot_wide, move_overlaps, sum_where_high};
 pub(crate) use differences::ROWS_TOGETHER;
 pub(crate) use layout::{LANES, LaneBits, Lanes, Strip};
 pub(crate) use logistic::logistic;
@@ -25,9 +25,9 @@ pub(crate) use outer::outer_rows;
 pub(crate) use project::project;
 pub(crate) use real::squared_distance;
 pub(crate) use scan::{Hit, Scan};
-pub(crate) use slopes::{Curve, NO_PATTERN, largest, slopes};
+pub(crate) use slopes::{Curve, CurveSums, Floor, slopes};
 pub use window::Sides;
-pub(crate) use window::{add_spins, sides};
+pub(crate) use window::{add_spins, all_sides, sides};
 
 /// The number of pattern bits that is worth a task of its own: some tens of microseconds.
 pub(crate) const PARALLEL_WORK: usize = 1 << 23;

@@ -24,6 +24,7 @@ pub(crate) fn outer_rows<T: From<i16> + AddAssign>(
     first: usize,
     rows: &mut [&mut [T]],
 ) {
+    debug_assert!(first.is_multiple_of(ROWS_TOGETHER) && rows.len() <= ROWS_TOGETHER);
     let tables_for_rows = |strip: &Strip| -> StripTables {
         std::array::from_fn(|row| tables_of(strip.0[first % 64 + row], u8::MAX))
     };

@@ -1,172 +1,156 @@
-//! The terms `F(m)` of a dense memory for all overlaps at once, in single precision.
+//! The slopes and curvatures of a dense memory's terms, for all overlaps at once in single precision.
 
 use std::f32::consts::LN_2;
 
-use fearless_simd::{Level, Simd, dispatch, prelude::*};
+use fearless_simd::{Level, Simd, dispatch, f32x16, i16x32, i32x16, prelude::*};
 use fearless_simd_macros::simd;
 
-use super::layout::{LANES, Lanes};
+use super::layout::Lanes;
 
-/// The overlap in a lane that has no pattern. Its terms are zero.
-pub(crate) const NO_PATTERN: i16 = -i16::MAX;
-
-/// The blocks that are summed in single precision. Each lane then takes at most 512 terms.
+/// The blocks that are summed in single precision. Each lane then takes at most 64 terms.
 const BLOCKS_PER_SUM: usize = 64;
 
-/// More than the relative error of such a sum, and of an exponential.
-const SUM_ERROR: f64 = 4e-5;
+/// Exponentials stop falling at 2 to this power, which is nothing beside the largest one.
+const LEAST_EXPONENT: f32 = -80.0;
 
-/// More than the relative error that each degree adds to a power.
-const ERROR_PER_DEGREE: f64 = 2e-7;
+/// The most floors that a curve has.
+pub(crate) const MAX_FLOORS: usize = 3;
 
-/// Exponentials stop falling at 2 to this power, which is nothing beside the largest term of 1.
-const LEAST_EXPONENT: f32 = -100.0;
-
-/// The function `F`, scaled so that it is 1 one flip above the largest overlap.
-#[derive(Debug, Clone, Copy)]
+/// A slope and a curvature, as functions of the overlap `m`.
+#[derive(Debug, Clone)]
 pub(crate) enum Curve {
-    /// `2^(rate · (m - best - 2))`.
-    Exponential { rate: f32, best: f32 },
-    /// `max(m · scale, 0)^degree`.
-    Power { scale: f32, degree: u16 },
+    /// Each is its factor times `2^(rate · (m - best))`.
+    Exponential { rate: f32, best: f32, slope: f32, curvature: f32 },
+    /// Each is a polynomial in `x²`, for `x = m · scale`, with its highest coefficient first. One of
+    /// the two is also multiplied by `x`.
+    Polynomial { scale: f32, slope: Vec<f32>, curvature: Vec<f32>, is_slope_odd: bool },
 }
 
-impl Curve {
-    /// The most that a sum of terms is off by, as a share of it.
-    pub(crate) fn relative_error(self) -> f64 {
-        match self {
-            Self::Exponential { .. } => SUM_ERROR,
-            Self::Power { degree, .. } => SUM_ERROR + ERROR_PER_DEGREE * f64::from(degree),
-        }
-    }
+/// The slope of all overlaps up to this one, where the curve does not hold.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Floor {
+    pub(crate) overlap: i16,
+    pub(crate) slope: i16,
 }
 
-/// Sums over all patterns.
+/// Sums over all lanes. For the first two, an overlap below the first floor counts as that floor.
 #[derive(Debug, Clone, Copy, Default)]
-pub(crate) struct TermSums {
-    /// `Σ F(m - 2)`.
-    pub(crate) lowered: f64,
-    /// `Σ F(m)`.
-    pub(crate) present: f64,
-    /// `Σ F(m + 2)`.
-    pub(crate) raised: f64,
-    /// The sum of the slopes as they were written.
+pub(crate) struct CurveSums {
     pub(crate) slopes: f64,
+    pub(crate) curvatures: f64,
+    /// The sum of the slopes as they were written.
+    pub(crate) written: f64,
+    /// The number of lanes at or below each floor.
+    pub(crate) floored: [u32; MAX_FLOORS],
 }
 
-/// Writes each slope `F(m + 2) - F(m - 2)` times `scale`, rounded down, and sums the terms.
+/// Writes each slope, rounded down. The floors come highest first, and there is at least one.
 pub(crate) fn slopes(
     level: Level,
-    curve: Curve,
+    curve: &Curve,
+    floors: &[Floor],
     overlaps: &[Lanes],
-    scale: f32,
     out: &mut [Lanes],
-) -> TermSums {
-    let mut sums = TermSums::default();
+) -> CurveSums {
+    let mut sums = CurveSums::default();
     for (overlaps, out) in overlaps.chunks(BLOCKS_PER_SUM).zip(out.chunks_mut(BLOCKS_PER_SUM)) {
-        dispatch!(level, simd => add_blocks(simd, curve, overlaps, scale, out, &mut sums));
+        dispatch!(level, simd => follow_curve(simd, curve, floors[0].overlap, overlaps, out, &mut sums));
+        dispatch!(level, simd => lay_floors(simd, floors, overlaps, out, &mut sums));
     }
     sums
 }
 
-/// The largest number in any lane.
-pub(crate) fn largest(level: Level, lanes: &[Lanes]) -> i16 {
-    #[simd]
-    fn run<S: Simd>(simd: S, lanes: &[Lanes]) -> i16 {
-        let mut largest = fearless_simd::i16x32::splat(simd, i16::MIN);
-        for lanes in lanes {
-            largest = largest.max(lanes.0);
-        }
-        largest.reduce_max()
+#[simd]
+fn follow_curve<S: Simd>(
+    simd: S,
+    curve: &Curve,
+    least: i16,
+    overlaps: &[Lanes],
+    out: &mut [Lanes],
+    sums: &mut CurveSums,
+) {
+    let mut slope_sum = f32x16::splat(simd, 0.0);
+    let mut curvature_sum = slope_sum;
+    for (overlaps, out) in overlaps.iter().zip(out) {
+        let (first, second) = i16x32::load_array_ref(simd, &overlaps.0).max(least).widen();
+        let first = evaluate(simd, curve, first.to_float());
+        let second = evaluate(simd, curve, second.to_float());
+        slope_sum += first.slope + second.slope;
+        curvature_sum += first.curvature + second.curvature;
+        let rounded = i32x16::truncate_from(first.slope);
+        rounded.saturating_narrow(i32x16::truncate_from(second.slope)).store_array(&mut out.0);
     }
-    dispatch!(level, simd => run(simd, lanes))
+    sums.slopes += f64::from(slope_sum.reduce_sum());
+    sums.curvatures += f64::from(curvature_sum.reduce_sum());
 }
 
 #[simd]
-fn add_blocks<S: Simd>(
+fn lay_floors<S: Simd>(
     simd: S,
-    curve: Curve,
+    floors: &[Floor],
     overlaps: &[Lanes],
-    scale: f32,
     out: &mut [Lanes],
-    sums: &mut TermSums,
+    sums: &mut CurveSums,
 ) {
-    let width = S::i16s::LEN;
-    let fall = match curve {
-        Curve::Exponential { rate, .. } => (-2.0 * rate).exp2(),
-        Curve::Power { .. } => 0.0,
-    };
-    let mut term_sums = [S::f32s::splat(simd, 0.0); 3];
-    let mut slope_sum = S::i32s::splat(simd, 0);
-    for (overlaps, out) in overlaps.iter().zip(out) {
-        for part in 0..LANES / width {
-            let (first, second) = S::i16s::from_slice(simd, &overlaps.0[part * width..][..width]).widen();
-            let overlaps = [S::f32s::float_from(first), S::f32s::float_from(second)];
-            let terms = match curve {
-                Curve::Exponential { rate, best } => [
-                    exponentials(simd, overlaps[0], rate, best, fall),
-                    exponentials(simd, overlaps[1], rate, best, fall),
-                ],
-                Curve::Power { scale, degree } => powers::<S>(overlaps, scale, degree),
-            };
-            for step in 0..3 {
-                term_sums[step] += terms[0][step] + terms[1][step];
-            }
-            let first = S::i32s::truncate_from((terms[0][2] - terms[0][0]) * scale);
-            let second = S::i32s::truncate_from((terms[1][2] - terms[1][0]) * scale);
-            let slopes = first.saturating_narrow(second);
-            slopes.store_slice(&mut out.0[part * width..][..width]);
-            slope_sum += slopes.pairwise_dot_product(1);
+    for (floor, floored) in floors.iter().zip(&mut sums.floored) {
+        let mut negated_count = i16x32::splat(simd, 0);
+        for (overlaps, out) in overlaps.iter().zip(&mut *out) {
+            let is_floored = i16x32::load_array_ref(simd, &overlaps.0).simd_lt(floor.overlap + 1);
+            let slopes = i16x32::load_array_ref(simd, &out.0);
+            is_floored.select(i16x32::splat(simd, floor.slope), slopes).store_array(&mut out.0);
+            negated_count += is_floored.to_vector();
         }
+        *floored += u32::from(negated_count.reduce_sum().unsigned_abs());
     }
-    sums.lowered += f64::from(term_sums[0].reduce_sum());
-    sums.present += f64::from(term_sums[1].reduce_sum());
-    sums.raised += f64::from(term_sums[2].reduce_sum());
-    sums.slopes += f64::from(slope_sum.reduce_sum());
+    let mut written = i32x16::splat(simd, 0);
+    for slopes in out {
+        written += i16x32::load_array_ref(simd, &slopes.0).pairwise_dot_product(1);
+    }
+    sums.written += f64::from(written.reduce_sum());
 }
 
-/// The terms one flip below, at and one flip above two vectors of overlaps.
+struct Point<S: Simd> {
+    slope: f32x16<S>,
+    curvature: f32x16<S>,
+}
+
 #[inline(always)]
-fn powers<S: Simd>(overlaps: [S::f32s; 2], scale: f32, degree: u16) -> [[S::f32s; 3]; 2] {
-    let mut bases = [[overlaps[0]; 3], [overlaps[1]; 3]];
-    for bases in &mut bases {
-        for (base, change) in bases.iter_mut().zip([-2.0, 0.0, 2.0]) {
-            *base = (*base + change).max(0.0) * scale;
+fn evaluate<S: Simd>(simd: S, curve: &Curve, overlaps: f32x16<S>) -> Point<S> {
+    match curve {
+        Curve::Exponential { rate, best, slope, curvature } => {
+            let power = exp2(simd, ((overlaps - *best) * *rate).max(LEAST_EXPONENT));
+            Point { slope: power * *slope, curvature: power * *curvature }
         }
-    }
-    let mut terms = bases;
-    for bit in (0..degree.ilog2()).rev() {
-        for term in terms.as_flattened_mut() {
-            *term *= *term;
-        }
-        if (degree >> bit) & 1 == 1 {
-            for (term, base) in terms.as_flattened_mut().iter_mut().zip(bases.as_flattened()) {
-                *term *= *base;
+        Curve::Polynomial { scale, slope, curvature, is_slope_odd } => {
+            let x = overlaps * *scale;
+            let square = x * x;
+            let slope = horner(simd, slope, square);
+            let curvature = horner(simd, curvature, square);
+            if *is_slope_odd {
+                Point { slope: slope * x, curvature }
+            } else {
+                Point { slope, curvature: curvature * x }
             }
         }
     }
-    terms
 }
 
-/// The terms one flip below, at and one flip above a vector of overlaps. A flip down is a factor `fall`.
+/// Rounding here differs between CPUs. It only moves the bound on the error, and never an answer.
 #[inline(always)]
-fn exponentials<S: Simd>(
-    simd: S,
-    overlaps: S::f32s,
-    rate: f32,
-    best: f32,
-    fall: f32,
-) -> [S::f32s; 3] {
-    let exponent = ((overlaps - best) * rate).max(LEAST_EXPONENT);
-    let whole = exponent.round_ties_even();
-    let rest = (exponent - whole) * LN_2;
+fn horner<S: Simd>(simd: S, coefficients: &[f32], x: f32x16<S>) -> f32x16<S> {
+    let mut value = f32x16::splat(simd, coefficients[0]);
+    for &coefficient in &coefficients[1..] {
+        value = value.mul_add(x, coefficient);
+    }
+    value
+}
+
+#[inline(always)]
+fn exp2<S: Simd>(simd: S, exponent: f32x16<S>) -> f32x16<S> {
     // Seven terms of Taylor's series are enough for a rest below 0.35.
-    let mut series = S::f32s::splat(simd, 1.0 / 720.0);
-    for coefficient in [1.0 / 120.0, 1.0 / 24.0, 1.0 / 6.0, 0.5, 1.0, 1.0] {
-        series = series * rest + coefficient;
-    }
-    let exponent_bits = S::i32s::truncate_from(whole) << (f32::MANTISSA_DIGITS - 1);
-    let raised: S::f32s = (series.bitcast::<S::i32s>() + exponent_bits).bitcast();
-    let raised = overlaps.simd_gt(f32::from(NO_PATTERN)).select(raised, S::f32s::splat(simd, 0.0));
-    [raised * fall * fall, raised * fall, raised]
+    const SERIES: [f32; 7] = [1.0 / 720.0, 1.0 / 120.0, 1.0 / 24.0, 1.0 / 6.0, 0.5, 1.0, 1.0];
+    let whole = exponent.round_ties_even();
+    let of_rest = horner(simd, &SERIES, (exponent - whole) * LN_2);
+    let exponent_bits = i32x16::truncate_from(whole) << (f32::MANTISSA_DIGITS - 1);
+    (of_rest.bitcast::<i32x16<S>>() + exponent_bits).bitcast()
 }

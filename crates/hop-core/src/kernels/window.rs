@@ -1,6 +1,6 @@
 //! Kernels on the estimated fields of 64 neurons at a time.
 
-use fearless_simd::{Level, Simd, dispatch, prelude::*};
+use fearless_simd::{Level, Simd, dispatch, f32x16, prelude::*};
 use fearless_simd_macros::simd;
 
 /// More than the relative rounding of a threshold and its distance from a field, in `f32`.
@@ -25,31 +25,34 @@ pub(crate) fn sides(
     scale: f32,
 ) -> Sides {
     #[simd]
-    fn run<S: Simd>(
-        simd: S,
-        fields: &[f32; 64],
-        margin: f32,
-        noise: Option<&[f32; 64]>,
-        scale: f32,
-    ) -> Sides {
-        let width = S::f32s::LEN;
-        let margin = S::f32s::splat(simd, margin);
+    fn run<S: Simd>(simd: S, fields: &[f32; 64], margin: f32, noise: Option<&[f32; 64]>, scale: f32) -> Sides {
         let mut sides = Sides { above: 0, below: 0 };
-        for part in 0..64 / width {
-            let mut excess = S::f32s::from_slice(simd, &fields[part * width..][..width]);
-            let mut margin = margin;
+        for (part, fields) in fields.as_chunks::<16>().0.iter().enumerate() {
+            let mut excess = f32x16::load_array_ref(simd, fields);
+            let mut margin = f32x16::splat(simd, margin);
             if let Some(noise) = noise {
-                let threshold = S::f32s::from_slice(simd, &noise[part * width..][..width]) * scale;
+                let threshold = f32x16::load_array_ref(simd, &noise.as_chunks().0[part]) * scale;
                 excess -= threshold;
                 margin += threshold.abs() * ROUNDING;
             }
-            sides.above |= excess.simd_gt(margin).to_bitmask() << (part * width);
-            sides.below |= excess.simd_lt(-margin).to_bitmask() << (part * width);
+            sides.above |= excess.simd_gt(margin).to_bitmask() << (16 * part);
+            sides.below |= excess.simd_lt(-margin).to_bitmask() << (16 * part);
         }
         sides
     }
     let margin = margin * (1.0 + ROUNDING);
     dispatch!(level, simd => run(simd, fields, margin, noise, scale))
+}
+
+/// [`sides`] of 0 for consecutive windows, one for each word of the results.
+pub(crate) fn all_sides(level: Level, fields: &[f32], margin: f32, above: &mut [u64], below: &mut [u64]) {
+    #[simd]
+    fn run<S: Simd>(simd: S, fields: &[f32], margin: f32, above: &mut [u64], below: &mut [u64]) {
+        for ((window, above), below) in fields.as_chunks().0.iter().zip(above).zip(below) {
+            Sides { above: *above, below: *below } = sides(simd.level(), window, margin, None, 0.0);
+        }
+    }
+    dispatch!(level, simd => run(simd, fields, margin, above, below));
 }
 
 /// Adds `weight` times each spin to its field.

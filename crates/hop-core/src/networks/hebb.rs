@@ -59,6 +59,7 @@ pub struct HebbCache {
     /// The true overlaps are these plus `changes`.
     overlaps: Vec<i32>,
     changes: Vec<Lanes>,
+    sum_of_changes: i32,
     /// How many more flips `changes` can take without overflow.
     flips_left: usize,
     estimates: Estimates,
@@ -69,18 +70,19 @@ pub struct HebbCache {
 
 impl HebbCache {
     fn current_overlaps(&self) -> impl Iterator<Item = i32> + '_ {
-        let changes = self.changes.iter().flat_map(|lanes| &lanes.0);
-        self.overlaps.iter().zip(changes).map(|(&overlap, &change)| overlap + i32::from(change))
+        let changes = self.changes.iter().flat_map(Lanes::by_pattern);
+        self.overlaps.iter().zip(changes).map(|(&overlap, change)| overlap + i32::from(change))
     }
 
     /// Adds `changes` to `overlaps`, and clears them.
     fn absorb_changes(&mut self) {
         for (overlaps, changes) in self.overlaps.chunks_mut(LANES).zip(&mut self.changes) {
-            let Lanes(changes) = std::mem::take(changes);
+            let changes = std::mem::take(changes).by_pattern();
             for (overlap, change) in overlaps.iter_mut().zip(changes) {
                 *overlap += i32::from(change);
             }
         }
+        self.sum_of_changes = 0;
         self.earlier_error = self.estimates.error;
         self.flips_left = flips_that_fit(self.overlaps.len());
     }
@@ -145,7 +147,8 @@ impl Hebb {
     /// What the cache's `changes` add to a neuron's field.
     #[inline(always)]
     fn field_change(&self, cache: &HebbCache, neuron: usize) -> i32 {
-        kernels::dot_column(self.level, self.bank.column(neuron), &cache.changes)
+        let where_high = kernels::sum_where_high(self.level, self.bank.column(neuron), &cache.changes);
+        where_high - (cache.sum_of_changes - where_high)
     }
 
     #[cold]
@@ -167,6 +170,7 @@ impl Network for Hebb {
         HebbCache {
             overlaps: self.patterns().dots_unchecked(spins),
             changes: vec![Lanes::default(); self.bank.count().div_ceil(LANES)],
+            sum_of_changes: 0,
             flips_left: flips_that_fit(self.bank.count()),
             estimates: Estimates::default(),
             earlier_error: 0.0,
@@ -205,6 +209,7 @@ impl Network for Hebb {
         let column = self.bank.column(neuron);
         let total_change =
             kernels::add_column(self.level, column, change.into(), &mut cache.changes, count);
+        cache.sum_of_changes += i32::from(change) * self.bank.column_sum(neuron);
         let estimates = &mut cache.estimates;
         estimates.error = (total_change as f32 + cache.earlier_error) * ROUND_UP;
         if estimates.neurons.contains(&neuron) {

@@ -11,6 +11,6 @@ pub mod theory;
 
 pub use basins::basins;
 pub use diagnosis::{Cause, diagnose};
-pub use outcome::{Classification, Outcome, classify};
+pub use outcome::{Classification, Outcome, classify, classify_batch};
 pub use probe::{Probe, WithPatterns};
 pub use score::Score;

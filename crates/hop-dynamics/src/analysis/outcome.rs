@@ -2,8 +2,10 @@
 
 use std::fmt;
 
-use hop_core::{Patterns, Result, State};
+use hop_core::{Observer, Patterns, Result, State};
 use serde::{Deserialize, Serialize};
+
+use crate::batch::run_batch;
 
 /// A mixture is looked for among this many of the nearest patterns and inverses. It bounds the
 /// search, which is cubic at worst.
@@ -74,6 +76,22 @@ pub fn classify(patterns: &Patterns, state: &State) -> Result<Classification> {
     Ok(Classification { outcome, nearest, overlap })
 }
 
+/// [`classify`] for many states. One pass over the patterns finds all that are stored.
+///
+/// # Errors
+/// [`Error::Interrupted`](hop_core::Error::Interrupted) if the observer breaks, and as for [`classify`].
+pub fn classify_batch(
+    patterns: &Patterns,
+    states: &[State],
+    observer: Observer<'_>,
+) -> Result<Vec<Classification>> {
+    let positions = patterns.positions(states);
+    run_batch(states.len(), observer, |index, _| match positions[index] {
+        Some(nearest) => Ok(Classification { outcome: Outcome::Stored, nearest, overlap: 1.0 }),
+        None => classify(patterns, &states[index]),
+    })
+}
+
 /// A pattern or its inverse, as a possible part of a mixture.
 struct Candidate {
     index: usize,
@@ -93,23 +111,30 @@ impl Candidate {
 
 /// A state is the majority of three patterns exactly when no two differ from it in the same place.
 fn is_mixture(patterns: &Patterns, state: &State, dots: &[i32]) -> bool {
-    let candidates = nearest_candidates(dots);
+    let mut largest = 0;
+    let mut second = 0;
+    for size in dots.iter().map(|dot| dot.abs()) {
+        second = second.max(size.min(largest));
+        largest = largest.max(size);
+    }
     // Such three differ from it in at most N places in all, so their dot products sum to at least N.
-    let least_dot = state.len() as i32 - candidates[0].dot - candidates[1].dot;
+    let candidates = nearest_candidates(dots, state.len() as i32 - largest - second);
     let differences: Vec<State> = candidates
         .iter()
-        .take_while(|candidate| candidate.dot >= least_dot)
         .map(|candidate| candidate.differences(patterns, state))
         .collect();
     has_disjoint_triple(&differences)
 }
 
-/// The nearest [`MIXTURE_CANDIDATES`] patterns and inverses, nearest first.
-fn nearest_candidates(dots: &[i32]) -> Vec<Candidate> {
-    let mut candidates = Vec::with_capacity(2 * dots.len());
+/// The nearest [`MIXTURE_CANDIDATES`] patterns and inverses that have at least this dot product.
+fn nearest_candidates(dots: &[i32], least_dot: i32) -> Vec<Candidate> {
+    let mut candidates = Vec::new();
     for (index, &dot) in dots.iter().enumerate() {
-        candidates.push(Candidate { index, is_inverse: false, dot });
-        candidates.push(Candidate { index, is_inverse: true, dot: -dot });
+        for (is_inverse, dot) in [(false, dot), (true, -dot)] {
+            if dot >= least_dot {
+                candidates.push(Candidate { index, is_inverse, dot });
+            }
+        }
     }
     let rank = |candidate: &Candidate| (-candidate.dot, candidate.index, candidate.is_inverse);
     if candidates.len() > MIXTURE_CANDIDATES {

@@ -5,26 +5,22 @@
 //! rounded to 16 bits. Only a neuron that the rounding leaves in doubt gets exact sums.
 
 use std::cmp::Ordering;
-use std::f64::consts::LOG2_E;
 
 use fearless_simd::Level;
 
-use super::interaction::Interaction;
+use super::shape::{NO_PATTERN, STEEPEST, Shape};
 use super::terms::{FLIP, Sums, Terms};
-use crate::kernels::{self, Curve, LANES, LaneBits, Lanes, NO_PATTERN};
+use crate::kernels::{self, LANES, LaneBits, Lanes};
 
 /// Overlaps are 16-bit numbers, and must stay above the one that marks a spare lane.
 pub(super) const MAX_CROWD_NEURONS: usize = i16::MAX as usize - 1;
 
-/// The rounded slope of the nearest pattern, with room for error below `i16::MAX`.
-const STEEPEST: f64 = 32_000.0;
-
 /// The blocks of 16-bit numbers whose sum fits an `i32`.
 const BLOCKS_PER_SUM: usize = (1 << 16) / LANES;
 
-/// The sums of terms whose errors reach a field: four in the curvature, and two each in the slopes
-/// and in what their rounding drops. None is larger than the sum of the raised terms.
-const INEXACT_SUMS: f64 = 8.0;
+/// The sums whose errors reach a field: the curvatures, the slopes, and the slopes again in what
+/// their rounding drops. None is larger than the sum of the slopes.
+const INEXACT_SUMS: f64 = 4.0;
 
 /// The overlap of a state with every pattern.
 #[derive(Debug, Clone)]
@@ -34,77 +30,85 @@ pub(super) struct Crowd {
     /// The largest overlap.
     pub(super) best: i32,
     slopes: Vec<Lanes>,
-    /// In the unit of the slopes.
-    curvature: f64,
-    /// The most that a field is off by, in the unit of the slopes.
-    error: f64,
+    /// What is known of the slopes, unless they have no [`Shape`].
+    summary: Option<Summary>,
     level: Level,
 }
 
+/// All numbers are in the unit of the slopes.
+#[derive(Debug, Clone, Copy)]
+struct Summary {
+    sum_of_slopes: f64,
+    curvature: f64,
+    /// The most that a field is off by.
+    error: f64,
+    /// The nearest pattern, if its slope outweighs all else, so that every field points to it.
+    leader: Option<usize>,
+}
+
 impl Crowd {
-    pub(super) fn new(terms: &Terms, overlaps: &[i32]) -> Self {
-        let mut lanes = vec![Lanes([NO_PATTERN; LANES]); overlaps.len().div_ceil(LANES)];
-        for (lanes, overlaps) in lanes.iter_mut().zip(overlaps.chunks(LANES)) {
-            for (lane, &overlap) in lanes.0.iter_mut().zip(overlaps) {
-                *lane = overlap as i16;
-            }
-        }
+    /// `best` is the largest of the overlaps.
+    pub(super) fn new(terms: &Terms, overlaps: &[i32], best: i32) -> Self {
+        let block = |overlaps: &[i32]| {
+            let overlap = |pattern| overlaps.get(pattern).map_or(NO_PATTERN, |&value| value as i16);
+            Lanes::from_patterns(std::array::from_fn(overlap))
+        };
         let mut crowd = Self {
-            slopes: vec![Lanes::default(); lanes.len()],
-            overlaps: lanes,
+            overlaps: overlaps.chunks(LANES).map(block).collect(),
             count: overlaps.len(),
-            best: 0,
-            curvature: 0.0,
-            error: 0.0,
+            best,
+            slopes: vec![Lanes::default(); overlaps.len().div_ceil(LANES)],
+            summary: None,
             level: Level::new(),
         };
-        crowd.refresh_slopes(terms);
+        crowd.summary = crowd.refresh_slopes(terms);
         crowd
     }
 
     /// Follows a change of the spin that has this column.
     pub(super) fn shift(&mut self, terms: &Terms, column: &[LaneBits], change: i32) {
-        let parts = self.overlaps.chunks_mut(BLOCKS_PER_SUM).zip(column.chunks(BLOCKS_PER_SUM));
-        for (part, (overlaps, column)) in parts.enumerate() {
-            let count = (self.count - part * BLOCKS_PER_SUM * LANES).min(BLOCKS_PER_SUM * LANES);
-            kernels::add_column(self.level, column, change as i16, overlaps, count);
-        }
-        self.refresh_slopes(terms);
+        let best = kernels::move_overlaps(self.level, column, change as i16, &mut self.overlaps, self.count);
+        self.best = best.into();
+        self.summary = self.refresh_slopes(terms);
     }
 
-    fn refresh_slopes(&mut self, terms: &Terms) {
-        self.best = kernels::largest(self.level, &self.overlaps).into();
-        let reference = self.best + FLIP;
-        let curve = match terms.interaction {
-            Interaction::Exponential { beta } => {
-                Curve::Exponential { rate: (beta * LOG2_E) as f32, best: self.best as f32 }
-            }
-            Interaction::Power { degree } => {
-                Curve::Power { scale: (reference.max(1) as f32).recip(), degree }
-            }
-        };
-        // A slope below the precision of the terms is all rounding, and must not overflow.
-        let steepest = (1.0 - terms.term(self.best - FLIP, reference)).max(curve.relative_error());
-        let scale = (STEEPEST / steepest) as f32;
-        let sums = kernels::slopes(self.level, curve, &self.overlaps, scale, &mut self.slopes);
+    fn refresh_slopes(&mut self, terms: &Terms) -> Option<Summary> {
+        let shape = Shape::new(terms.interaction, self.best)?;
+        let sums = kernels::slopes(self.level, &shape.curve, &shape.floors, &self.overlaps, &mut self.slopes);
+        let totals = shape.totals(&sums);
+        let dropped_by_rounding = totals.slope - sums.written;
+        let inexact = INEXACT_SUMS * shape.relative_error * sums.slopes.max(sums.curvatures);
+        let lead = STEEPEST - (totals.slope - STEEPEST) - totals.curvature;
+        Some(Summary {
+            sum_of_slopes: sums.written,
+            curvature: totals.curvature,
+            error: dropped_by_rounding + inexact,
+            leader: (lead > inexact).then(|| self.nearest()),
+        })
+    }
 
-        let scale = f64::from(scale);
-        let dropped_by_rounding = scale * (sums.raised - sums.lowered) - sums.slopes;
-        self.curvature = scale * (sums.raised - 2.0 * sums.present + sums.lowered);
-        self.error = dropped_by_rounding + INEXACT_SUMS * curve.relative_error() * scale * sums.raised;
+    /// A pattern with the best overlap. The last leader usually still is one.
+    fn nearest(&self) -> usize {
+        let is_best = |&index: &usize| {
+            i32::from(self.overlaps[index / LANES].by_pattern()[index % LANES]) == self.best
+        };
+        let last_leader = self.summary.and_then(|summary| summary.leader);
+        last_leader.filter(is_best).unwrap_or_else(|| self.with_overlap(self.best)[0])
     }
 
     /// The sign of the field of the neuron with this column and spin, if rounding leaves no doubt.
     #[inline]
     pub(super) fn sure_sign(&self, column: &[LaneBits], spin: i32) -> Option<Ordering> {
-        if spin == 0 {
-            return None;
+        let summary = self.summary.as_ref().filter(|_| spin != 0)?;
+        if let Some(leader) = summary.leader {
+            let is_high = (u32::from_le_bytes(column[leader / LANES]) >> (leader % LANES)) & 1 == 1;
+            return Some(if is_high { Ordering::Greater } else { Ordering::Less });
         }
-        let mut field = -f64::from(spin) * self.curvature;
+        let mut field = -summary.sum_of_slopes - f64::from(spin) * summary.curvature;
         for (column, slopes) in column.chunks(BLOCKS_PER_SUM).zip(self.slopes.chunks(BLOCKS_PER_SUM)) {
-            field += f64::from(kernels::dot_column(self.level, column, slopes));
+            field += 2.0 * f64::from(kernels::sum_where_high(self.level, column, slopes));
         }
-        (field.abs() > self.error).then(|| field.total_cmp(&0.0))
+        (field.abs() > summary.error).then(|| field.total_cmp(&0.0))
     }
 
     /// The exact sums for the neuron with this column and spin.
@@ -138,7 +142,7 @@ impl Crowd {
         let mut counts = vec![[0; 2]; levels + LANES];
         for (overlaps, &bits) in self.overlaps.iter().zip(column) {
             let bits = u32::from_le_bytes(bits);
-            for (lane, &overlap) in overlaps.0.iter().enumerate() {
+            for (lane, overlap) in overlaps.by_pattern().into_iter().enumerate() {
                 let level = ((self.best - i32::from(overlap)) as usize).div_ceil(FLIP as usize);
                 // Each lane has a last level of its own, so that no addition waits for another.
                 counts[level.min(levels + lane)][(bits >> lane) as usize & 1] += 1;
@@ -154,7 +158,8 @@ impl Crowd {
         let mut indices = Vec::new();
         for (block, overlaps) in self.overlaps.iter().enumerate() {
             if overlaps.0.contains(&(overlap as i16)) {
-                let lanes = (0..LANES).filter(|&lane| i32::from(overlaps.0[lane]) == overlap);
+                let overlaps = overlaps.by_pattern();
+                let lanes = (0..LANES).filter(|&lane| i32::from(overlaps[lane]) == overlap);
                 indices.extend(lanes.map(|lane| LANES * block + lane));
             }
         }

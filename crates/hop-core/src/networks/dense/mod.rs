@@ -4,6 +4,7 @@ mod crowd;
 mod interaction;
 mod near;
 mod network;
+mod shape;
 mod stability;
 mod terms;
 

@@ -230,7 +230,7 @@ impl Network for Dense {
                 return DenseCache::new(self.track(matches, slack), spins);
             }
         }
-        DenseCache::new(Overlaps::Crowd(Crowd::new(&self.terms, &overlaps)), spins)
+        DenseCache::new(Overlaps::Crowd(Crowd::new(&self.terms, &overlaps, best)), spins)
     }
 
     fn batch_size(&self) -> usize {

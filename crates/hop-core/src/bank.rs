@@ -7,7 +7,8 @@ use rayon::prelude::*;
 
 use crate::columns::{Columns, strips_of};
 use crate::estimates::Estimates;
-use crate::kernels::{self, LaneBits, PARALLEL_WORK, Strip, Tables};
+use crate::kernels::{self, LaneBits, PARALLEL_WORK, Real, Strip, Tables};
+use crate::linalg;
 use crate::patterns::Patterns;
 
 /// The words of patterns that are worth a task of their own to transpose: about 0.1 ms.
@@ -101,6 +102,35 @@ impl PatternBank {
     /// Updates the overlaps after a neuron's spin has moved by `change`.
     pub fn shift_overlaps(&self, overlaps: &mut [i32], neuron: usize, change: i8) {
         kernels::add_wide(Level::new(), self.column(neuron), change.into(), overlaps);
+    }
+
+    /// The overlap `ξ·v` of each pattern with a real vector.
+    pub(crate) fn real_overlaps<T: Real>(&self, vector: &[T]) -> Vec<T> {
+        let mut overlaps = vec![T::default(); self.count];
+        let rows = |pattern, index| self.patterns.row(pattern)[index];
+        linalg::signs_times_vector(rows, vector, &mut overlaps);
+        overlaps
+    }
+
+    /// Replaces each entry of a vector by `merge(neuron, Σ_μ ξ_iμ m_μ, entry)`, for real `m`.
+    pub(crate) fn combine_reals<T: Real>(
+        &self,
+        coefficients: &[T],
+        vector: &mut [T],
+        merge: impl Fn(usize, T, T) -> T,
+    ) {
+        let mut sums = vec![T::default(); vector.len()];
+        let columns = |neuron, index| self.column_word(neuron, index);
+        linalg::signs_times_vector(columns, coefficients, &mut sums);
+        for (neuron, (entry, sum)) in vector.iter_mut().zip(sums).enumerate() {
+            *entry = merge(neuron, sum, *entry);
+        }
+    }
+
+    /// A neuron's bits in the 64 patterns from `64 · index` on. Those past the last pattern are arbitrary.
+    #[inline]
+    pub(crate) fn column_word(&self, neuron: usize, index: usize) -> u64 {
+        self.columns.word(neuron, index)
     }
 
     #[inline]

@@ -60,6 +60,16 @@ impl Columns {
         self.sums[neuron]
     }
 
+    /// Word `index` of a column. Its bits past the last pattern are arbitrary.
+    #[inline]
+    pub(crate) fn word(&self, neuron: usize, index: usize) -> u64 {
+        let blocks = &self.bits[neuron * self.blocks_per_column + 2 * index..];
+        match blocks.as_flattened().first_chunk() {
+            Some(&bytes) => u64::from_le_bytes(bytes),
+            None => u32::from_le_bytes(blocks[0]).into(),
+        }
+    }
+
     /// The dot product of every column with one more, of as many patterns.
     pub(crate) fn dots(&self, column: &[LaneBits]) -> Vec<i32> {
         let distances = kernels::column_distances(Level::new(), &self.bits, column);

@@ -57,6 +57,12 @@ pub trait Network: Sync {
         self.field(cache, spins, neuron).partial_cmp(&0.0).unwrap_or(Ordering::Equal)
     }
 
+    /// Whether a neuron's field is above a threshold. Some kinds can tell without the exact field.
+    #[inline]
+    fn exceeds(&self, cache: &Self::Cache, spins: &Spins, neuron: usize, threshold: f64) -> bool {
+        self.field(cache, spins, neuron) > threshold
+    }
+
     /// The neurons that keep their value at zero temperature, whatever their field and the tie rule.
     ///
     /// This lets a kind hold states that no energy could make strict minima, such as two that are
@@ -101,6 +107,14 @@ pub trait Network: Sync {
     /// Updates the cache after any neurons in `changed` have changed.
     fn rebuild(&self, cache: &mut Self::Cache, spins: &Spins, _changed: Range<usize>) {
         *cache = self.cache(spins);
+    }
+
+    /// Builds whatever pays only for a batch of this many cues.
+    ///
+    /// # Errors
+    /// [`Error::Interrupted`] if the observer cancels.
+    fn prepare_batch(&self, _cues: usize, _observer: Observer<'_>) -> Result<()> {
+        Ok(())
     }
 
     /// The most runs that gain from taking their sweeps in step, so that weights are read once for all.
@@ -295,7 +309,7 @@ impl Signs {
     }
 
     /// High where a field is on neither side.
-    fn neither(&self) -> State {
+    pub(crate) fn neither(&self) -> State {
         self.above.zip_with(&self.below, |above, below| !(above | below))
     }
 
@@ -317,6 +331,13 @@ pub trait Pairwise: Sync {
 
     /// Writes `W · outputs` to `products`. Both have one entry a neuron.
     fn apply(&self, outputs: &[f64], products: &mut [f64]);
+
+    /// [`Pairwise::apply`] for several vectors, with the very same results. Some kinds take eight at once.
+    fn apply_batch(&self, outputs: &[&[f64]], products: &mut [&mut [f64]]) {
+        for (outputs, products) in outputs.iter().zip(products) {
+            self.apply(outputs, products);
+        }
+    }
 
     /// The external input of a neuron, less its threshold.
     fn bias(&self, _neuron: usize) -> f64 {

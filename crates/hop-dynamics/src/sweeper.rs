@@ -329,7 +329,7 @@ impl<'a, N: Network> Sweeper<'a, N> {
         {
             return side;
         }
-        let goes_high = self.network.field(&self.cache, &self.spins, neuron) > threshold;
+        let goes_high = self.network.exceeds(&self.cache, &self.spins, neuron, threshold);
         if goes_high { Ordering::Greater } else { Ordering::Less }
     }
 

@@ -6,9 +6,12 @@ mod differences;
 mod layout;
 mod logistic;
 mod lookup;
+mod octet;
 mod outer;
-mod project;
 mod real;
+pub(crate) mod rounded;
+mod rows;
+mod signed;
 mod scan;
 mod slopes;
 #[cfg(test)]
@@ -22,12 +25,14 @@ pub(crate) use layout::{LANES, LaneBits, Lanes, Strip};
 pub(crate) use logistic::logistic;
 pub(crate) use lookup::Tables;
 pub(crate) use outer::outer_rows;
-pub(crate) use project::project;
 pub(crate) use real::squared_distance;
 pub(crate) use scan::{Hit, Scan};
 pub(crate) use slopes::{Curve, CurveSums, Floor, slopes};
 pub use window::Sides;
 pub(crate) use window::{add_spins, all_sides, sides};
+pub(crate) use octet::{Octet, Real};
+pub(crate) use rows::{Sizes, dot, dot_short, multiply, round_row};
+pub(crate) use signed::SignedSums;
 
 /// The number of pattern bits that is worth a task of its own: some tens of microseconds.
 pub(crate) const PARALLEL_WORK: usize = 1 << 23;

@@ -18,10 +18,11 @@ use crate::cue::Spins;
 use crate::distinct::Distinct;
 use crate::error::Result;
 use crate::estimates::Estimates;
-use crate::kernels::{self, LANES, Lanes, ROWS_TOGETHER};
+use crate::kernels::{self, LANES, Lanes, ROWS_TOGETHER, Real};
 use crate::landscape::Landscape;
 use crate::limits::check_matrix_size;
 use crate::network::{Network, Pairwise};
+use crate::linalg::LinearMap;
 use crate::patterns::Patterns;
 use crate::state::State;
 
@@ -278,11 +279,19 @@ impl Pairwise for Hebb {
     }
 
     fn apply(&self, outputs: &[f64], products: &mut [f64]) {
-        kernels::project(self.bank.strips(), self.bank.count(), outputs, products);
+        self.map_one(outputs, products);
+    }
+
+    fn apply_batch(&self, outputs: &[&[f64]], products: &mut [&mut [f64]]) {
+        self.map_each(outputs, products);
+    }
+}
+
+impl LinearMap for Hebb {
+    fn transform<T: Real>(&self, vector: &mut [T]) {
         let diagonal = self.bank.count() as f64;
         let scale = 1.0 / self.neurons() as f64;
-        for (product, output) in products.iter_mut().zip(outputs) {
-            *product = (*product - diagonal * output) * scale;
-        }
+        let overlaps = self.bank.real_overlaps(vector);
+        self.bank.combine_reals(&overlaps, vector, |_, sum, own| (sum + own * -diagonal) * scale);
     }
 }

@@ -3,9 +3,11 @@
 
 mod any;
 mod dense;
+mod estimate;
 mod hebb;
 mod matrix;
 mod projection;
+mod rounded;
 mod sparse;
 mod ties;
 

@@ -5,9 +5,14 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use crate::{Error, ErrorKind, Result};
+use tempfile::NamedTempFile;
 
-/// The drafts that are being written.
+use crate::destination::Destination;
+use crate::error::{Error, ErrorKind, Result};
+
+const BUFFER_BYTES: usize = 1 << 16;
+
+/// The drafts that are being written, and the locks that are held.
 static DRAFTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
 /// Deletes the drafts of the writes in progress, and holds back new ones for as long as the result
@@ -15,12 +20,26 @@ static DRAFTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 #[must_use]
 pub fn abandon_writes() -> impl Sized {
     let drafts = drafts();
-    drafts.iter().for_each(|draft| _ = fs::remove_file(draft));
+    for draft in drafts.iter() {
+        // The program is ending, so nothing more can be done about a draft that stays.
+        let _ = fs::remove_file(draft);
+    }
     drafts
 }
 
-fn drafts() -> MutexGuard<'static, Vec<PathBuf>> {
+pub(crate) fn drafts() -> MutexGuard<'static, Vec<PathBuf>> {
     DRAFTS.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Writes beside `path` and then renames, so a failed or killed write leaves the old file whole.
+///
+/// A link is followed, and an existing file keeps its permissions. A device or a pipe is written
+/// to in place, and `-` is standard output.
+///
+/// # Errors
+/// If the folder does not exist, the file is read-only, or the system refuses.
+pub fn write_bytes(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
+    write_atomic(path, |out| out.write_all(contents.as_ref()))
 }
 
 /// [`write_bytes`] for contents that are made as they are written.
@@ -28,62 +47,72 @@ pub(crate) fn write_atomic(
     path: &Path,
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<()> {
-    replace(path, write).map_err(|error| refusal(path, &error))
+    let written = Destination::of(path).and_then(|destination| match destination {
+        Destination::Stdout => fill(io::stdout().lock(), write),
+        Destination::Stream(stream) => fill(File::options().append(true).open(stream)?, write),
+        Destination::File(target) => replace(&target, write),
+    });
+    match written {
+        // A reader that has gone away wants no more.
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(refusal(path, &error)),
+        _ => Ok(()),
+    }
 }
 
 /// Tries all but the writing itself, so that a long job can be refused before it starts.
-pub fn check_writable(path: &Path) -> Result<()> {
-    let _no_exit_meanwhile = drafts();
-    draft(path).map(drop).map_err(|error| refusal(path, &error))
-}
-
-/// Writes beside `path` and then renames, so a failed or killed write leaves the old file whole.
 ///
-/// A link is followed, and an existing file keeps its permissions. Devices and pipes are written in place.
-pub fn write_bytes(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
-    write_atomic(path, |out| out.write_all(contents.as_ref()))
+/// # Errors
+/// As for [`write_bytes`].
+pub fn check_writable(path: &Path) -> Result<Destination> {
+    let destination = Destination::of(path).map_err(|error| refusal(path, &error))?;
+    if let Destination::File(target) = &destination {
+        let _no_exit_meanwhile = drafts();
+        draft_for(target).map_err(|error| refusal(path, &error))?;
+    }
+    Ok(destination)
 }
 
-fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
-    let fill = |file: &File| {
-        let mut out = BufWriter::with_capacity(1 << 16, file);
-        write(&mut out).and_then(|()| out.flush())
-    };
-    let mut listed = drafts();
-    let Some((draft, target)) = draft(path)? else {
-        drop(listed);
-        return fill(&File::options().write(true).open(path)?);
-    };
-    let name = draft.path().to_owned();
-    listed.push(name.clone());
-    drop(listed);
-    let filled = fill(draft.as_file()).and_then(|()| draft.as_file().sync_data());
-    let mut listed = drafts();
-    listed.retain(|other| *other != name);
-    filled.and_then(|()| Ok(draft.persist(target).map(drop)?))
+fn fill(out: impl Write, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    let mut out = BufWriter::with_capacity(BUFFER_BYTES, out);
+    write(&mut out)?;
+    out.flush()
 }
 
-/// A new file beside the target, and the target; none for a device or a pipe.
-fn draft(path: &Path) -> io::Result<Option<(tempfile::NamedTempFile, PathBuf)>> {
-    let old = fs::metadata(path).ok();
-    let target = match &old {
-        Some(old) if old.is_dir() => return Err(io::Error::other("it is a folder")),
-        Some(old) if !old.is_file() => return Ok(None),
-        Some(old) if old.permissions().readonly() => {
-            return Err(io::Error::other("the file is read-only"));
-        }
-        Some(_) => fs::canonicalize(path)?,
-        None => std::path::absolute(path)?,
+fn replace(target: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    let draft = {
+        let mut listed = drafts();
+        let draft = draft_for(target)?;
+        listed.push(draft.path().to_owned());
+        draft
     };
+    let filled = fill(draft.as_file(), write).and_then(|()| draft.as_file().sync_data());
+    let mut listed = drafts();
+    listed.retain(|other| other != draft.path());
+    filled?;
+    draft.persist(target)?;
+    Ok(())
+}
+
+/// A new file beside the target, with its permissions.
+fn draft_for(target: &Path) -> io::Result<NamedTempFile> {
+    if target.is_dir() {
+        return Err(io::Error::other("it is a folder"));
+    }
+    let permissions = fs::metadata(target).ok().map(|old| old.permissions());
+    if permissions.as_ref().is_some_and(fs::Permissions::readonly) {
+        return Err(io::Error::other("the file is read-only"));
+    }
+    let folder = target.parent().expect("a file that is no folder has a parent");
     // An ordinary new file follows the umask, where tempfile's own would be private.
-    let draft = tempfile::Builder::new()
-        .prefix(".hop-")
-        .make_in(target.parent().unwrap_or(&target), |path| File::create_new(path))?;
-    old.into_iter().try_for_each(|old| draft.as_file().set_permissions(old.permissions()))?;
-    Ok(Some((draft, target)))
+    let draft =
+        tempfile::Builder::new().prefix(".hop-").make_in(folder, |path| File::create_new(path))?;
+    if let Some(permissions) = permissions {
+        draft.as_file().set_permissions(permissions)?;
+    }
+    Ok(draft)
 }
 
-fn refusal(path: &Path, error: &io::Error) -> Error {
+pub(crate) fn refusal(path: &Path, error: &io::Error) -> Error {
     let cause = match error.kind() {
         io::ErrorKind::NotFound => "its folder does not exist".into(),
         _ => error.to_string(),

@@ -1,19 +1,30 @@
 //! The model file's envelope: safetensors, with a format version and a checksum.
 
-use std::collections::BTreeMap;
+use std::fmt::Display;
 use std::path::Path;
 
-use bytemuck::Pod;
-use hop_core::{Patterns, State};
-use ndarray::{Array, ArrayView, Dimension, Ix2};
+use ndarray::{Ix1, aview1};
+use safetensors::SafeTensors;
 use safetensors::tensor::TensorView;
-use safetensors::{Dtype, SafeTensors};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use serde_json::value::RawValue;
+use serde_json::value::{RawValue, to_raw_value};
 
-use crate::error::InFile;
-use crate::{Error, FORMAT_VERSION, Result, write_bytes};
+use crate::atomic::write_bytes;
+use crate::error::{Error, InFile, Remedy, Result};
+use crate::tensors::{Tensor, Tensors};
+
+/// The newest version of the model file. Only a model with too many labels for version 1 is saved in it.
+pub const FORMAT_VERSION: u32 = 2;
+
+/// The version that has the description in the header.
+const DESCRIBED_IN_HEADER: u32 = 1;
+
+/// The most bytes of description in a header. Escaping may double them, and safetensors allows 100 MB.
+const LONGEST_IN_HEADER: usize = 48_000_000;
+
+/// The tensor that holds a longer description.
+const DESCRIPTION: &str = "description";
 
 /// The one metadata key. A second would make the order of the file's bytes vary.
 const KEY: &str = "hop";
@@ -30,99 +41,21 @@ struct Version {
     format: u32,
 }
 
-/// A number that a tensor can hold.
-pub(crate) trait Element: Pod {
-    const DTYPE: Dtype;
-}
-
-impl Element for u8 {
-    const DTYPE: Dtype = Dtype::U8;
-}
-
-impl Element for f32 {
-    const DTYPE: Dtype = Dtype::F32;
-}
-
-impl Element for f64 {
-    const DTYPE: Dtype = Dtype::F64;
-}
-
-/// Named arrays, as their type, shape and little-endian bytes.
-#[derive(Default)]
-pub(crate) struct Tensors(BTreeMap<String, (Dtype, Vec<usize>, Vec<u8>)>);
-
-impl Tensors {
-    pub(crate) fn put<T: Element, D: Dimension>(&mut self, name: &str, array: ArrayView<'_, T, D>) {
-        let bytes = bytemuck::cast_slice(array.as_standard_layout().as_slice().unwrap_or_default())
-            .to_vec();
-        self.0.insert(name.into(), (T::DTYPE, array.shape().to_vec(), bytes));
+pub(crate) fn save(path: &Path, description: &impl Serialize, mut tensors: Tensors) -> Result<()> {
+    let mut model = to_raw_value(description).in_file(path)?;
+    let mut format = DESCRIBED_IN_HEADER;
+    if model.get().len() > LONGEST_IN_HEADER {
+        tensors.put(DESCRIPTION, aview1(model.get().as_bytes()));
+        model = RawValue::NULL.to_owned();
+        format = FORMAT_VERSION;
     }
-
-    pub(crate) fn take<T: Element, D: Dimension>(
-        &mut self,
-        name: &str,
-    ) -> hop_core::Result<Array<T, D>> {
-        let tensor = self.0.remove(name).filter(|(dtype, ..)| *dtype == T::DTYPE);
-        let array = tensor.and_then(|(_, shape, bytes)| {
-            Array::from_shape_vec(shape, bytemuck::pod_collect_to_vec(&bytes))
-                .ok()?
-                .into_dimensionality()
-                .ok()
-        });
-        array.ok_or_else(|| {
-            hop_core::Error::Invalid(format!("the tensor {name} is missing or of the wrong kind"))
-        })
-    }
-
-    /// A row of bytes for each pattern, with the first neuron in the lowest bit.
-    pub(crate) fn put_patterns(&mut self, name: &str, patterns: &Patterns) {
-        let width = patterns.neurons().div_ceil(8);
-        let mut bytes = Vec::with_capacity(patterns.count() * width);
-        patterns
-            .iter()
-            .for_each(|pattern| bytes.extend(&bytemuck::cast_slice(pattern.words())[..width]));
-        self.0.insert(name.into(), (Dtype::U8, vec![patterns.count(), width], bytes));
-    }
-
-    pub(crate) fn take_patterns(
-        &mut self,
-        name: &str,
-        neurons: usize,
-    ) -> hop_core::Result<Patterns> {
-        let bytes = self.take::<u8, Ix2>(name)?;
-        hop_core::check::size("bytes in a pattern", neurons.div_ceil(8), bytes.ncols())?;
-        Patterns::new(bytes.outer_iter().map(|row| {
-            State::from_words(
-                bytemuck::pod_collect_to_vec(row.as_slice().unwrap_or_default()),
-                neurons,
-            )
-        }))
-    }
-
-    /// CRC-32 of the description, then of each tensor's name, shape and data, in order of name.
-    fn checksum(&self, description: &RawValue) -> u32 {
-        let mut hasher = crc32fast::Hasher::new();
-        hasher.update(description.get().as_bytes());
-        for (name, (_, shape, bytes)) in &self.0 {
-            hasher.update(name.as_bytes());
-            shape.iter().for_each(|&length| hasher.update(&(length as u64).to_le_bytes()));
-            hasher.update(bytes);
-        }
-        hasher.finalize()
-    }
-}
-
-pub(crate) fn save(path: &Path, description: &impl Serialize, tensors: &Tensors) -> Result<()> {
-    let model = serde_json::value::to_raw_value(description).in_file(path)?;
-    let envelope = Envelope { format: FORMAT_VERSION, checksum: tensors.checksum(&model), model };
+    let envelope = Envelope { format, checksum: tensors.checksum(model.get()), model };
     let metadata = [(KEY.to_owned(), serde_json::to_string(&envelope).in_file(path)?)].into();
-    let views = tensors.0.iter().map(|(name, (dtype, shape, bytes))| {
-        Ok((name, TensorView::new(*dtype, shape.clone(), bytes).in_file(path)?))
-    });
-    write_bytes(
-        path,
-        safetensors::serialize(views.collect::<Result<Vec<_>>>()?, Some(metadata)).in_file(path)?,
-    )
+    let mut views = Vec::new();
+    for (name, Tensor { dtype, shape, bytes }) in &tensors.0 {
+        views.push((name, TensorView::new(*dtype, shape.clone(), bytes).in_file(path)?));
+    }
+    write_bytes(path, safetensors::serialize(views, Some(metadata)).in_file(path)?)
 }
 
 /// safetensors starts with the length of its header, and then the header's JSON.
@@ -131,42 +64,53 @@ pub(crate) fn starts_like_a_model(bytes: &[u8]) -> bool {
 }
 
 pub(crate) fn load<T: DeserializeOwned>(path: &Path, bytes: &[u8]) -> Result<(T, Tensors)> {
-    let damaged = |cause: &dyn std::fmt::Display| {
-        Error::new(path, format!("the model file is damaged ({cause}); store the patterns again"))
-    };
-    if !starts_like_a_model(bytes) {
-        let cause = if bytes.is_empty() {
-            "the file is empty"
-        } else {
-            "it is not a model file, or it is damaged"
+    let envelope = envelope(path, bytes)?;
+    let file = SafeTensors::deserialize(bytes).map_err(|error| damaged(path, error))?;
+    let mut tensors = Tensors::default();
+    for (name, view) in file.iter() {
+        let tensor = Tensor {
+            dtype: view.dtype(),
+            shape: view.shape().to_vec(),
+            bytes: view.data().to_vec(),
         };
-        return Err(Error::new(path, format!("{cause}; `hop store` and `hop network` make one")));
+        tensors.0.insert(name.into(), tensor);
     }
-    let (_, header) = SafeTensors::read_metadata(bytes).map_err(|error| damaged(&error))?;
-    let text = header.metadata().as_ref().and_then(|metadata| metadata.get(KEY));
-    let text = text.ok_or_else(|| {
-        Error::new(path, "it is a safetensors file, but not a hop model, or it is damaged")
-    })?;
-    let Version { format } = serde_json::from_str(text).map_err(|error| damaged(&error))?;
-    if format != FORMAT_VERSION {
+    if tensors.checksum(envelope.model.get()) != envelope.checksum {
+        return Err(damaged(path, "its checksum does not match"));
+    }
+    let description = if envelope.format == DESCRIBED_IN_HEADER {
+        serde_json::from_str(envelope.model.get())
+    } else {
+        let text = tensors.take::<u8, Ix1>(DESCRIPTION).map_err(|error| damaged(path, error))?;
+        serde_json::from_slice(&text.into_raw_vec_and_offset().0)
+    };
+    Ok((description.map_err(|error| damaged(path, error))?, tensors))
+}
+
+fn envelope(path: &Path, bytes: &[u8]) -> Result<Envelope> {
+    if !starts_like_a_model(bytes) {
+        let error = Error::new(path, "it is not a model file, or it is damaged");
+        return Err(error.with_remedy(Remedy::MakeModel));
+    }
+    let (_, header) = SafeTensors::read_metadata(bytes).map_err(|error| damaged(path, error))?;
+    let Some(text) = header.metadata().as_ref().and_then(|metadata| metadata.get(KEY)) else {
         return Err(Error::new(
             path,
-            format!(
-                "the model has format version {format}, but this hop reads version {FORMAT_VERSION}; install a newer hop"
-            ),
+            "it is a safetensors file, but not a hop model, or it is damaged",
+        ));
+    };
+    let Version { format } = serde_json::from_str(text).map_err(|error| damaged(path, error))?;
+    if !(DESCRIBED_IN_HEADER..=FORMAT_VERSION).contains(&format) {
+        let versions =
+            format!("version {format}, but this hop reads up to version {FORMAT_VERSION}");
+        return Err(Error::new(
+            path,
+            format!("the model has format {versions}; install a newer hop"),
         ));
     }
-    let envelope: Envelope = serde_json::from_str(text).map_err(|error| damaged(&error))?;
-    let file = SafeTensors::deserialize(bytes).map_err(|error| damaged(&error))?;
-    let tensors = Tensors(
-        file.iter()
-            .map(|(name, view)| {
-                (name.into(), (view.dtype(), view.shape().to_vec(), view.data().to_vec()))
-            })
-            .collect(),
-    );
-    if tensors.checksum(&envelope.model) != envelope.checksum {
-        return Err(damaged(&"its checksum does not match"));
-    }
-    Ok((serde_json::from_str(envelope.model.get()).map_err(|error| damaged(&error))?, tensors))
+    serde_json::from_str(text).map_err(|error| damaged(path, error))
+}
+
+fn damaged(path: &Path, cause: impl Display) -> Error {
+    Error::new(path, format!("the model file is damaged ({cause}); store the patterns again"))
 }

@@ -1,13 +1,12 @@
-//! Errors that say where they happened.
+//! Errors that say where they happened, and which setting would put them right.
 
 use std::any::Any;
-use std::fmt::Display;
+use std::fmt::{self, Display};
 use std::io;
 use std::path::{Path, PathBuf};
 
 /// A file that could not be read or written.
-#[derive(Debug, thiserror::Error)]
-#[error("{}{}: {message}", path.display(), line.map(|line| format!(", line {line}")).unwrap_or_default())]
+#[derive(Debug)]
 #[non_exhaustive]
 pub struct Error {
     /// What sort of fault it is.
@@ -16,8 +15,10 @@ pub struct Error {
     pub path: PathBuf,
     /// The line, counted from 1, where the format has lines.
     pub line: Option<usize>,
-    /// The cause, and the way out if there is one.
+    /// The cause.
     pub message: String,
+    /// The setting that may put it right. A front end words this in its own terms.
+    pub remedy: Option<Remedy>,
 }
 
 /// The sorts of fault that a program may want to treat differently.
@@ -28,8 +29,55 @@ pub enum ErrorKind {
     Io(io::ErrorKind),
     /// The job is past a limit on size or memory.
     TooLarge,
-    /// The contents are malformed, damaged or ambiguous.
+    /// The contents are malformed or damaged.
     Invalid,
+    /// The contents can be read in more than one way.
+    Ambiguous,
+}
+
+/// A setting that would let a file be read.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Remedy {
+    /// Say whether the first row is a header.
+    Header,
+    /// Say whether this column, counted from 1, holds the labels.
+    Labels(usize),
+    /// Give a size to scale images to.
+    Resize,
+    /// Store the patterns with a size, so that the model scales images of other sizes.
+    StoreResized,
+    /// Store the patterns with a size, which makes them images.
+    StoreAsImages,
+    /// Give this size, which makes each grid one pattern.
+    Grid {
+        /// The values in a row of a grid.
+        width: usize,
+        /// The rows of a grid.
+        height: usize,
+    },
+    /// Give a threshold, or keep the values real.
+    Threshold,
+    /// Read the file as a list of words.
+    Words,
+    /// Say whether ink stands for the high neurons or the low ones.
+    Polarity,
+    /// Name the format of a graph.
+    GraphFormat,
+    /// Read the file as a quadratic model, or name its format as a graph.
+    ReadAsQubo,
+    /// Name the format of a quadratic model.
+    QuboFormat,
+    /// Say whether the variables are binary or spins.
+    Vartype,
+    /// Give the coding of a network, which makes a last column its thresholds.
+    Coding,
+    /// Choose one of the problems that the file holds.
+    Problem,
+    /// Raise the limit on memory.
+    Memory,
+    /// Give the file to a command that makes models, since it is not one.
+    MakeModel,
 }
 
 /// A result whose error is [`Error`].
@@ -42,13 +90,50 @@ impl Error {
             path: path.into(),
             line: None,
             message: message.to_string(),
+            remedy: None,
         }
     }
 
     pub(crate) fn at(path: &Path, line: usize, message: impl Display) -> Self {
         Self { line: Some(line), ..Self::new(path, message) }
     }
+
+    fn caused_by(path: &Path, cause: &(impl Display + Any)) -> Self {
+        let error = Self::new(path, cause);
+        let cause: &dyn Any = cause;
+        if let Some(cause) = cause.downcast_ref::<io::Error>() {
+            return Self { kind: ErrorKind::Io(cause.kind()), ..error };
+        }
+        match cause.downcast_ref() {
+            Some(hop_core::Error::TooLarge { .. }) => Self { kind: ErrorKind::TooLarge, ..error },
+            Some(hop_core::Error::Memory { .. }) => {
+                Self { kind: ErrorKind::TooLarge, ..error.with_remedy(Remedy::Memory) }
+            }
+            _ => error,
+        }
+    }
+
+    pub(crate) fn with_remedy(self, remedy: Remedy) -> Self {
+        Self { remedy: Some(remedy), ..self }
+    }
+
+    /// Turns the error into a question that this setting answers.
+    pub(crate) fn settled_by(self, remedy: Remedy) -> Self {
+        Self { kind: ErrorKind::Ambiguous, ..self.with_remedy(remedy) }
+    }
 }
+
+impl Display for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}", self.path.display())?;
+        if let Some(line) = self.line {
+            write!(formatter, ", line {line}")?;
+        }
+        write!(formatter, ": {}", self.message)
+    }
+}
+
+impl std::error::Error for Error {}
 
 /// Ties any error to the file that it concerns.
 pub(crate) trait InFile<T> {
@@ -57,19 +142,6 @@ pub(crate) trait InFile<T> {
 
 impl<T, E: Display + Any> InFile<T> for std::result::Result<T, E> {
     fn in_file(self, path: &Path) -> Result<T> {
-        self.map_err(|error| Error { kind: kind_of(&error), ..Error::new(path, error) })
-    }
-}
-
-fn kind_of(error: &dyn Any) -> ErrorKind {
-    match (error.downcast_ref::<io::Error>(), error.downcast_ref()) {
-        (Some(error), _) => ErrorKind::Io(error.kind()),
-        (_, Some(hop_core::Error::TooLarge { .. } | hop_core::Error::Memory { .. })) => {
-            ErrorKind::TooLarge
-        }
-        _ => match error.downcast_ref() {
-            Some(hop_memory::Error::Core(cause)) => kind_of(cause),
-            _ => ErrorKind::Invalid,
-        },
+        self.map_err(|cause| Error::caused_by(path, &cause))
     }
 }

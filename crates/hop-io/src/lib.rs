@@ -1,15 +1,17 @@
 //! The file formats of the hop toolkit.
 //!
 //! [`patterns`] reads tables, arrays, images, folders and words; [`ModelFile`] saves and loads a
-//! [`Model`]; `tsp` and `quadratic` hold the optimisation formats. Every error names its file and,
-//! where there is one, its line. Every write is atomic.
+//! [`Model`]; `tsp` and `quadratic` hold the optimisation formats. A [`Reader`] holds the settings
+//! for reading, takes bytes in place of files, and notes what was not data. Every error names its
+//! file, its line if it has one, and any [`Remedy`]. Every write is atomic.
 //!
 //! ```
 //! use hop_core::{Memory, Rule};
 //! use hop_io::{MemoryLimit, Model, ModelFile, patterns};
 //!
 //! let folder = tempfile::tempdir()?;
-//! let (table, saved) = (folder.path().join("shapes.csv"), folder.path().join("shapes.hop"));
+//! let table = folder.path().join("shapes.csv");
+//! let saved = folder.path().join("shapes.hop");
 //! std::fs::write(&table, "left;1;1;0;0\nstripes;1;0;1;0\n")?;
 //!
 //! let (patterns, catalog) = patterns::read_patterns(&[table], &patterns::Options::default())?;
@@ -21,31 +23,48 @@
 //! ```
 
 // Some of the table and text readers serve only the optimisation formats.
-#![cfg_attr(not(feature = "opt"), allow(dead_code))]
+#![cfg_attr(not(feature = "opt"), allow(dead_code, unused_imports))]
 
-mod arrays;
 mod atomic;
+mod brackets;
 mod container;
+mod destination;
 mod error;
+mod headings;
+mod input;
+mod list;
+mod lock;
+mod matrix;
 mod model;
+mod network;
+mod note;
 mod npy;
 mod numbers;
 mod paths;
 pub mod patterns;
+mod printable;
 #[cfg(feature = "opt")]
 pub mod quadratic;
+mod reader;
+mod records;
 mod table;
+mod tensors;
 mod text;
 #[cfg(feature = "opt")]
 pub mod tsp;
 
-pub use arrays::{read_matrix, read_records, read_vector, write_csv, write_matrix};
-use atomic::write_atomic;
 pub use atomic::{abandon_writes, check_writable, write_bytes};
-pub use error::{Error, ErrorKind, Result};
+pub use container::FORMAT_VERSION;
+pub use destination::{Destination, is_stream};
+pub use error::{Error, ErrorKind, Remedy, Result};
 pub use hop_core::MemoryLimit;
 pub use hop_memory::Model;
-pub use model::{FORMAT_VERSION, ModelFile, write_network};
-#[doc(hidden)]
-pub use paths::extension;
-pub use text::printable;
+pub use lock::Lock;
+pub use matrix::{read_matrix, read_vector, write_matrix};
+pub use model::ModelFile;
+pub use network::{read_network, write_network};
+pub use note::{Note, Part};
+pub use paths::{extension, is_image};
+pub use printable::printable;
+pub use reader::{LabelColumn, Polarity, Reader, Setting};
+pub use records::{read_records, write_csv};

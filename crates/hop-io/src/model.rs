@@ -4,18 +4,17 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use hop_core::{AnyNetwork, Coding, Matrix, Memory, Rule, SoftmaxMemory};
+use hop_core::{AnyNetwork, Coding, Matrix, Memory, MemoryLimit, Rule, SoftmaxMemory};
 use hop_memory::{Bam, Catalog, Model, Side, Storage};
-use ndarray::{Array2, Axis};
 use serde::{Deserialize, Serialize};
 
-use crate::container::{self, Tensors};
-use crate::error::InFile;
-use crate::text::read_bytes;
-use crate::{Error, MemoryLimit, Result};
-
-/// The version of the model file that this release writes.
-pub const FORMAT_VERSION: u32 = 1;
+use crate::container;
+use crate::destination::is_stream;
+use crate::error::{Error, InFile, Result};
+use crate::input::Input;
+use crate::paths::extension;
+use crate::reader::Reader;
+use crate::tensors::Tensors;
 
 /// The copies of a file's numbers that loading may hold at once: its bytes, its tensors and the model.
 const COPIES_WHILE_LOADING: u64 = 3;
@@ -26,7 +25,7 @@ const TELLING_BYTES: u64 = 9;
 /// Saves and loads a [`Model`].
 ///
 /// ```
-/// use hop_io::{MemoryLimit, ModelFile, patterns};
+/// use hop_io::{MemoryLimit, ModelFile, Reader, patterns};
 /// use hop_memory::{Collection, Model, RecallSettings, StoreSettings, unobserved};
 ///
 /// let folder = tempfile::tempdir()?;
@@ -38,7 +37,7 @@ const TELLING_BYTES: u64 = 9;
 ///
 /// let model = Model::load(&saved, MemoryLimit::default())?;
 /// let layer = model.layer(None)?;
-/// let cues = patterns::read_cues(&[starts], layer.catalog(), layer.neurons(), MemoryLimit::default())?;
+/// let cues = patterns::read_cues(&[starts], &layer, &Reader::default())?;
 /// let recalled = model.recall(cues, &RecallSettings::default())?;
 /// assert_eq!(recalled.results[0].word.as_deref(), Some("Newton"));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
@@ -64,7 +63,7 @@ pub trait ModelFile: Sized {
     fn check_replaceable(path: &Path) -> Result<()>;
 }
 
-/// The JSON part of the file. Changing it, or a type in it, needs a new format version.
+/// The JSON part of the file. Any change but a new optional field needs a new format version.
 #[derive(Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
 enum Description {
@@ -80,11 +79,11 @@ impl ModelFile for Model {
         Self::check_replaceable(path)?;
         let mut tensors = Tensors::default();
         let description = take_apart(self, &mut tensors);
-        container::save(path, &description, &tensors)
+        container::save(path, &description, tensors)
     }
 
     fn load(path: &Path, limit: MemoryLimit) -> Result<Self> {
-        let bytes = read_bytes(path, COPIES_WHILE_LOADING, limit)?;
+        let bytes = Input::open(path, &Reader::new(limit))?.into_bytes(COPIES_WHILE_LOADING)?;
         let (description, tensors) = container::load(path, &bytes)?;
         drop(bytes);
         let model = assemble(description, tensors, limit).in_file(path)?;
@@ -93,7 +92,7 @@ impl ModelFile for Model {
     }
 
     fn check_replaceable(path: &Path) -> Result<()> {
-        if !path.is_file() || crate::extension(path) == "hop" {
+        if is_stream(path) || !path.is_file() || extension(path) == "hop" {
             return Ok(());
         }
         let mut start = Vec::new();
@@ -188,27 +187,4 @@ fn take_matrix(tensors: &mut Tensors, coding: Coding) -> hop_core::Result<Matrix
     Matrix::new(tensors.take("weights")?.view(), coding)?
         .with_thresholds(tensors.take("thresholds")?.view())?
         .with_input(tensors.take("input")?.view())
-}
-
-/// Writes a network's W and θ by extension: a `.hop` model, `.npz` with `weights` and `thresholds`,
-/// or else one matrix with θ as its last column.
-pub fn write_network(path: &Path, network: Matrix) -> Result<()> {
-    let thresholds = &network.thresholds() - &network.input();
-    match crate::extension(path).as_str() {
-        "hop" => Model::Network(network).save(path),
-        "npz" => crate::npy::write_archive(
-            path,
-            &[
-                ("weights", network.to_array().view().into_dyn()),
-                ("thresholds", thresholds.view().into_dyn()),
-            ],
-        ),
-        _ => {
-            let neurons = thresholds.len();
-            let mut table = Array2::zeros((neurons, neurons + 1));
-            table.slice_axis_mut(Axis(1), (..neurons).into()).assign(&network.to_array());
-            table.column_mut(neurons).assign(&thresholds);
-            crate::write_matrix(path, table.view())
-        }
-    }
 }

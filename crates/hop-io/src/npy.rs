@@ -1,200 +1,265 @@
 //! NumPy's `.npy` and `.npz` files, read a row at a time so that large ones stay out of memory.
 
-use std::fs::File;
-use std::io::{BufReader, Read};
+use std::io::{self, Cursor, Read};
 use std::path::Path;
 
-use ndarray::{ArrayD, ShapeBuilder};
+use ndarray::{ArrayD, ArrayViewD, ShapeBuilder};
+use ndarray_npy::WriteNpyExt;
 use ndarray_npy::npy::header::Header;
+use zip::ZipArchive;
 
-use crate::error::InFile;
-use crate::paths::{extension, stem};
-use crate::{Error, MemoryLimit, Result};
+use crate::atomic::{write_atomic, write_bytes};
+use crate::error::{Error, InFile, Result};
+use crate::input::{Bytes, Input, Kind};
+use crate::paths::stem;
+use crate::reader::Reader;
 
-/// The length of a real header, with room to spare.
+/// The length of a real header in bytes, with room to spare.
 const LONGEST_HEADER: u64 = 1 << 16;
 
-type Decoder = fn(&[u8], &mut [f64]);
+/// The values that are decoded at a time when a whole array is read.
+const CHUNK: usize = 1 << 12;
+
+/// The bytes that a value takes as a real, with the two copies that its users make.
+const VALUE_BYTES: u64 = 24;
+
+/// An archive entry of this many values may pass 4 GB, which needs the larger zip headers.
+const LARGE_ENTRY: usize = 1 << 28;
+
+/// The array of a `.npy` file, or the arrays of a `.npz` file.
+pub(crate) struct Arrays<'a> {
+    pub(crate) path: &'a Path,
+    pub(crate) reader: &'a Reader,
+    source: Source,
+}
+
+enum Source {
+    One { bytes: Box<dyn Bytes>, size: u64 },
+    Archive(ZipArchive<Box<dyn Bytes>>),
+}
 
 /// An array whose header has been read and checked against the size of its file.
 pub(crate) struct Array<'a> {
     pub(crate) name: String,
     pub(crate) shape: Vec<usize>,
     path: &'a Path,
-    reader: &'a mut dyn Read,
-    fortran: bool,
-    big_endian: bool,
-    item_size: usize,
-    decode: Decoder,
-    limit: MemoryLimit,
+    reader: &'a Reader,
+    bytes: &'a mut dyn Read,
+    is_fortran: bool,
+    is_big_endian: bool,
+    element: Element,
 }
 
-pub(crate) fn is_array(path: &Path) -> bool {
-    matches!(extension(path).as_str(), "npy" | "npz")
+/// How the values of an array are stored.
+#[derive(Clone, Copy)]
+struct Element {
+    size: usize,
+    decode: fn(&[u8], &mut [f64]),
 }
 
-/// Visits the array of a `.npy` file, or each array of a `.npz` file.
-pub(crate) fn for_each_array(
-    path: &Path,
-    limit: MemoryLimit,
-    mut visit: impl FnMut(Array<'_>) -> Result<()>,
-) -> Result<()> {
-    let file = File::open(path).in_file(path)?;
-    let size = file.metadata().in_file(path)?.len();
-    if size == 0 {
-        return Err(Error::new(path, "the file is empty"));
+impl<'a> Arrays<'a> {
+    pub(crate) fn open(input: Input<'a>) -> Result<Self> {
+        let Input { path, reader, kind, size, bytes } = input;
+        if kind != Kind::Archive {
+            return Ok(Self { path, reader, source: Source::One { bytes, size } });
+        }
+        let archive = ZipArchive::new(bytes).in_file(path)?;
+        if !archive.file_names().all(|name| name.ends_with(".npy")) {
+            let message =
+                "it is a workbook or a zip file, and no .npz; save it as CSV or unpack it";
+            return Err(Error::new(path, message));
+        }
+        Ok(Self { path, reader, source: Source::Archive(archive) })
     }
-    if extension(path) == "npy" {
-        return visit(Array::open(path, stem(path), &mut BufReader::new(file), size, limit)?);
+
+    pub(crate) fn contains(&self, name: &str) -> bool {
+        match &self.source {
+            Source::One { .. } => false,
+            Source::Archive(archive) => archive.index_for_name(&format!("{name}.npy")).is_some(),
+        }
     }
-    let mut archive = zip::ZipArchive::new(BufReader::new(file)).in_file(path)?;
-    (0..archive.len()).try_for_each(|index| {
-        let mut entry = archive.by_index(index).in_file(path)?;
-        let (name, size) = (entry.name().trim_end_matches(".npy").to_owned(), entry.size());
-        limit.allow("unpacking it", size).in_file(path)?;
-        visit(Array::open(path, name, &mut entry, size, limit)?)?;
-        // The archive's checksum is tested only at the end of an entry.
-        std::io::copy(&mut entry.take(1), &mut std::io::sink()).map(drop).in_file(path)
-    })
+
+    pub(crate) fn for_each(self, mut visit: impl FnMut(Array<'_>) -> Result<()>) -> Result<()> {
+        let Self { path, reader, source } = self;
+        let mut archive = match source {
+            Source::One { mut bytes, size } => {
+                return visit(Array::open(path, stem(path), &mut bytes, size, reader)?);
+            }
+            Source::Archive(archive) => archive,
+        };
+        for index in 0..archive.len() {
+            let mut entry = archive.by_index(index).in_file(path)?;
+            let name = entry.name().trim_end_matches(".npy").to_owned();
+            let size = entry.size();
+            reader.allow(path, "unpacking it", size)?;
+            visit(Array::open(path, name, &mut entry, size, reader)?)?;
+            // The archive's checksum is tested only at the end of an entry.
+            io::copy(&mut entry.take(1), &mut io::sink()).in_file(path)?;
+        }
+        Ok(())
+    }
+
+    /// Every array with its name, in the order of the file. Values may be NaN or infinite.
+    pub(crate) fn read_all(self) -> Result<Vec<(String, ArrayD<f64>)>> {
+        let mut arrays = Vec::new();
+        let mut held: u64 = 0;
+        self.for_each(|array| {
+            held += VALUE_BYTES * array.len() as u64;
+            array.reader.allow(array.path, "reading its arrays", held)?;
+            arrays.push((array.name.clone(), array.read()?));
+            Ok(())
+        })?;
+        Ok(arrays)
+    }
 }
 
 impl<'a> Array<'a> {
     fn open(
         path: &'a Path,
         name: String,
-        reader: &'a mut dyn Read,
+        bytes: &'a mut dyn Read,
         size: u64,
-        limit: MemoryLimit,
+        reader: &'a Reader,
     ) -> Result<Self> {
-        let mut start = reader.take(LONGEST_HEADER);
+        let mut start = bytes.take(LONGEST_HEADER);
         let header = Header::from_reader(&mut start)
-            .map_err(|error| format!("not a NumPy array ({error})"))
-            .in_file(path)?;
+            .map_err(|error| Error::new(path, format!("not a NumPy array ({error})")))?;
         let available = size.saturating_sub(LONGEST_HEADER - start.limit());
         let descriptor = header.type_descriptor.as_string().map_or("a record", String::as_str);
-        let (item_size, decode) = decoder(descriptor.trim_start_matches(['<', '>', '|', '=']))
-            .ok_or_else(|| Error::new(path, format!("array {name} holds {descriptor}; only integers, floats and booleans can be read")))?;
-        let claimed = header
-            .shape
-            .iter()
-            .fold(item_size as u64, |bytes, &length| bytes.saturating_mul(length as u64));
-        if claimed == 0 {
-            return Err(Error::new(
-                path,
-                format!("the array is empty, with shape {:?}", header.shape),
-            ));
+        let mut shape = header.shape;
+        let mut code = descriptor.trim_start_matches(['<', '>', '|', '=']);
+        // SciPy names the layout of a sparse matrix in three letters, which are read as numbers.
+        if name == "format" && matches!(code, "S3" | "U3") {
+            code = if code == "S3" { "u1" } else { "u4" };
+            shape = vec![3];
         }
+        let Some(element) = Element::of(code) else {
+            let kinds = "only integers, floats and booleans can be read";
+            return Err(Error::new(path, format!("array {name} holds {descriptor}; {kinds}")));
+        };
+        let lengths = shape.iter().map(|&length| length as u64);
+        let claimed = lengths.fold(element.size as u64, u64::saturating_mul);
         if claimed > available {
-            let message = format!(
-                "the file is cut short: shape {:?} needs {claimed} bytes, but it holds {available}",
-                header.shape
-            );
-            return Err(Error::new(path, message));
+            let need = format!("shape {shape:?} needs {claimed} bytes, but it holds {available}");
+            return Err(Error::new(path, format!("the file is cut short: {need}")));
         }
-        let (fortran, big_endian) = (header.layout.is_fortran(), descriptor.starts_with('>'));
-        Ok(Self {
-            name,
-            shape: header.shape,
-            path,
-            reader,
-            fortran,
-            big_endian,
-            item_size,
-            decode,
-            limit,
-        })
+        let is_fortran = header.layout.is_fortran();
+        let is_big_endian = descriptor.starts_with('>');
+        Ok(Self { name, shape, path, reader, bytes, is_fortran, is_big_endian, element })
     }
 
-    /// Visits the values in C order, `length` at a time.
+    /// The number of values.
+    pub(crate) fn len(&self) -> usize {
+        if self.shape.contains(&0) { 0 } else { self.shape.iter().product() }
+    }
+
+    fn read(self) -> Result<ArrayD<f64>> {
+        let path = self.path;
+        let shape = self.shape.clone();
+        let mut values = Vec::with_capacity(self.len());
+        self.for_each_row(CHUNK, |chunk| {
+            values.extend(chunk);
+            Ok(())
+        })?;
+        ArrayD::from_shape_vec(shape, values).in_file(path)
+    }
+
+    /// Visits the values in C order, `length` at a time. They may be NaN or infinite.
     pub(crate) fn for_each_row(
-        self,
+        mut self,
         length: usize,
         mut visit: impl FnMut(&[f64]) -> Result<()>,
     ) -> Result<()> {
-        let total: usize = self.shape.iter().product();
-        let held = if self.fortran { 2 * total } else { 0 };
-        self.limit
-            .allow("reading it", (held * self.item_size + 16 * length) as u64)
-            .in_file(self.path)?;
-        let mut reordered;
-        let mut reader = self.reader;
-        if self.fortran {
-            let mut bytes = vec![0; total * self.item_size];
-            reader.read_exact(&mut bytes).in_file(self.path)?;
-            // An item's bytes are the fastest axis in Fortran order, and must become the last in C order.
-            let shape = [&[self.item_size], self.shape.as_slice()].concat();
-            let axes: Vec<usize> = (1..shape.len()).chain([0]).collect();
-            let array =
-                ArrayD::from_shape_vec(shape.f(), bytes).in_file(self.path)?.permuted_axes(axes);
-            reordered = std::io::Cursor::new(
-                array.as_standard_layout().into_owned().into_raw_vec_and_offset().0,
-            );
-            reader = &mut reordered;
-        }
-        let (mut bytes, mut values) = (vec![0; length * self.item_size], vec![0.0; length]);
-        for row in 0..total / length {
-            reader.read_exact(&mut bytes).in_file(self.path)?;
-            if self.big_endian {
-                bytes.chunks_mut(self.item_size).for_each(<[u8]>::reverse);
+        let total = self.len();
+        let size = self.element.size;
+        let copies = if self.is_fortran { 2 * total * size } else { 0 };
+        self.reader.allow(self.path, "reading it", (copies + 16 * length) as u64)?;
+        let mut reordered = if self.is_fortran { Some(self.in_c_order()?) } else { None };
+        let source = reordered.as_mut().map_or(self.bytes, |bytes| bytes as &mut dyn Read);
+        let mut bytes = vec![0; length * size];
+        let mut values = vec![0.0; length];
+        for start in (0..total).step_by(length) {
+            let count = length.min(total - start);
+            let bytes = &mut bytes[..count * size];
+            source.read_exact(bytes).in_file(self.path)?;
+            if self.is_big_endian {
+                bytes.chunks_mut(size).for_each(<[u8]>::reverse);
             }
-            (self.decode)(&bytes, &mut values);
-            if !values.iter().fold(true, |finite, value| finite & value.is_finite()) {
-                let column = values.iter().take_while(|value| value.is_finite()).count();
-                let message = format!(
-                    "{} at row {}, column {} is not a finite number",
-                    values[column],
-                    row + 1,
-                    column + 1
-                );
-                return Err(Error::new(self.path, message));
-            }
-            visit(&values)?;
+            (self.element.decode)(bytes, &mut values[..count]);
+            visit(&values[..count])?;
         }
         Ok(())
     }
+
+    fn in_c_order(&mut self) -> Result<Cursor<Vec<u8>>> {
+        let mut bytes = vec![0; self.len() * self.element.size];
+        self.bytes.read_exact(&mut bytes).in_file(self.path)?;
+        // A value's bytes are the first axis in Fortran order, and must become the last.
+        let shape = [&[self.element.size], self.shape.as_slice()].concat();
+        let axes: Vec<usize> = (1..shape.len()).chain([0]).collect();
+        let array = ArrayD::from_shape_vec(shape.f(), bytes).in_file(self.path)?;
+        let array = array.permuted_axes(axes).as_standard_layout().into_owned();
+        Ok(Cursor::new(array.into_raw_vec_and_offset().0))
+    }
 }
 
-fn decoder(code: &str) -> Option<(usize, Decoder)> {
-    macro_rules! little_endian {
-        ($type:ty, $to_real:expr) => {
-            (size_of::<$type>(), |bytes, values| {
-                let items = bytes.as_chunks().0.iter().map(|&item| <$type>::from_le_bytes(item));
-                values.iter_mut().zip(items).for_each(|(value, item)| *value = $to_real(item));
-            })
-        };
+impl Element {
+    fn of(code: &str) -> Option<Self> {
+        macro_rules! little_endian {
+            ($type:ty, $to_real:expr) => {
+                Self {
+                    size: size_of::<$type>(),
+                    decode: |bytes, values| {
+                        for (value, &item) in values.iter_mut().zip(bytes.as_chunks().0) {
+                            *value = $to_real(<$type>::from_le_bytes(item));
+                        }
+                    },
+                }
+            };
+        }
+        Some(match code {
+            // Pillow stores true as 255.
+            "b1" => little_endian!(u8, |byte| f64::from(byte != 0)),
+            "u1" => little_endian!(u8, f64::from),
+            "i1" => little_endian!(i8, f64::from),
+            "u2" => little_endian!(u16, f64::from),
+            "i2" => little_endian!(i16, f64::from),
+            "u4" => little_endian!(u32, f64::from),
+            "i4" => little_endian!(i32, f64::from),
+            "u8" => little_endian!(u64, |item| item as f64),
+            "i8" => little_endian!(i64, |item| item as f64),
+            "f2" => little_endian!(half::f16, f64::from),
+            "f4" => little_endian!(f32, f64::from),
+            "f8" => little_endian!(f64, f64::from),
+            _ => return None,
+        })
     }
-    Some(match code {
-        "b1" | "u1" => little_endian!(u8, f64::from),
-        "i1" => little_endian!(i8, f64::from),
-        "u2" => little_endian!(u16, f64::from),
-        "i2" => little_endian!(i16, f64::from),
-        "u4" => little_endian!(u32, f64::from),
-        "i4" => little_endian!(i32, f64::from),
-        "u8" => little_endian!(u64, |item| item as f64),
-        "i8" => little_endian!(i64, |item| item as f64),
-        "f2" => little_endian!(half::f16, f64::from),
-        "f4" => little_endian!(f32, f64::from),
-        "f8" => little_endian!(f64, f64::from),
-        _ => return None,
-    })
+}
+
+/// Refuses NaN and infinity in a row of an array. Rows count from 0 here.
+pub(crate) fn check_finite(path: &Path, row: usize, values: &[f64]) -> Result<()> {
+    // A pass with no early exit is several times faster, since it runs in vectors.
+    if values.iter().fold(true, |finite, value| finite & value.is_finite()) {
+        return Ok(());
+    }
+    let column = values.iter().take_while(|value| value.is_finite()).count();
+    let place = format!("row {}, column {}", row + 1, column + 1);
+    Err(Error::new(path, format!("{} at {place} is not a finite number", values[column])))
 }
 
 /// Writes an array as `.npy`.
-pub(crate) fn write(path: &Path, array: &impl ndarray_npy::WriteNpyExt) -> Result<()> {
-    crate::write_atomic(path, |out| array.write_npy(out).map_err(std::io::Error::other))
+pub(crate) fn write(path: &Path, array: &impl WriteNpyExt) -> Result<()> {
+    write_atomic(path, |out| array.write_npy(out).map_err(io::Error::other))
 }
 
 /// Writes named arrays as `.npz`.
-pub(crate) fn write_archive(
-    path: &Path,
-    arrays: &[(&str, ndarray::ArrayViewD<'_, f64>)],
-) -> Result<()> {
-    let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+pub(crate) fn write_archive(path: &Path, arrays: &[(&str, ArrayViewD<'_, f64>)]) -> Result<()> {
+    let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (name, array) in arrays {
-        let options = zip::write::SimpleFileOptions::default().large_file(array.len() > 1 << 28);
+        let options =
+            zip::write::SimpleFileOptions::default().large_file(array.len() > LARGE_ENTRY);
         archive.start_file(format!("{name}.npy"), options).in_file(path)?;
-        ndarray_npy::WriteNpyExt::write_npy(&array.as_standard_layout(), &mut archive)
-            .in_file(path)?;
+        array.as_standard_layout().write_npy(&mut archive).in_file(path)?;
     }
-    crate::write_bytes(path, archive.finish().in_file(path)?.into_inner())
+    write_bytes(path, archive.finish().in_file(path)?.into_inner())
 }

@@ -1,52 +1,90 @@
-//! Text files, their lines, and how their text is shown.
+//! The lines of a text, its comments and its delimiter.
 
-use std::path::Path;
+use crate::numbers::is_number;
 
-use crate::error::InFile;
-use crate::{Error, MemoryLimit, Result};
+/// The bytes of text that are worth a task of their own.
+const PIECE_BYTES: usize = 1 << 17;
 
-/// Parsing takes up to this many times a text file's size in memory.
-const PARSING_OVERHEAD: u64 = 12;
+/// A delimiter is judged from this many cells of this many lines.
+const SAMPLE: usize = 20;
 
-/// Reads a whole file, if `overhead` times its size is within the limit.
-pub(crate) fn read_bytes(path: &Path, overhead: u64, limit: MemoryLimit) -> Result<Vec<u8>> {
-    limit
-        .allow("reading it", std::fs::metadata(path).in_file(path)?.len().saturating_mul(overhead))
-        .in_file(path)?;
-    std::fs::read(path).in_file(path)
-}
-
-/// Reads UTF-8, or UTF-16 with a byte-order mark.
-pub(crate) fn read_text(path: &Path, limit: MemoryLimit) -> Result<String> {
-    let text =
-        encoding_rs::UTF_8.decode(&read_bytes(path, PARSING_OVERHEAD, limit)?).0.into_owned();
-    if text.contains('\0') {
-        return Err(Error::new(path, "it is not UTF-8 text; save it as UTF-8 CSV or as .npy"));
-    }
-    Ok(text)
-}
-
-/// The lines that are not blank, trimmed and numbered from 1, whatever ends them.
+/// The lines that are not blank, trimmed and numbered from 1.
 pub(crate) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
-    raw_lines(text).map(|(number, line)| (number, line.trim())).filter(|(_, line)| !line.is_empty())
+    (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty())
 }
 
-/// Every line as it is, numbered from 1.
-pub(crate) fn raw_lines(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
-    (1..).zip(text.lines().flat_map(|line| line.trim_end_matches('\r').split('\r')))
+pub(crate) fn count(text: &str, byte: u8) -> usize {
+    memchr::memchr_iter(byte, text.as_bytes()).count()
 }
 
-/// Text with control and direction codes replaced, so that it is safe in a terminal or a plot.
-pub fn printable(text: &str) -> String {
-    let unsafe_code = |c: char| {
-        c.is_control()
-            || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+/// Runs of whole lines for threads to share, each with the number of its first line.
+pub(crate) fn pieces(text: &str) -> Vec<(usize, &str)> {
+    // A quoted cell may hold line breaks, so a text with quotes stays in one piece.
+    let length = if text.contains('"') { text.len() } else { PIECE_BYTES };
+    let mut pieces = Vec::new();
+    let mut rest = text;
+    let mut line = 1;
+    while !rest.is_empty() {
+        let least = rest.floor_char_boundary(length);
+        let end = rest[least..].find('\n').map_or(rest.len(), |place| least + place + 1);
+        pieces.push((line, &rest[..end]));
+        line += count(&rest[..end], b'\n');
+        rest = &rest[end..];
+    }
+    pieces
+}
+
+/// The mark that cuts the most numbers out of the last lines, where no title can mislead.
+pub(crate) fn delimiter(text: &str) -> u8 {
+    let is_plain = |line: &&str| !line.trim().is_empty() && !is_comment(line);
+    let mut lines: Vec<&str> = text.lines().rev().filter(is_plain).take(SAMPLE).collect();
+    if lines.is_empty() {
+        lines = text.lines().rev().take(SAMPLE).collect();
+    }
+    let score = |marks: &[char]| -> i32 {
+        lines.iter().flat_map(|line| line.split(marks).take(SAMPLE)).map(worth_as_a_cell).sum()
     };
-    text.replace(unsafe_code, "\u{fffd}")
+    let last = lines.first().map_or("", |line| line.trim_end());
+    let is_outside_quotes =
+        |&mark: &char| last.split('"').step_by(2).any(|part| part.contains(mark));
+    // Of marks with equal scores the later wins, and a semicolon is the least likely to be in a cell.
+    let marks = ['|', ',', '\t', ';'].into_iter().filter(is_outside_quotes);
+    match marks.max_by_key(|&mark| score(&[mark])) {
+        Some(mark) if score(&[mark]) > 0 || score(&[' ', '\t']) <= 0 => mark as u8,
+        _ => b' ',
+    }
 }
 
-/// The start of some text, in quotes, for a message.
-pub(crate) fn quote(text: &str) -> String {
-    let start: String = text.chars().take(30).collect();
-    format!("\"{}{}\"", printable(&start), if start.len() < text.len() { "…" } else { "" })
+/// A lone number speaks for a delimiter, and numbers that it leaves joined speak against it.
+fn worth_as_a_cell(cell: &str) -> i32 {
+    let mut words = cell.split_whitespace();
+    match (words.next(), words.next()) {
+        (Some(only), None) if is_number(only.trim_matches('"')) => 1,
+        (Some(first), Some(second)) if is_number(first) && is_number(second) => -2,
+        _ => 0,
+    }
+}
+
+/// Whether a line or its first cell starts as a comment does.
+pub(crate) fn is_comment(start: &str) -> bool {
+    let start = start.trim_start();
+    ["#", "%", "//", "sep=", "```"].iter().any(|mark| start.starts_with(mark))
+}
+
+/// The value of a leading comment such as `# vartype=SPIN` or `c offset : 3`, with its line.
+///
+/// The key may follow other words, as dimod allows.
+pub(crate) fn setting<'a>(text: &'a str, key: &str) -> Option<(usize, &'a str)> {
+    let mut comments = lines(text).take_while(|(_, line)| line.starts_with(['#', '%', 'c', 'C']));
+    comments.find_map(|(number, line)| Some((number, value_of(key, &line[1..])?)))
+}
+
+fn value_of<'a>(key: &str, comment: &'a str) -> Option<&'a str> {
+    let follows_key = |&(place, _): &(usize, &str)| {
+        let mut words = comment[..place].trim_end().rsplit([' ', '\t', ',', ';', '(', '#']);
+        words.next().is_some_and(|word| word.eq_ignore_ascii_case(key))
+    };
+    let (place, _) = comment.match_indices(['=', ':']).find(follows_key)?;
+    let value = comment[place + 1..].trim_start().split([' ', '\t', ';', ')']).next()?;
+    Some(value.trim_end_matches(','))
 }

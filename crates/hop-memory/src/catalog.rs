@@ -69,6 +69,16 @@ impl Form {
     }
 }
 
+/// The kind of file that pictures came from. Ink is dark in an image, but may be 1 or 0 in an array.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Origin {
+    /// Image files.
+    Images,
+    /// Arrays or tables.
+    Numbers,
+}
+
 /// The labels of stored patterns, and how to prepare a cue the way they were prepared.
 #[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
 pub struct Catalog {
@@ -82,6 +92,9 @@ pub struct Catalog {
     pub threshold: Option<f64>,
     /// Whether the rule, or softmax's β, was chosen from the patterns, and is chosen anew when more are added.
     pub automatic: bool,
+    /// What pictures were read from, if they all came from one kind of file.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub origin: Option<Origin>,
 }
 
 impl Catalog {

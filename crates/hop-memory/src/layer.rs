@@ -82,7 +82,7 @@ impl<'a> Layer<'a> {
     }
 
     /// The stored patterns, if they are bits.
-    pub(crate) fn bits(&self) -> Option<&'a Patterns> {
+    pub fn bits(&self) -> Option<&'a Patterns> {
         match self.contents {
             Contents::Bits(patterns) => Some(patterns),
             Contents::Nothing | Contents::Reals(_) => None,

@@ -78,7 +78,7 @@ mod updates;
 pub mod words;
 
 pub use basins::{BasinSettings, Basins};
-pub use catalog::{Catalog, Form, Size};
+pub use catalog::{Catalog, Form, Origin, Size};
 pub use collection::Collection;
 pub use describe::{Convergence, Description, GivenConstants, LayerShape};
 pub use dynamics::Dynamics;

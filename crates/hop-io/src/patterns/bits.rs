@@ -3,214 +3,157 @@
 use std::path::{Path, PathBuf};
 
 use hop_core::{Coding, Cue, Patterns, State, check};
+use hop_memory::{Catalog, Form, Layer, Origin, Size, words};
 
-use super::images::Grey;
-use super::sources::{Item, Place, check_fit, common_form, files, is_image, read_all, read_rows};
-use super::{Catalog, Form, Options, words};
-use crate::error::InFile;
-use crate::{Error, MemoryLimit, Result};
+use super::ink::{ink, scaled};
+use super::item::{Item, check_fit, common_form};
+use super::levels::{Bits, Levels, Role, into_bits};
+use super::options::{Expected, Options};
+use super::sources::{read_frames, read_items, read_values};
+use super::{polarity, word_lists};
+use crate::error::{Error, InFile, Result};
+use crate::input::{Input, Kind};
+use crate::paths::{extension, files, is_image, unpacked};
+use crate::reader::Reader;
 
-/// Reads patterns to store.
+/// Reads patterns to store, from files and folders.
+///
+/// # Errors
+/// If a file cannot be read or has two readings, a value is no bit, or the patterns differ in size.
 pub fn read_patterns(paths: &[PathBuf], options: &Options) -> Result<(Patterns, Catalog)> {
     if options.words {
-        return words::patterns(words::read(paths, options.limit)?).in_file(&paths[0]);
+        return words::patterns(word_lists::read(paths, &options.reader)?).in_file(&paths[0]);
     }
-    let items = read_all(paths, |path| {
-        read_file(path, options, Role::Pattern, options.size.map(|size| size.area()))
-    })?;
-    let form = common_form(&items, options)?;
-    let coding = if items.iter().any(|item| item.data.1 == Coding::Bipolar) {
-        Coding::Bipolar
-    } else {
-        Coding::Binary
+    let expected = Expected::by_options(options);
+    let read = |path: &Path| {
+        read_file(Input::open(path, &options.reader)?, options, expected, Role::Pattern)
     };
-    let (labels, states): (_, Vec<_>) =
-        items.into_iter().map(|item| (item.label, item.data.0.spins().state().clone())).unzip();
-    Ok((
-        Patterns::new(states).in_file(&paths[0])?,
-        Catalog { labels, form, coding, threshold: options.threshold, automatic: false },
-    ))
+    let items = read_items(paths, expected, read)?;
+    let form = common_form(&items, options.size)?;
+    let is_bipolar = items.iter().any(|item| item.data.coding == Coding::Bipolar);
+    let coding = if is_bipolar { Coding::Bipolar } else { Coding::Binary };
+    let is_shared = |origin: &Origin| items.iter().all(|item| item.about.origin == Some(*origin));
+    let origin = items[0].about.origin.filter(is_shared).filter(|_| form != Form::Vector);
+    let catalog =
+        Catalog { form, coding, origin, threshold: options.threshold, ..Catalog::default() };
+    gather(items, catalog)
 }
 
-/// Reads patterns to append to a model with this catalog and number of neurons.
+/// Reads patterns to add to a model's layer, prepared as the stored ones were.
+///
+/// # Errors
+/// As for [`read_patterns`], and if they do not fit the layer.
 pub fn read_more_patterns(
     paths: &[PathBuf],
-    catalog: &Catalog,
-    neurons: usize,
-    limit: MemoryLimit,
+    layer: &Layer<'_>,
+    reader: &Reader,
 ) -> Result<(Patterns, Catalog)> {
-    let options = Options::like(catalog, limit);
-    if options.words {
-        return read_patterns(paths, &options);
+    let catalog = layer.catalog();
+    if catalog.form == Form::Words {
+        return read_patterns(paths, &Options::of(layer, reader));
     }
-    let items = read_all(paths, |path| read_file(path, &options, Role::Pattern, Some(neurons)))?;
-    check_fit(&items, catalog.form, neurons)?;
-    let (labels, states): (_, Vec<_>) =
-        items.into_iter().map(|item| (item.label, item.data.0.spins().state().clone())).unzip();
-    Ok((Patterns::new(states).in_file(&paths[0])?, Catalog { labels, ..catalog.clone() }))
+    let items = read_for_layer(paths, layer, reader, Role::Pattern)?;
+    gather(items, Catalog { labels: Vec::new(), ..*catalog })
 }
 
-/// Reads labelled cues for a model with this catalog and number of neurons.
+/// Reads labelled cues for a model's layer.
+///
+/// # Errors
+/// As for [`read_more_patterns`], except that bits may be unknown.
 pub fn read_cues(
     paths: &[PathBuf],
-    catalog: &Catalog,
-    neurons: usize,
-    limit: MemoryLimit,
+    layer: &Layer<'_>,
+    reader: &Reader,
 ) -> Result<Vec<(String, Cue)>> {
-    let is_numbers = |path: &PathBuf| {
-        is_image(path) || ["npy", "npz", "csv", "tsv"].contains(&crate::extension(path).as_str())
-    };
-    if catalog.form == Form::Words && !files(paths)?.iter().any(is_numbers) {
-        let cue = |word: String| {
-            words::cue(&word, neurons, &catalog.labels).map(|cue| (word, cue)).in_file(&paths[0])
-        };
-        return words::read(paths, limit)?.into_iter().map(cue).collect();
+    let catalog = layer.catalog();
+    if catalog.form == Form::Words && !files(paths)?.iter().any(|path| holds_numbers(path)) {
+        let mut cues = Vec::new();
+        for word in word_lists::read(paths, reader)? {
+            let cue = words::cue(&word, layer.neurons(), &catalog.labels).in_file(&paths[0])?;
+            cues.push((word, cue));
+        }
+        return Ok(cues);
     }
-    let items = read_all(paths, |path| {
-        read_file(path, &Options::like(catalog, limit), Role::Cue, Some(neurons))
+    let items = read_for_layer(paths, layer, reader, Role::Cue)?;
+    Ok(items.into_iter().map(|item| (item.about.label, item.data.cue)).collect())
+}
+
+/// Reads a mask for a model's layer, in which ink or 1 marks an unknown neuron.
+///
+/// # Errors
+/// If the file cannot be read, or is not one pattern that fits the layer.
+pub fn read_mask(path: &Path, layer: &Layer<'_>, reader: &Reader) -> Result<State> {
+    let options = Options { threshold: None, ..Options::of(layer, &reader.for_side_file()) };
+    let input = Input::open(path, &options.reader)?;
+    let items = read_file(input, &options, Expected::by_layer(layer), Role::Cue)?;
+    check_fit(&items, layer)?;
+    match &items[..] {
+        [mask] => Ok(mask.data.cue.spins().state().clone()),
+        _ => Err(Error::new(path, format!("a mask is one pattern, but there are {}", items.len()))),
+    }
+}
+
+fn holds_numbers(path: &Path) -> bool {
+    let name = unpacked(path);
+    is_image(&name) || matches!(extension(&name).as_str(), "npy" | "npz" | "csv" | "tsv")
+}
+
+fn gather(items: Vec<Item<Bits>>, mut catalog: Catalog) -> Result<(Patterns, Catalog)> {
+    let states = items.iter().map(|item| item.data.cue.spins().state().clone());
+    let patterns = Patterns::new(states).in_file(&items[0].about.path)?;
+    catalog.labels = items.into_iter().map(|item| item.about.label).collect();
+    Ok((patterns, catalog))
+}
+
+fn read_for_layer(
+    paths: &[PathBuf],
+    layer: &Layer<'_>,
+    reader: &Reader,
+    role: Role,
+) -> Result<Vec<Item<Bits>>> {
+    let expected = Expected::by_layer(layer);
+    let mut items = read_items(paths, expected, |path| {
+        let input = Input::open(path, reader)?;
+        let mut options = Options::of(layer, reader);
+        // A threshold for numbers is on their scale, and says nothing of an image's.
+        if input.kind == Kind::Image && polarity::origin_of(layer) == Some(Origin::Numbers) {
+            options.threshold = None;
+        }
+        read_file(input, &options, expected, role)
     })?;
-    check_fit(&items, catalog.form, neurons)?;
-    Ok(items.into_iter().map(|item| (item.label, item.data.0)).collect())
-}
-
-/// Reads a mask, in which ink or 1 marks an unknown neuron.
-pub fn read_mask(
-    path: &Path,
-    catalog: &Catalog,
-    neurons: usize,
-    limit: MemoryLimit,
-) -> Result<State> {
-    let catalog = Catalog {
-        form: if catalog.form == Form::Words { Form::Vector } else { catalog.form },
-        ..Catalog::default()
-    };
-    match read_cues(&[path.into()], &catalog, neurons, limit)?.as_slice() {
-        [(_, mask)] => Ok(mask.spins().state().clone()),
-        masks => {
-            Err(Error::new(path, format!("a mask is one pattern, but there are {}", masks.len())))
-        }
-    }
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Role {
-    Pattern,
-    Cue,
-}
-
-/// A row's values, sorted into bit sets before the file's coding is known.
-pub(super) struct Sorted {
-    one: State,
-    zero: State,
-    unknown: State,
-    above_threshold: Option<State>,
-    negative: bool,
-    /// The first value that is not -1, 0, 1 or unknown, with its column.
-    other: Option<(usize, f64)>,
-    place: Place,
-}
-
-impl Sorted {
-    pub(super) fn new(values: &[f64], place: Place, threshold: Option<f64>) -> Self {
-        let [one, zero, negative] =
-            [1.0, 0.0, -1.0].map(|level| State::from_slice(values, |value| value == level));
-        let all_bits = one.count_ones() + zero.count_ones() + negative.count_ones() == values.len();
-        let is_other = |value: &f64| !(value.is_nan() || [-1.0, 0.0, 1.0].contains(value));
-        Self {
-            unknown: if all_bits {
-                State::low(values.len())
-            } else {
-                State::from_slice(values, f64::is_nan)
-            },
-            above_threshold: threshold
-                .map(|threshold| State::from_slice(values, |value| value > threshold)),
-            other: if all_bits {
-                None
-            } else {
-                values.iter().copied().enumerate().find(|(_, value)| is_other(value))
-            },
-            negative: negative.any(),
-            one,
-            zero,
-            place,
-        }
-    }
+    check_fit(&items, layer)?;
+    polarity::settle(&mut items, layer, reader)?;
+    Ok(items)
 }
 
 fn read_file(
-    path: &Path,
+    input: Input<'_>,
     options: &Options,
+    expected: Expected,
     role: Role,
-    wanted: Option<usize>,
-) -> Result<Vec<Item<(Cue, Coding)>>> {
-    check::finite("the threshold", options.threshold).in_file(path)?;
-    if is_image(path) {
-        check::fraction("the threshold of an image", options.threshold.unwrap_or(0.5))
-            .in_file(path)?;
-        let (size, ink) = Grey::read(path, options)?.ink(options.size, options.threshold);
-        return Ok(vec![Item::image(path, size, (ink.into(), Coding::Binary))]);
+) -> Result<Vec<Item<Bits>>> {
+    let Options { size, threshold, .. } = *options;
+    check::finite("the threshold", threshold).in_file(input.path)?;
+    if input.kind == Kind::Image {
+        if let Some(threshold) = threshold {
+            check::fraction("the threshold of an image", threshold).in_file(input.path)?;
+        }
+        let to_bits =
+            |frame| Bits { cue: ink(frame, size, threshold).into(), coding: Coding::Binary };
+        return read_frames(input, size, to_bits);
     }
-    let rows = read_rows(path, wanted, options.limit, |values, place| {
-        Ok(Sorted::new(values, place, options.threshold))
-    })?;
-    cues_of_rows(path, rows, options, role)
+    let levels = read_values(input, expected, |_, values| Ok(Levels::new(values, threshold)))?;
+    into_bits(levels, role)?.into_iter().map(|item| resized(item, size)).collect()
 }
 
-/// Reads the rows of one file in the coding that they share.
-pub(super) fn cues_of_rows(
-    path: &Path,
-    rows: Vec<Item<Sorted>>,
-    options: &Options,
-    role: Role,
-) -> Result<Vec<Item<(Cue, Coding)>>> {
-    let bipolar = rows.iter().any(|row| row.data.negative);
-    let only_bits =
-        rows.iter().all(|row| row.data.other.is_none() && !(bipolar && row.data.zero.any()));
-    // A cue that is already bits, such as an earlier result, is not cut again.
-    let cut = options.threshold.is_some() && !(role == Role::Cue && only_bits);
-    let convert = |row: Item<Sorted>| {
-        let Sorted { one, zero, unknown, above_threshold, other, place, .. } = &row.data;
-        if let Some((column, value)) = other.filter(|_| !cut) {
-            let advice = if role == Role::Cue {
-                ""
-            } else {
-                "; give --threshold X, or --rule softmax for real values"
-            };
-            return Err(place.error(path, column, value, &format!("is not 0, 1 or -1{advice}")));
-        }
-        let blank =
-            if bipolar && !cut { unknown.zip_with(zero, |a, b| a | b) } else { unknown.clone() };
-        if let Some(column) = blank.ones().next().filter(|_| role == Role::Pattern) {
-            let cause = "marks an unknown bit, which only a cue can have; use 0 and 1, or -1 and 1";
-            return Err(place.error(
-                path,
-                column,
-                if unknown.get(column) { "?" } else { "0 beside -1" },
-                cause,
-            ));
-        }
-        let high = above_threshold.as_ref().filter(|_| cut).unwrap_or(one);
-        let cue = Cue::from(high.clone()).with_unknown(&blank).in_file(path)?;
-        resized(row.with(|_| cue), options).map(|item| {
-            item.with(|cue| (cue, if bipolar { Coding::Bipolar } else { Coding::Binary }))
-        })
-    };
-    rows.into_iter().map(convert).collect()
-}
-
-/// Scales an image from a stack, with its unknown pixels.
-fn resized(item: Item<Cue>, options: &Options) -> Result<Item<Cue>> {
-    let Some((from, to)) = item.size.zip(options.size).filter(|(from, to)| from != to) else {
+/// Scales a picture from an array or a text, with its unknown pixels.
+fn resized(item: Item<Bits>, wanted: Option<Size>) -> Result<Item<Bits>> {
+    let Some((from, to)) = item.about.size.zip(wanted).filter(|(from, to)| from != to) else {
         return Ok(item);
     };
-    let scale = |bits: &State| {
-        Grey { size: from, pixels: bits.iter().map(|high| f32::from(!high)).collect() }
-            .ink(Some(to), None)
-            .1
-    };
-    let spins = item.data.spins();
-    let data = Cue::from(scale(spins.state()))
-        .with_unknown(&scale(&spins.known().inverse()))
-        .in_file(&item.path)?;
-    Ok(Item { size: Some(to), length: to.area(), data, ..item })
+    let spins = item.data.cue.spins();
+    let high = scaled(spins.state().clone(), from, to);
+    let unknown = scaled(spins.known().inverse(), from, to);
+    let cue = Cue::from(high).with_unknown(&unknown).in_file(&item.about.path)?;
+    Ok(Item { about: item.about.with_size(to), data: Bits { cue, ..item.data } })
 }

@@ -1,20 +1,28 @@
-//! Patterns and cues from tables, arrays, images, folders and words.
+//! Patterns and cues from tables, drawings, arrays, images, folders and words.
 
+mod arrays;
 mod bits;
-mod images;
+mod decode;
+mod drawing;
+mod grey;
+mod ink;
+mod item;
+mod levels;
 mod options;
+mod paragraphs;
+mod polarity;
 mod reals;
 mod sources;
+mod text;
 mod typed;
-pub mod words;
+mod word_lists;
 mod write;
 
 pub use bits::{read_cues, read_mask, read_more_patterns, read_patterns};
-pub use hop_memory::{Catalog, Form, Size};
+pub use hop_memory::{Catalog, Form, Origin, Size, words};
 pub use options::Options;
 pub use reals::{read_more_real_patterns, read_real_cues, read_real_patterns};
-pub use sources::files;
-#[doc(hidden)]
-pub use sources::is_image;
 pub use typed::{parse_cue, parse_values};
 pub use write::{output_paths, write_reals, write_states};
+
+pub use crate::paths::files;

@@ -1,27 +1,62 @@
-//! The choices in reading patterns.
+//! How patterns are to be read.
 
-use hop_memory::{Catalog, Form, Size};
+use hop_memory::{Form, Layer, Size};
 
-use crate::MemoryLimit;
+use crate::reader::Reader;
 
 /// How to read patterns.
-#[derive(Debug, Clone, Copy, PartialEq, Default)]
+#[derive(Debug, Clone, Default)]
 pub struct Options {
-    /// Scale images to this size; rows of a table with as many values become images.
+    /// Scale images to this size. Rows and grids with as many values become images.
     pub size: Option<Size>,
-    /// Numbers above this are high; pixels darker than this, from 0 to 1, are ink.
+    /// Numbers above this are high. Pixels darker than this, from 0 to 1, are ink.
     pub threshold: Option<f64>,
     /// Read a word from each line of text.
     pub words: bool,
-    /// The limit on memory.
-    pub limit: MemoryLimit,
+    /// The settings that all files are read with, and the notes on what was read.
+    pub reader: Reader,
+}
+
+/// What is known of the patterns before they are read.
+#[derive(Clone, Copy)]
+pub(super) struct Expected {
+    pub(super) neurons: Option<usize>,
+    pub(super) size: Option<Size>,
 }
 
 impl Options {
-    /// The options that prepare a cue, or a new pattern, as the stored patterns were prepared.
-    pub(super) fn like(catalog: &Catalog, limit: MemoryLimit) -> Self {
-        let size =
-            if let Form::Image { size, resize: true } = catalog.form { Some(size) } else { None };
-        Self { size, threshold: catalog.threshold, words: catalog.form == Form::Words, limit }
+    /// The options that a layer's patterns were read with.
+    pub(super) fn of(layer: &Layer<'_>, reader: &Reader) -> Self {
+        let catalog = layer.catalog();
+        let size = match catalog.form {
+            Form::Image { size, resize: true } => Some(size),
+            _ => None,
+        };
+        let words = catalog.form == Form::Words;
+        Self { size, threshold: catalog.threshold, words, reader: reader.clone() }
+    }
+}
+
+impl Expected {
+    pub(super) fn by_options(options: &Options) -> Self {
+        Self { neurons: options.size.map(Size::area), size: options.size }
+    }
+
+    pub(super) fn by_layer(layer: &Layer<'_>) -> Self {
+        Self { neurons: Some(layer.neurons()), size: layer.catalog().form.size() }
+    }
+
+    /// The values in each pattern of a grid with no labels: a row, unless the patterns are known to be longer.
+    pub(super) fn pattern_length(self, rows: usize, columns: usize) -> usize {
+        let total = rows * columns;
+        let holds_whole_images = |size: &Size| {
+            let runs_on = rows == 1 || columns == 1 || columns == size.width as usize;
+            runs_on && total.is_multiple_of(size.area())
+        };
+        if self.neurons == Some(total) {
+            total
+        } else {
+            self.size.filter(holds_whole_images).map_or(columns, Size::area)
+        }
     }
 }

@@ -1,104 +1,148 @@
 //! Patterns and cues of real values: grey images and vectors.
 
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering};
 
+use hop_memory::{Catalog, Layer};
 use ndarray::{Array1, Array2};
 
-use super::images::Grey;
-use super::sources::{Item, check_fit, common_form, files, is_image, read_all, read_rows};
-use super::{Catalog, Options};
-use crate::error::InFile;
-use crate::{MemoryLimit, Result};
+use super::grey::Grey;
+use super::item::{About, Item, check_fit, common_form};
+use super::levels::Role;
+use super::options::{Expected, Options};
+use super::sources::{read_frames, read_items, read_values};
+use crate::error::{InFile, Result};
+use crate::input::{Input, Kind};
+use crate::reader::Reader;
+
+/// The bytes that a value takes as it is read, gathered and stored.
+const VALUE_BYTES: u64 = 16;
+
+/// A value as it is kept: `f32` in a stored pattern, and `f64` in a cue.
+trait Real: Copy + Send + From<f32> + Into<f64> {
+    const ROLE: Role;
+
+    fn nearest(value: f64) -> Self;
+}
+
+impl Real for f32 {
+    const ROLE: Role = Role::Pattern;
+
+    fn nearest(value: f64) -> Self {
+        value as f32
+    }
+}
+
+impl Real for f64 {
+    const ROLE: Role = Role::Cue;
+
+    fn nearest(value: f64) -> Self {
+        value
+    }
+}
 
 /// Reads one real pattern a row. A pixel is its brightness, from 0 to 1.
+///
+/// # Errors
+/// If a file cannot be read or has two readings, a value is not finite, or the patterns differ in size.
 pub fn read_real_patterns(paths: &[PathBuf], options: &Options) -> Result<(Array2<f32>, Catalog)> {
-    let area = options.size.map(|size| size.area());
-    if let (Some(area), Some(first)) = (area, paths.first()) {
-        options
-            .limit
-            .allow("these images", 16 * area as u64 * files(paths)?.len() as u64)
-            .in_file(first)?;
-    }
-    let items = read_all(paths, |path| read_file(path, options, area, false))?;
-    let form = common_form(&items, options)?;
-    let shape = (items.len(), items[0].length);
-    let (labels, rows): (_, Vec<_>) = items.into_iter().map(|item| (item.label, item.data)).unzip();
-    Ok((
-        Array2::from_shape_vec(shape, rows.concat()).in_file(&paths[0])?,
-        Catalog { labels, form, ..Catalog::default() },
-    ))
+    let items = read(paths, options, Expected::by_options(options))?;
+    let form = common_form(&items, options.size)?;
+    gather(items, Catalog { form, ..Catalog::default() })
 }
 
-/// Reads real patterns to append to a model with this catalog and length.
+/// Reads real patterns to add to a model's layer, prepared as the stored ones were.
+///
+/// # Errors
+/// As for [`read_real_patterns`], and if they do not fit the layer.
 pub fn read_more_real_patterns(
     paths: &[PathBuf],
-    catalog: &Catalog,
-    length: usize,
-    limit: MemoryLimit,
+    layer: &Layer<'_>,
+    reader: &Reader,
 ) -> Result<(Array2<f32>, Catalog)> {
-    let items = read_all(paths, |path| {
-        read_file(path, &Options::like(catalog, limit), Some(length), false)
-    })?;
-    check_fit(&items, catalog.form, length)?;
-    let shape = (items.len(), length);
-    let (labels, rows): (_, Vec<_>) = items.into_iter().map(|item| (item.label, item.data)).unzip();
-    let patterns = Array2::from_shape_vec(shape, rows.concat()).in_file(&paths[0])?;
-    Ok((patterns, Catalog { labels, ..catalog.clone() }))
+    let items = read(paths, &Options::of(layer, reader), Expected::by_layer(layer))?;
+    check_fit(&items, layer)?;
+    gather(items, Catalog { labels: Vec::new(), ..*layer.catalog() })
 }
 
-/// Reads labelled real cues for a model with this catalog and length. An unknown entry (`?`) is NaN.
+/// Reads labelled real cues for a model's layer. An unknown entry (`?`) is NaN.
+///
+/// # Errors
+/// As for [`read_more_real_patterns`].
 pub fn read_real_cues(
     paths: &[PathBuf],
-    catalog: &Catalog,
-    length: usize,
-    limit: MemoryLimit,
-) -> Result<Vec<(String, Array1<f32>)>> {
-    let items = read_all(paths, |path| {
-        read_file(path, &Options::like(catalog, limit), Some(length), true)
-    })?;
-    check_fit(&items, catalog.form, length)?;
-    Ok(items.into_iter().map(|item| (item.label, item.data.into())).collect())
+    layer: &Layer<'_>,
+    reader: &Reader,
+) -> Result<Vec<(String, Array1<f64>)>> {
+    let items = read(paths, &Options::of(layer, reader), Expected::by_layer(layer))?;
+    check_fit(&items, layer)?;
+    Ok(items.into_iter().map(|item| (item.about.label, item.data.into())).collect())
 }
 
-fn read_file(
-    path: &Path,
-    options: &Options,
-    wanted: Option<usize>,
-    is_cue: bool,
-) -> Result<Vec<Item<Vec<f32>>>> {
-    let image_item = |grey: Grey| Item::image(path, grey.size, grey.pixels);
-    if is_image(path) {
-        return Ok(vec![image_item(Grey::read(path, options)?.resized(options.size))]);
+fn gather(items: Vec<Item<Vec<f32>>>, mut catalog: Catalog) -> Result<(Array2<f32>, Catalog)> {
+    let path = items[0].about.path.clone();
+    let shape = (items.len(), items[0].about.length);
+    let mut values = Vec::with_capacity(shape.0 * shape.1);
+    for item in items {
+        values.extend(item.data);
+        catalog.labels.push(item.about.label);
     }
-    let mut held = 0;
-    let rows = read_rows(path, wanted, options.limit, |values, place| {
-        held += 16 * values.len() as u64;
-        options.limit.allow("holding its values", held).in_file(path)?;
-        match values
-            .iter()
-            .position(|&value| (value as f32).is_infinite() || (value.is_nan() && !is_cue))
-        {
-            Some(column) if values[column].is_nan() => Err(place.error(
-                path,
-                column,
-                "?",
-                "marks an unknown value, which only a cue can have",
-            )),
-            Some(column) => Err(place.error(
-                path,
-                column,
-                format!("{:e}", values[column]),
-                "is too large for a 32-bit float",
-            )),
-            None => Ok(values.iter().map(|&value| value as f32).collect()),
-        }
-    })?;
-    let resized = |row: Item<Vec<f32>>| match row.size {
-        Some(size) => Item {
-            label: row.label,
-            ..image_item(Grey { size, pixels: row.data }.resized(options.size))
-        },
-        None => row,
+    Ok((Array2::from_shape_vec(shape, values).in_file(&path)?, catalog))
+}
+
+fn read<T: Real>(
+    paths: &[PathBuf],
+    options: &Options,
+    expected: Expected,
+) -> Result<Vec<Item<Vec<T>>>> {
+    let Options { size, ref reader, .. } = *options;
+    let held = AtomicU64::new(0);
+    let hold = |about: &About| {
+        let length = size.map_or(about.length, |size| size.area().max(about.length));
+        let bytes = VALUE_BYTES * length as u64;
+        reader.allow(
+            &about.path,
+            "holding these values",
+            bytes + held.fetch_add(bytes, Ordering::Relaxed),
+        )
     };
-    Ok(rows.into_iter().map(resized).collect())
+    let scale = |image: Grey| image.resized(size).pixels.into_iter().map(T::from).collect();
+    read_items(paths, expected, |path: &Path| {
+        let input = Input::open(path, reader)?;
+        if input.kind == Kind::Image {
+            let frames = read_frames(input, size, scale)?;
+            frames.iter().try_for_each(|frame| hold(&frame.about))?;
+            return Ok(frames);
+        }
+        let items = read_values(input, expected, |about, values| {
+            hold(about)?;
+            narrowed::<T>(about, values)
+        })?;
+        let resized = |item: Item<Vec<T>>| match item.about.size.zip(size) {
+            Some((from, to)) if from != to => {
+                let pixels = item.data.iter().map(|&value| value.into() as f32).collect();
+                Item { about: item.about.with_size(to), data: scale(Grey { size: from, pixels }) }
+            }
+            _ => item,
+        };
+        Ok(items.into_iter().map(resized).collect())
+    })
+}
+
+fn narrowed<T: Real>(about: &About, values: &[f64]) -> Result<Vec<T>> {
+    let narrowed: Vec<T> = values.iter().map(|&value| T::nearest(value)).collect();
+    let is_faulty = |&value: &T| {
+        value.into().is_infinite() || (value.into().is_nan() && T::ROLE == Role::Pattern)
+    };
+    match narrowed.iter().position(is_faulty) {
+        None => Ok(narrowed),
+        Some(index) if values[index].is_nan() => {
+            Err(about.fault(index, "?", "marks an unknown value, which only a cue can have"))
+        }
+        Some(index) => Err(about.fault(
+            index,
+            format!("{:e}", values[index]),
+            "is too large for a 32-bit float",
+        )),
+    }
 }

@@ -5,17 +5,18 @@ use std::path::Path;
 use hop_core::Cue;
 use ndarray::Array1;
 
-use super::Options;
-use super::bits::{Role, Sorted, cues_of_rows};
-use super::sources::{Item, Place};
-use crate::Result;
-use crate::error::InFile;
+use super::item::{About, Item, Place};
+use super::levels::{Levels, Role, into_bits};
+use crate::error::{InFile, Result};
 use crate::numbers::finite;
 
 /// Stands for the file in an error.
 const SOURCE: &str = "the typed cue";
 
 /// Reads a list of numbers, or bare bits such as `010` or `-+-`. An unknown one (`?`) is NaN.
+///
+/// # Errors
+/// If a word is not a finite number.
 pub fn parse_values(text: &str) -> Result<Array1<f64>> {
     let mut words: Vec<&str> =
         text.split([',', ';', ' ', '[', ']']).filter(|word| !word.is_empty()).collect();
@@ -40,10 +41,19 @@ pub fn parse_values(text: &str) -> Result<Array1<f64>> {
 /// assert_eq!(cue.spins().iter().collect::<Vec<_>>(), [1, -1, 0]);
 /// # Ok::<(), hop_io::Error>(())
 /// ```
+///
+/// # Errors
+/// If a value is not 0, 1, -1 or `?`.
 pub fn parse_cue(text: &str) -> Result<Cue> {
-    let (path, values) = (Path::new(SOURCE), parse_values(text)?.to_vec());
-    let data = Sorted::new(&values, Place::Row(1), None);
-    let row =
-        Item { label: text.into(), path: path.into(), size: None, length: values.len(), data };
-    Ok(cues_of_rows(path, vec![row], &Options::default(), Role::Cue)?.swap_remove(0).data.0)
+    let values = parse_values(text)?.to_vec();
+    let about = About {
+        label: text.into(),
+        path: Path::new(SOURCE).into(),
+        place: Place::Row(1),
+        size: None,
+        length: values.len(),
+        origin: None,
+    };
+    let item = Item { about, data: Levels::new(&values, None) };
+    Ok(into_bits(vec![item], Role::Cue)?.swap_remove(0).data.cue)
 }

@@ -4,87 +4,100 @@ use std::fmt::Display;
 use std::io::Cursor;
 use std::path::{Path, PathBuf};
 
-use hop_core::State;
-use image::{DynamicImage, GrayImage, ImageFormat};
+use hop_core::{State, check};
+use hop_memory::{Catalog, Form, Shades, Size, words};
+use image::codecs::pnm::{PnmEncoder, PnmSubtype, SampleEncoding};
+use image::{DynamicImage, GrayImage, ImageFormat, ImageResult};
 use ndarray::{Array2, ArrayView2};
 use ndarray_npy::WritableElement;
 use rayon::prelude::*;
 
-use super::{Catalog, Form, Size, is_image, words};
-use crate::arrays::write_numbers;
-use crate::error::InFile;
-use crate::paths::{extension, stem};
-use crate::{Error, Result, npy, printable, write_bytes};
+use crate::atomic::write_bytes;
+use crate::destination::is_stream;
+use crate::error::{Error, InFile, Remedy, Result};
+use crate::matrix::write_numbers;
+use crate::npy;
+use crate::paths::{extension, is_image, stem};
+use crate::printable::printable;
+
+/// The most characters of a label that a file's name takes.
+const LABEL_IN_NAME: usize = 40;
 
 /// The files that writing results with these labels to `path` makes.
 ///
-/// An array or table is one file. Several images get their number and label after the stem of
-/// `path`, and a path with no extension is a folder of PNG files.
+/// An array, a table or a stream is one file. Several images get their number and label after the
+/// stem of `path`, and a path with no extension is a folder of PNG files.
+///
+/// # Errors
+/// If results cannot be written under that extension, or as images.
 pub fn output_paths(path: &Path, labels: &[String], form: Form) -> Result<Vec<PathBuf>> {
-    let folder = path.is_dir() || path.extension().is_none();
-    if !folder && ["npy", "csv", "tsv", "txt"].contains(&extension(path).as_str()) {
+    let is_folder = path.is_dir() || path.extension().is_none();
+    let is_table = matches!(extension(path).as_str(), "npy" | "csv" | "tsv" | "txt");
+    if (is_table && !is_folder) || (is_stream(path) && !is_image(path)) {
         return Ok(vec![path.into()]);
     }
-    if !folder && !ImageFormat::from_path(path).is_ok_and(|format| format.writing_enabled()) {
-        return Err(Error::new(
-            path,
-            "results are written as .npy, .csv, .txt, .png, .jpg, .pbm, .pgm, .gif, .bmp, or into a folder",
-        ));
+    if !is_folder && !ImageFormat::from_path(path).is_ok_and(|format| format.writing_enabled()) {
+        let kinds = ".npy, .csv, .txt, .png, .jpg, .pbm, .pgm, .gif, .bmp, or into a folder";
+        return Err(Error::new(path, format!("results are written as {kinds}")));
     }
     if form.size().is_none() {
-        return Err(Error::new(
-            path,
-            "the patterns are not images; write .npy or .csv, or store them with --size WxH",
-        ));
+        let error = Error::new(path, "the patterns are not images; write .npy or .csv");
+        return Err(error.with_remedy(Remedy::StoreAsImages));
+    }
+    if labels.len() == 1 && !is_folder {
+        return Ok(vec![path.into()]);
     }
     let digits = labels.len().to_string().len();
-    let name = |(index, label): (usize, &String)| {
-        let label: String =
-            label.chars().take(40).map(|c| if c.is_alphanumeric() { c } else { '_' }).collect();
+    let path_of = |(index, label): (usize, &String)| {
+        let safe = |c: char| if c.is_alphanumeric() { c } else { '_' };
+        let label: String = label.chars().take(LABEL_IN_NAME).map(safe).collect();
         let name = format!("{:0digits$}-{label}", index + 1);
-        match (folder, labels.len()) {
-            (true, _) => path.join(name + ".png"),
-            (false, 1) => path.into(),
-            (false, _) => path.with_file_name(format!("{}-{name}.{}", stem(path), extension(path))),
+        if is_folder {
+            path.join(name + ".png")
+        } else {
+            path.with_file_name(format!("{}-{name}.{}", stem(path), extension(path)))
         }
     };
-    Ok(labels.iter().enumerate().map(name).collect())
+    Ok(labels.iter().enumerate().map(path_of).collect())
 }
 
 /// Writes states, one for each label, in the catalog's coding. In an image, high is black.
+///
+/// # Errors
+/// As for [`output_paths`], and if a file cannot be written.
 pub fn write_states(
     path: &Path,
     labels: &[String],
     states: &[State],
     catalog: &Catalog,
 ) -> Result<()> {
-    if catalog.form == Form::Words && extension(path) == "txt" {
-        return write_bytes(
-            path,
-            states.iter().map(|state| printable(&words::decode(state)) + "\n").collect::<String>(),
-        );
+    if catalog.form == Form::Words && (extension(path) == "txt" || is_stream(path)) {
+        let lines = states.iter().map(|state| printable(&words::decode(state)) + "\n");
+        return write_bytes(path, lines.collect::<String>());
     }
-    let values = states
-        .iter()
-        .flat_map(|state| state.iter().map(|high| catalog.coding.value(high)))
-        .collect();
-    let rows = Array2::from_shape_vec((states.len(), states.first().map_or(0, State::len)), values)
-        .in_file(path)?;
-    write_rows(path, labels, rows.view(), catalog.form, |value| if value == 1 { 0.0 } else { 1.0 })
+    let shape = (states.len(), states.first().map_or(0, State::len));
+    let values = states.iter().flat_map(State::iter).map(|high| catalog.coding.value(high));
+    let rows = Array2::from_shape_vec(shape, values.collect()).in_file(path)?;
+    write_rows(path, labels, rows.view(), catalog.form, |value| f64::from(value != 1))
 }
 
-/// Writes real rows, one for each label. In an image, the two values of `shades` are black and white.
+/// Writes real rows, one for each label. In an image, `shades` says which values are black and white.
+///
+/// # Errors
+/// As for [`write_states`].
 pub fn write_reals<T>(
     path: &Path,
     labels: &[String],
     rows: ArrayView2<'_, T>,
     form: Form,
-    shades: (f64, f64),
+    shades: Shades,
 ) -> Result<()>
 where
     T: WritableElement + Display + Copy + Sync + Into<f64>,
 {
-    write_rows(path, labels, rows, form, |value| (value.into() - shades.0) / (shades.1 - shades.0))
+    let black = f64::from(shades.black);
+    let white = f64::from(shades.white);
+    write_rows(path, labels, rows, form, |value| (value.into() - black) / (white - black))
 }
 
 fn write_rows<T>(
@@ -97,54 +110,63 @@ fn write_rows<T>(
 where
     T: WritableElement + Display + Copy + Sync,
 {
-    hop_core::check::size("labels", rows.nrows(), labels.len()).in_file(path)?;
+    check::size("labels", rows.nrows(), labels.len()).in_file(path)?;
     let paths = output_paths(path, labels, form)?;
     match form.size() {
         Some(size) if paths.iter().all(|path| is_image(path)) => {
-            paths.par_iter().enumerate().try_for_each(|(row, file)| {
-                if file.parent() == Some(path) {
-                    std::fs::create_dir_all(path).in_file(path)?;
-                }
-                write_image(
-                    file,
-                    size,
-                    rows.row(row)
-                        .iter()
-                        .map(|&value| (255.0 * brightness(value)).round() as u8)
-                        .collect(),
-                )
-            })
+            if paths.first().is_some_and(|file| file.parent() == Some(path)) {
+                std::fs::create_dir_all(path).in_file(path)?;
+            }
+            let level = |&value: &T| (255.0 * brightness(value)).round() as u8;
+            write_images(&paths, size, |row| rows.row(row).iter().map(level).collect())
         }
         _ if extension(path) != "npy" => write_numbers(path, rows),
-        Some(size) => npy::write(
-            path,
-            &rows
-                .to_shape((rows.nrows(), size.height as usize, size.width as usize))
-                .in_file(path)?,
-        ),
+        Some(size) => {
+            let shape = (rows.nrows(), size.height as usize, size.width as usize);
+            npy::write(path, &rows.to_shape(shape).in_file(path)?)
+        }
         None => npy::write(path, &rows),
     }
 }
 
-fn write_image(path: &Path, size: Size, levels: Vec<u8>) -> Result<()> {
-    use image::codecs::pnm::{PnmEncoder, PnmSubtype, SampleEncoding::Binary};
+/// Writes every image that can be written, and reports the first that cannot.
+fn write_images(
+    paths: &[PathBuf],
+    size: Size,
+    levels: impl Fn(usize) -> Vec<u8> + Sync,
+) -> Result<()> {
+    let write = |(index, path): (usize, &PathBuf)| {
+        let image = GrayImage::from_vec(size.width, size.height, levels(index));
+        let image =
+            image.ok_or_else(|| Error::new(path, "the state does not fit the image size"))?;
+        write_bytes(path, encode(path, image).in_file(path)?)
+    };
+    let faults: Vec<Error> =
+        paths.par_iter().enumerate().map(write).filter_map(Result::err).collect();
+    let written = paths.len() - faults.len();
+    let Some(mut first) = faults.into_iter().next() else { return Ok(()) };
+    if written > 0 {
+        first.message += &format!("; {written} of the {} images were written", paths.len());
+    }
+    Err(first)
+}
 
-    let mut grey = GrayImage::from_vec(size.width, size.height, levels)
-        .ok_or_else(|| Error::new(path, "the state does not fit the image size"))?;
+fn encode(path: &Path, mut image: GrayImage) -> ImageResult<Vec<u8>> {
     let mut bytes = Cursor::new(Vec::new());
-    let pnm = |bytes, subtype| PnmEncoder::new(bytes).with_subtype(subtype);
+    let pnm = |bytes, subtype: fn(SampleEncoding) -> PnmSubtype| {
+        PnmEncoder::new(bytes).with_subtype(subtype(SampleEncoding::Binary))
+    };
     match extension(path).as_str() {
         "pbm" => {
-            grey.iter_mut().for_each(|level| *level /= 128);
-            grey.write_with_encoder(pnm(&mut bytes, PnmSubtype::Bitmap(Binary)))
+            image.iter_mut().for_each(|level| *level /= 128);
+            image.write_with_encoder(pnm(&mut bytes, PnmSubtype::Bitmap))?;
         }
-        "pgm" => grey.write_with_encoder(pnm(&mut bytes, PnmSubtype::Graymap(Binary))),
-        "ppm" => DynamicImage::from(grey)
+        "pgm" => image.write_with_encoder(pnm(&mut bytes, PnmSubtype::Graymap))?,
+        "ppm" => DynamicImage::from(image)
             .into_rgb8()
-            .write_with_encoder(pnm(&mut bytes, PnmSubtype::Pixmap(Binary))),
-        "gif" => DynamicImage::from(grey).into_rgba8().write_to(&mut bytes, ImageFormat::Gif),
-        _ => ImageFormat::from_path(path).and_then(|format| grey.write_to(&mut bytes, format)),
+            .write_with_encoder(pnm(&mut bytes, PnmSubtype::Pixmap))?,
+        "gif" => DynamicImage::from(image).into_rgba8().write_to(&mut bytes, ImageFormat::Gif)?,
+        _ => image.write_to(&mut bytes, ImageFormat::from_path(path)?)?,
     }
-    .in_file(path)?;
-    write_bytes(path, bytes.into_inner())
+    Ok(bytes.into_inner())
 }

@@ -3,127 +3,204 @@
 use std::path::Path;
 
 use hop_opt::quadratic::Model;
-use ndarray::ArrayView1;
-use serde::{Deserialize, Serialize};
+use rayon::prelude::*;
 
-use super::Format;
-use super::list::{Entry, List, cells};
-use crate::arrays::is_triangular;
-use crate::error::InFile;
-use crate::numbers::{as_whole, whole};
-use crate::table::{Contents, Table};
-use crate::text::{lines, read_text};
-use crate::{Error, ErrorKind, MemoryLimit, Result, npy};
+use super::counted::{Counts, check_size, check_square};
+use super::edges;
+use super::format::{Format, GraphFormat};
+use super::names::Names;
+use crate::error::{Error, ErrorKind, InFile, Remedy, Result};
+use crate::input::{Input, Kind};
+use crate::list::{Entry, List, cells};
+use crate::matrix::{self, Matrix, Values};
+use crate::note::Part;
+use crate::npy::Arrays;
+use crate::numbers::whole;
+use crate::reader::Reader;
 
-const WEIGHT_HEADINGS: [&str; 6] = ["weight", "w", "length", "cost", "distance", "value"];
+/// Weights that differ by this share of the largest are equal to the rounding of a 32-bit float.
+const ROUNDING: f64 = 1e-6;
 
-/// A file format for graphs. An edge with no weight has 1.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
+/// A graph as its file describes it.
+#[derive(Debug, Clone)]
 #[non_exhaustive]
-pub enum GraphFormat {
-    /// `nodes edges`, then `i j weight` numbered from 1.
-    Gset,
-    /// `i j weight` with no counts, numbered from 0 if there is a node 0 and otherwise from 1.
-    Edges,
-    /// A symmetric or triangular matrix of weights, as a table or `.npy`.
-    Matrix,
+pub struct Graph {
+    /// The model whose value is the cut.
+    pub model: Model,
+    /// The format that it was read in.
+    pub format: GraphFormat,
+    /// What the file calls each node.
+    pub names: Names,
 }
 
-impl std::fmt::Display for GraphFormat {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        formatter.pad(&format!("{self:?}").to_lowercase())
-    }
-}
-
-/// Reads a graph for Max-Cut. With no format, an array is a matrix and text is Gset.
-pub fn read_graph(
-    path: &Path,
-    format: Option<GraphFormat>,
-    limit: MemoryLimit,
-) -> Result<(Model, GraphFormat)> {
-    let usual = if npy::is_array(path) { GraphFormat::Matrix } else { GraphFormat::Gset };
-    let chosen = format.unwrap_or(usual);
-    let text = if chosen == GraphFormat::Matrix { String::new() } else { read_text(path, limit)? };
-    let list = List { path, text: &text, limit };
-    let (nodes, edges) = match chosen {
-        GraphFormat::Gset if format.is_none() => assumed_gset(&list)?,
-        GraphFormat::Gset => list.counted(Some(1.0))?,
-        GraphFormat::Edges => edge_list(&list)?,
-        GraphFormat::Matrix => adjacency(&list)?,
-    };
-    Ok((Model::max_cut(nodes, edges).in_file(path)?, chosen))
-}
-
-fn assumed_gset(list: &List<'_>) -> Result<(usize, Vec<Entry>)> {
-    let (nodes, edges) = list.counted(Some(1.0)).map_err(|mut error| {
-        if error.kind == ErrorKind::Invalid && list.body().next().is_some() {
-            error.message += "; if the file does not start with its counts of nodes and edges, give --format edges or matrix";
-        }
-        error
-    })?;
-    if Format::of_path(list.path) == Some(Format::Biqmac) && edges.iter().any(|(a, b, _)| a == b) {
-        let message = "its name and its diagonal entries are those of a QUBO; use `hop qubo`, or give --format gset";
-        return Err(Error::new(list.path, message));
-    }
-    Ok((nodes, edges))
-}
-
-fn edge_list(list: &List<'_>) -> Result<(usize, Vec<Entry>)> {
-    let has_header = lines(list.text)
-        .find(|(_, line)| !line.starts_with(['#', '%']) && !line.starts_with("c "))
-        .is_some_and(|(_, line)| cells(line).next().and_then(whole).is_none());
-    let (nodes, mut edges) =
-        if has_header { list.sized(edge_table(list)?)? } else { list.uncounted(Some(1.0))? };
-    let first = usize::from(edges.iter().all(|&(a, b, _)| a.min(b) > 0));
-    edges.iter_mut().for_each(|(a, b, _)| (*a, *b) = (*a - first, *b - first));
-    Ok((nodes - first, edges))
-}
-
-/// Edges under a header, which may name their columns among others.
-fn edge_table(list: &List<'_>) -> Result<Vec<Entry>> {
-    let table = Table::parse(list.path, list.text, Contents::Edges)?;
-    let (columns, weight) = (table.headings().len(), table.column(&WEIGHT_HEADINGS));
-    let values = match (
-        table.column(&["source", "from"]).zip(table.column(&["target", "to"])),
-        weight,
-    ) {
-        (Some((source, target)), Some(weight)) => table.values_below(&[source, target, weight])?,
-        (_, None) if columns < 3 => table.values()?,
-        (None, Some(2)) if columns == 3 => table.values()?,
-        _ => {
+/// Reads a graph for Max-Cut, in the given format or else the one that the file declares.
+///
+/// Text that declares none is taken as Gset, whose counts then have to fit.
+///
+/// ```
+/// use std::path::Path;
+/// use hop_io::quadratic::{GraphFormat, read_graph};
+///
+/// let reader = hop_io::Reader::default().with_bytes("g.txt", "Bonn Ulm 2\nUlm Kiel 3");
+/// let graph = read_graph(Path::new("g.txt"), Some(GraphFormat::Edges), &reader)?;
+/// assert_eq!(graph.names.iter().collect::<Vec<_>>(), ["Bonn", "Ulm", "Kiel"]);
+/// # Ok::<(), hop_io::Error>(())
+/// ```
+///
+/// # Errors
+/// If the file cannot be read, has two readings, or is not in that format.
+pub fn read_graph(path: &Path, format: Option<GraphFormat>, reader: &Reader) -> Result<Graph> {
+    let input = Input::open(path, reader)?;
+    if input.kind != Kind::Text {
+        if let Some(format) = format.filter(|&format| format != GraphFormat::Matrix) {
             return Err(Error::new(
-                list.path,
-                "the columns are in doubt; head them source, target and weight, or keep only the nodes",
+                path,
+                format!("an array holds a matrix, and the {format} format is text"),
             ));
         }
-    };
-
-    let edge = |(row, line): (ArrayView1<'_, f64>, usize)| {
-        let edge =
-            || Some((as_whole(row[0])?, as_whole(row[1])?, row.get(2).copied().unwrap_or(1.0)));
-        let message = "expected the numbers of two nodes and a weight";
-        matches!(row.len(), 2 | 3)
-            .then(edge)
-            .flatten()
-            .ok_or_else(|| Error::at(list.path, line, message))
-    };
-    values.outer_iter().zip(table.lines()).map(edge).collect()
+        return from_matrix(path, matrix::in_arrays(Arrays::open(input)?)?, reader);
+    }
+    let text = input.into_text()?;
+    let list = List::new(path, &text, reader);
+    let declared = declared_format(&text, &list);
+    if let Some((own, asked)) = declared.zip(format).filter(|(own, asked)| own != asked) {
+        return Err(Error::new(
+            path,
+            format!("the file says that its format is {own}, and not {asked}"),
+        ));
+    }
+    match format.or(declared) {
+        None => assumed_gset(list),
+        Some(GraphFormat::Gset) => gset(list),
+        Some(GraphFormat::Dimacs) => dimacs(list),
+        Some(GraphFormat::Edges) => {
+            let (edges, names) = edges::parse(path, &text, reader)?;
+            Graph::new(path, GraphFormat::Edges, undirected(path, edges, reader), names, reader)
+        }
+        Some(GraphFormat::Matrix) => {
+            let matrix = matrix::in_text(path, &text, reader, |shape| check_square(path, shape))?;
+            from_matrix(path, matrix, reader)
+        }
+    }
 }
 
-fn adjacency(list: &List<'_>) -> Result<(usize, Vec<Entry>)> {
-    let matrix = list.matrix()?;
-    let edges = || {
-        matrix
-            .indexed_iter()
-            .filter(|((a, b), weight)| a != b && **weight != 0.0)
-            .map(|((a, b), &weight)| (a, b, weight))
-    };
-    if matrix == matrix.t() {
-        Ok((matrix.nrows(), edges().filter(|(a, b, _)| a < b).collect()))
-    } else if is_triangular(&matrix) {
-        Ok((matrix.nrows(), edges().collect()))
-    } else {
-        Err(Error::new(list.path, "the matrix of a graph must be symmetric or triangular"))
+impl Graph {
+    fn new(
+        path: &Path,
+        format: GraphFormat,
+        edges: Vec<Entry>,
+        names: Names,
+        reader: &Reader,
+    ) -> Result<Self> {
+        check_size(path, names.count(), edges.len(), reader)?;
+        Ok(Self { model: Model::max_cut(names.count(), edges).in_file(path)?, format, names })
     }
+}
+
+fn declared_format(text: &str, list: &List<'_>) -> Option<GraphFormat> {
+    if matrix::is_sparse_text(text) {
+        return Some(GraphFormat::Matrix);
+    }
+    dimacs_counts(list.lines().next()?).map(|_| GraphFormat::Dimacs)
+}
+
+fn assumed_gset(list: List<'_>) -> Result<Graph> {
+    let is_loop = |line| matches!(cells(line).collect::<Vec<_>>()[..], [from, to, _] if from == to);
+    if Format::of_path(list.path) == Some(Format::Biqmac) && list.lines().any(is_loop) {
+        let doubt = Error::new(list.path, "its name and its diagonal entries are those of a QUBO");
+        return Err(doubt.settled_by(Remedy::ReadAsQubo));
+    }
+    gset(list).map_err(|error| {
+        let may_be_another_format =
+            error.kind == ErrorKind::Invalid && list.lines().next().is_some();
+        if may_be_another_format { error.with_remedy(Remedy::GraphFormat) } else { error }
+    })
+}
+
+fn gset(mut list: List<'_>) -> Result<Graph> {
+    let counts = Counts::take(&mut list)?;
+    counted(list, counts, GraphFormat::Gset)
+}
+
+fn dimacs(mut list: List<'_>) -> Result<Graph> {
+    let header = list.take_line()?;
+    let counts =
+        dimacs_counts(header).ok_or_else(|| list.expected("`p edge NODES EDGES`", header))?;
+    counted(list, counts, GraphFormat::Dimacs)
+}
+
+fn dimacs_counts(line: &str) -> Option<Counts> {
+    let ["p", "edge" | "edges" | "col", nodes, edges] = cells(line).collect::<Vec<_>>()[..] else {
+        return None;
+    };
+    Some(Counts { variables: whole(nodes)?, entries: whole(edges)? })
+}
+
+fn counted(list: List<'_>, counts: Counts, format: GraphFormat) -> Result<Graph> {
+    let listed = counts.read(&list, 1, Some(1.0))?;
+    let lines = listed.len();
+    let edges = undirected(list.path, listed, list.reader);
+    // A header may count an edge once or twice if it is listed from both ends.
+    if edges.len() != counts.entries {
+        list.check_count(counts.entries, lines)?;
+    }
+    Graph::new(list.path, format, edges, Names::Counted(1..counts.variables + 1), list.reader)
+}
+
+/// A list with every edge in both directions holds each of them once.
+fn undirected(path: &Path, mut edges: Vec<Entry>, reader: &Reader) -> Vec<Entry> {
+    if is_symmetric(&edges) && edges.iter().any(|(from, to, _)| from != to) {
+        reader.note(path, Part::Whole, "each edge as listed from both ends");
+        edges.retain(|(from, to, _)| from <= to);
+    }
+    edges
+}
+
+/// Whether the entries below the diagonal mirror those above it.
+fn is_symmetric(entries: &[Entry]) -> bool {
+    let above = entries.iter().filter(|(row, column, _)| row < column).count();
+    let below = entries.iter().filter(|(row, column, _)| row > column).count();
+    if above != below {
+        return false;
+    }
+    let sorted = |orient: fn(Entry) -> Entry| {
+        let mut side: Vec<Entry> =
+            entries.iter().copied().map(orient).filter(|(row, column, _)| row < column).collect();
+        side.par_sort_unstable_by(|a, b| a.partial_cmp(b).expect("weights are finite"));
+        side
+    };
+    let upper = sorted(|entry| entry);
+    let lower = sorted(|(row, column, weight)| (column, row, weight));
+    let tolerance = ROUNDING * upper.iter().map(|(.., weight)| weight.abs()).fold(0.0, f64::max);
+    upper.iter().zip(&lower).all(
+        |(&(row, column, weight), &(other_row, other_column, other_weight))| {
+            row == other_row && column == other_column && (weight - other_weight).abs() <= tolerance
+        },
+    )
+}
+
+fn from_matrix(path: &Path, matrix: Matrix, reader: &Reader) -> Result<Graph> {
+    let [nodes, columns] = matrix.values.shape();
+    check_square(path, [nodes, columns])?;
+    check_size(path, nodes, matrix.values.non_zeros(), reader)?;
+    let names = Names::of_rows(matrix.names, nodes);
+    let mut edges = match matrix.values {
+        Values::Sparse { entries, .. } => entries,
+        Values::Full(full) => full
+            .indexed_iter()
+            .filter(|(_, weight)| **weight != 0.0)
+            .map(|((from, to), &weight)| (from, to, weight))
+            .collect(),
+    };
+    edges.retain(|&(from, to, weight)| from != to && weight != 0.0);
+    hop_core::check::finite("a weight", edges.iter().map(|&(.., weight)| weight)).in_file(path)?;
+    let is_triangular =
+        edges.iter().all(|(from, to, _)| from < to) || edges.iter().all(|(from, to, _)| from > to);
+    if !is_triangular {
+        if !is_symmetric(&edges) {
+            return Err(Error::new(path, "the matrix of a graph must be symmetric or triangular"));
+        }
+        edges.retain(|(from, to, _)| from < to);
+    }
+    Graph::new(path, GraphFormat::Matrix, edges, names, reader)
 }

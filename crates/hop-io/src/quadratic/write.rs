@@ -2,62 +2,112 @@
 
 use std::path::Path;
 
-use hop_core::{Coding, State, check};
+use hop_core::{Coding, MAX_MATRIX_NEURONS, State, check};
 use hop_opt::quadratic::{Model, Sense};
-use ndarray::{Array2, Axis};
+use ndarray::{Array2, Axis, arr0};
 
-use super::Format;
-use crate::arrays::write_numbers;
-use crate::error::InFile;
-use crate::{Result, extension, npy, write_atomic, write_matrix};
+use super::format::Format;
+use super::names::Names;
+use crate::atomic::write_atomic;
+use crate::error::{Error, InFile, Result};
+use crate::list::Entry;
+use crate::matrix::{write_matrix, write_numbers, write_rows};
+use crate::npy;
+use crate::paths::extension;
+use crate::records::write_csv;
+
+/// Refuses a file that could not hold all of this model, as [`write_qubo`] would.
+///
+/// # Errors
+/// If the model is to be maximised, or has an offset and the file is `.npy`.
+pub fn check_qubo_fits(path: &Path, model: &Model) -> Result<()> {
+    if model.sense() != Sense::Minimize {
+        return Err(Error::new(path, "these formats hold only problems to minimise"));
+    }
+    if extension(path) == "npy" && model.offset() != 0.0 {
+        let message = "one array has no place for the model's offset; write .npz, .csv or .coo";
+        return Err(Error::new(path, message));
+    }
+    Ok(())
+}
 
 /// Writes a model to minimise as a QUBO.
 ///
-/// The offset goes in a comment, `offset=…`, which hop reads back and other tools skip. A matrix has no place for it.
+/// In text, the offset is a comment, `offset=…`. In `.npz`, it is the array `offset` beside `matrix`.
+///
+/// # Errors
+/// As for [`check_qubo_fits`], and if the file cannot be written.
 pub fn write_qubo(path: &Path, model: &Model, format: Format) -> Result<()> {
-    check::that(model.sense() == Sense::Minimize, "these formats hold only problems to minimise")
-        .in_file(path)?;
     let model = model.to_coding(Coding::Binary).in_file(path)?;
-    let (size, couplers, offset) = (model.variables(), model.coupling_count(), model.offset());
-    let mut entries = model
-        .linear()
-        .into_iter()
-        .enumerate()
-        .map(|(variable, &value)| (variable, variable, value))
-        .chain(model.couplings());
+    check_qubo_fits(path, &model)?;
+    let size = model.variables();
+    let couplers = model.coupling_count();
+    let offset = model.offset();
     let header = match format {
         Format::Qbsolv => format!("c offset={offset}\np qubo 0 {size} {size} {couplers}"),
         Format::Coo => format!("# vartype=BINARY\n# offset={offset}"),
         Format::Biqmac => format!("# offset={offset}\n{size} {}", size + couplers),
-        Format::Matrix => {
-            check::at_most("variables in a matrix", size, hop_core::MAX_MATRIX_NEURONS)
-                .in_file(path)?;
-            let mut matrix = Array2::zeros((size, size));
-            entries.for_each(|(a, b, value)| matrix[[a, b]] = value);
-            return write_matrix(path, matrix.view());
-        }
+        Format::Matrix => return write_as_matrix(path, &model),
     };
-    let (first, share) = if format == Format::Biqmac { (1, 0.5) } else { (0, 1.0) };
     write_atomic(path, |out| {
         writeln!(out, "{header}")?;
-        entries.try_for_each(|(a, b, value)| {
-            writeln!(
-                out,
-                "{} {} {}",
-                a + first,
-                b + first,
-                if a == b { value } else { share * value }
-            )
-        })
+        for (row, column, value) in entries(&model) {
+            if format == Format::Biqmac {
+                let value = if row == column { value } else { value / 2.0 };
+                writeln!(out, "{} {} {value}", row + 1, column + 1)?;
+            } else {
+                writeln!(out, "{row} {column} {value}")?;
+            }
+        }
+        Ok(())
+    })
+}
+
+/// The diagonal, and then the couplings above it.
+pub(super) fn entries(model: &Model) -> impl Iterator<Item = Entry> {
+    let linear = model.linear().into_iter().enumerate();
+    linear.map(|(variable, &value)| (variable, variable, value)).chain(model.couplings())
+}
+
+fn write_as_matrix(path: &Path, model: &Model) -> Result<()> {
+    let size = model.variables();
+    check::at_most("variables in a matrix", size, MAX_MATRIX_NEURONS).in_file(path)?;
+    let mut matrix = Array2::zeros((size, size));
+    for (row, column, value) in entries(model) {
+        matrix[[row, column]] = value;
+    }
+    if model.offset() == 0.0 {
+        return write_matrix(path, matrix.view());
+    }
+    if extension(path) == "npz" {
+        let offset = arr0(model.offset());
+        return npy::write_archive(
+            path,
+            &[("matrix", matrix.view().into_dyn()), ("offset", offset.view().into_dyn())],
+        );
+    }
+    write_atomic(path, |out| {
+        writeln!(out, "# offset={}", model.offset())?;
+        write_rows(out, path, matrix.view())
     })
 }
 
 /// Writes a solution as `.npy`, or under any other name with one value a line.
-pub fn write_solution(path: &Path, state: &State, coding: Coding) -> Result<()> {
+///
+/// Unless the names are just the places in the solution, the text is a table of `name,value`.
+///
+/// # Errors
+/// If the file cannot be written.
+pub fn write_solution(path: &Path, state: &State, coding: Coding, names: &Names) -> Result<()> {
     let values = state.to_array(coding);
     if extension(path) == "npy" {
-        npy::write(path, &values)
-    } else {
-        write_numbers(path, values.view().insert_axis(Axis(1)))
+        return npy::write(path, &values);
     }
+    if names.are_places() {
+        return write_numbers(path, values.view().insert_axis(Axis(1)));
+    }
+    check::size("names", values.len(), names.count()).in_file(path)?;
+    let rows =
+        names.iter().zip(values).map(|(name, value)| vec![name.into_owned(), value.to_string()]);
+    write_csv(path, [vec!["name".into(), "value".into()]].into_iter().chain(rows))
 }

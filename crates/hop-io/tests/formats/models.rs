@@ -6,7 +6,7 @@ use hop_io::{MemoryLimit, Model, ModelFile};
 use hop_memory::Side;
 use ndarray::array;
 
-use crate::{Files, assert_refused};
+use crate::common::{Files, assert_refused};
 
 /// Models saved in format version 1. They never change: every later release must open them.
 fn fixture(name: &str) -> PathBuf {
@@ -38,7 +38,8 @@ fn version_1_memories_open_whole() {
                 form,
                 coding: Coding::Binary,
                 threshold: Some(0.5),
-                automatic: false
+                automatic: false,
+                origin: None,
             }
         );
     }
@@ -95,8 +96,8 @@ fn damage_is_noticed_wherever_it_is() {
     }
     assert_refused(load(&bytes[..bytes.len() - 1]), "damaged");
     let mut newer = bytes.clone();
-    newer[bytes.windows(9).position(|window| window == br#"format\":"#).unwrap() + 9] = b'2';
-    assert_refused(load(&newer), "format version 2");
+    newer[bytes.windows(9).position(|window| window == br#"format\":"#).unwrap() + 9] = b'3';
+    assert_refused(load(&newer), "format version 3");
 }
 
 #[test]
@@ -107,4 +108,25 @@ fn a_catalog_that_does_not_fit_is_not_saved() {
         Model::Memory(memory, Catalog::default()).save(&Files::new().path("m")),
         "labels",
     );
+}
+
+#[test]
+fn labels_past_the_limit_of_a_header_fit_in_a_model() {
+    let patterns = Patterns::new(["10", "11"].map(|bits| bits.parse().unwrap())).unwrap();
+    let labels = vec!["a".repeat(101_000_000), "b".into()];
+    let catalog = Catalog { labels, ..Catalog::default() };
+    let files = Files::new();
+    let model = Model::Memory(Memory::store(patterns, Rule::Hebb).unwrap(), catalog.clone());
+    model.save(&files.path("m")).unwrap();
+    let loaded = Model::load(&files.path("m"), MemoryLimit::default()).unwrap();
+    assert!(*loaded.layer(None).unwrap().catalog() == catalog);
+}
+
+#[test]
+fn a_version_2_model_opens_whole() {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/format-2/hebb.hop");
+    let model = Model::load(&path, MemoryLimit::default()).unwrap();
+    let Model::Memory(memory, catalog) = model else { panic!() };
+    assert_eq!(strings(memory.patterns()), ["1111100000", "1010101010"]);
+    assert_eq!(catalog.labels, ["top", "checks"]);
 }

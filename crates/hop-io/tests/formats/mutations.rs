@@ -1,18 +1,24 @@
 use std::path::Path;
 
-use hop_io::patterns::{Catalog, Options, read_cues, read_patterns, read_real_patterns};
-use hop_io::quadratic::{GraphFormat, read_graph, read_qubo};
+use hop_io::patterns::{Options, read_cues, read_patterns, read_real_patterns};
+use hop_io::quadratic::{Format, GraphFormat, QuboOptions, read_graph, read_qubo};
 use hop_io::tsp::{read_cities, read_tour};
-use hop_io::{MemoryLimit, Model, ModelFile, read_matrix};
+use hop_io::{MemoryLimit, Model, ModelFile, Reader, read_network};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 
-use crate::{Files, npy};
+use crate::common::{Files, blank_network, npy};
 
 const LIMIT: MemoryLimit = MemoryLimit(20_000_000);
 
-const SPLICES: [&str; 24] = [
+const SPLICES: [&str; 30] = [
+    "[",
+    "]",
+    "(",
+    "{",
+    "\n\n",
+    ".",
     "",
     "\n",
     "\r",
@@ -54,6 +60,16 @@ fn samples() -> Vec<(&'static str, Vec<u8>)> {
         ("q.sparse", "3 2\n1 2 1\n2 3 -1\n"),
         ("q.qubo", "c offset=1\np qubo 0 2 1 1\n0 0 1\n0 1 2\n"),
         ("q.coo", "# vartype=SPIN\n0 1 2\n"),
+        ("p.txt", "A\n#.#\n.#.\n\nB\n##.\n.?#\n"),
+        ("p.txt", "1 0\n0 1\n\n1 1\n0 0\n"),
+        ("p.txt", "a = [[1, 0], [0, 1]]\nb = np.array([[1, 1], [0, 0]])\n"),
+        ("t.csv", ",stop,node\n0,1,1\n1,2,3\n2,3,2\n"),
+        ("g.col", "p edge 3 2\ne 1 2\ne 2 3\n"),
+        ("g.mtx", "%%MatrixMarket matrix coordinate real symmetric\n2 2 1\n2 1 3\n"),
+        ("g.mtx", "%%MatrixMarket matrix array real symmetric\n2 2\n0\n3\n0\n"),
+        ("g.txt", "(0, 1) b {'weight': 2}\nb c {}\n"),
+        ("g.csv", ",source,target,weight\n0,a,b,2\n1,b,c,3\n"),
+        ("q.txt", "2\n2 1\n1 2 3\n2 1\n1 1 4\n"),
         ("i.pbm", "P1\n3 1\n1 0 1\n"),
     ];
     let arrays = [
@@ -64,24 +80,32 @@ fn samples() -> Vec<(&'static str, Vec<u8>)> {
 }
 
 fn read_every_way(path: &Path) -> Vec<Option<hop_io::Error>> {
-    let (paths, options) = (&[path.into()], &Options { limit: LIMIT, ..Options::default() });
+    let paths = &[path.into()];
+    let reader = &Reader::new(LIMIT).with_bytes("three", "A,0,0\nB,1,1\nC,2,0");
+    let options = &Options { reader: reader.clone(), ..Options::default() };
+    let cities = read_cities(Path::new("three"), reader).unwrap();
+    let second_problem =
+        QuboOptions { format: Some(Format::Biqmac), problem: Some(2), vartype: None };
     vec![
         read_patterns(paths, options).err(),
-        read_patterns(paths, &Options { words: true, ..*options }).err(),
+        read_patterns(paths, &Options { words: true, ..options.clone() }).err(),
+        read_patterns(paths, &Options { size: "2x1".parse().ok(), ..options.clone() }).err(),
         read_real_patterns(paths, options).err(),
-        read_cues(paths, &Catalog::default(), 3, LIMIT).err(),
-        read_matrix(path, LIMIT).err(),
-        read_cities(path, LIMIT).err(),
-        read_tour(path, 3, LIMIT).err(),
-        read_graph(path, None, LIMIT).err(),
-        read_graph(path, Some(GraphFormat::Edges), LIMIT).err(),
-        read_qubo(path, None, LIMIT).err(),
+        read_cues(paths, &blank_network(3).layer(None).unwrap(), reader).err(),
+        read_network(path, None, reader).err(),
+        read_network(path, None, &reader.clone().with_header(Some(true))).err(),
+        read_cities(path, reader).err(),
+        read_tour(path, &cities, reader).err(),
+        read_graph(path, None, reader).err(),
+        read_graph(path, Some(GraphFormat::Edges), reader).err(),
+        read_qubo(path, QuboOptions::default(), reader).err(),
+        read_qubo(path, second_problem, reader).err(),
         Model::load(path, LIMIT).err(),
     ]
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 3000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(ProptestConfig { cases: 6000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
 
     #[test]
     fn no_mutation_makes_a_reader_panic(

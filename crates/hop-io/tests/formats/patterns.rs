@@ -1,16 +1,11 @@
-use std::path::PathBuf;
+use std::io::Write;
 
-use hop_io::patterns::{
-    Catalog, Options, parse_cue, read_cues, read_patterns, read_real_patterns, words, write_states,
+use hop_io::patterns::{Options, parse_cue, read_cues, read_patterns, read_real_patterns, words};
+use hop_io::{ErrorKind, LabelColumn, MemoryLimit, Reader, Remedy, Setting};
+
+use crate::common::{
+    Files, assert_asks, assert_refused, assert_remedy, bits, blank_network, holding, notes, npy,
 };
-use hop_io::{ErrorKind, MemoryLimit};
-use image::{GrayImage, ImageBuffer, ImageEncoder, Luma, Rgba};
-
-use crate::{Files, assert_refused, npy};
-
-fn bits(path: PathBuf, options: Options) -> hop_io::Result<Vec<String>> {
-    Ok(read_patterns(&[path], &options)?.0.iter().map(String::from).collect())
-}
 
 #[test]
 fn every_way_of_saving_a_table_gives_the_same_patterns() {
@@ -26,7 +21,7 @@ fn every_way_of_saving_a_table_gives_the_same_patterns() {
         "```\nname,a,b,c\n\"two\nlines\",1,0,1\n\"#2\",0,1,1\nTotal,1,1,2\n```",
         "a 101\nb 011\n",
         "Ann,1,0,1\nNan,0,1,1\n",
-        "name,a,b,c\n#1 first,1,0,1\n#old,1,1,1\nsecond,0,1,1\n",
+        "name,a,b,c\n#1 first,1,0,1\n# a remark, with a comma\nsecond,0,1,1\n",
         "a,b,c\nbit,bit,bit\n1,0,1\n0,1,1\n",
         "My patterns, 2027\nname,a,b,c\n\"x, y\",1,0,1\nz,0,1,1\n",
         "Table 1\n1 0 1\n0 1 1\n",
@@ -58,18 +53,18 @@ fn a_bad_table_is_refused_with_its_place() {
         ("1,O,1\n0,1,1\n", "line 1: \"O\" in column 2"),
         ("1,0,1\n0,1,x\n", "line 2"),
         ("1,,1\n0,1,1\n", "is empty"),
-        ("1,0,1\n0,0.5,1\n", "line 2: 0.5 in column 2 is not 0, 1 or -1; give --threshold"),
+        ("1,0,1\n0,0.5,1\n", "line 2: 0.5 in column 2 is not 0, 1 or -1"),
         ("1,0,-1\n", "0 beside -1"),
         ("1?1\n", "only a cue"),
         ("#N/A,1\n0,1\n", "line 1"),
         ("two words 1 0\none 0 1\n", "line 2: it has 3 cells"),
         ("101\n01\n", "line 2: 2 bits"),
         ("1,234\t0\n", "thousands"),
-        ("Newton\nCurie\n", "--words"),
+        ("Newton\nCurie\n", "no row has one"),
         ("name,a,b,c\nA,x,x,x\nB,1,0,1\nC,0,1,1", "line 2: \"x\""),
         ("O11O\n1001\n1100", "line 1: \"O\""),
         ("1,0,1\n0,1,\n", "line 2: \"\" in column 3 is empty"),
-        ("0,1,2\n10,20,30\n", "column numbers that pandas writes"),
+        ("0,1,2\n10,20,30\n", "could be data or a header"),
         ("MATLAB 5.0\0\0\u{1}", "not UTF-8 text"),
     ];
     for (table, cause) in cases {
@@ -107,102 +102,6 @@ fn arrays_of_any_type_and_order_are_read() {
 }
 
 #[test]
-fn cues_take_either_coding_and_unknown_bits() {
-    let files = Files::new();
-    for (text, spins) in [
-        ("1,0,1", [1, -1, 1]),
-        ("1,0,-1", [1, 0, -1]),
-        ("?01", [0, -1, 1]),
-        ("1\n0\n0\n", [1, -1, -1]),
-    ] {
-        let cues = read_cues(
-            &[files.write("c.txt", text)],
-            &Catalog::default(),
-            3,
-            MemoryLimit::default(),
-        )
-        .unwrap();
-        assert_eq!(cues[0].1.spins().iter().collect::<Vec<_>>(), spins, "{text}");
-    }
-    assert_refused(
-        read_cues(&[files.write("c.txt", "1010")], &Catalog::default(), 3, MemoryLimit::default()),
-        "it has 4 values, but the model takes 3",
-    );
-}
-
-#[test]
-fn dark_is_ink_however_an_image_is_stored() {
-    let files = Files::new();
-    let grey = |levels: [u8; 4]| GrayImage::from_vec(4, 1, levels.into()).unwrap();
-    grey([0, 10, 30, 40]).save(files.path("dark.png")).unwrap();
-    grey([200, 200, 255, 255]).save(files.path("pale.bmp")).unwrap();
-    ImageBuffer::from_fn(4, 1, |x, _| Rgba([0, 0, 0, if x < 2 { 255_u8 } else { 0 }]))
-        .save(files.path("alpha.png"))
-        .unwrap();
-    ImageBuffer::from_fn(4, 1, |x, _| Luma([100 * x as u16])).save(files.path("deep.png")).unwrap();
-    files.write("plain.pbm", "P1\n4 1\n1 1 0 0\n");
-
-    let mut turned = Vec::new();
-    let mut encoder = image::codecs::png::PngEncoder::new(&mut turned);
-    encoder
-        .set_exif_metadata(
-            b"II*\0\x08\0\0\0\x01\0\x12\x01\x03\0\x01\0\0\0\x03\0\0\0\0\0\0\0".into(),
-        )
-        .unwrap();
-    encoder.write_image(&[255, 255, 0, 0], 4, 1, image::ExtendedColorType::L8).unwrap();
-    files.write("upside-down.PNG", turned);
-    assert_eq!(bits(files.path(""), Options::default()).unwrap(), ["1100"; 6]);
-    assert_eq!(
-        bits(files.path("dark.png"), Options { threshold: Some(0.02), ..Options::default() })
-            .unwrap(),
-        ["1000"]
-    );
-    assert_eq!(
-        read_real_patterns(&[files.path("alpha.png")], &Options::default()).unwrap().0,
-        ndarray::array![[0., 0., 1., 1.]]
-    );
-}
-
-#[test]
-fn folders_are_read_in_natural_order_and_mixed_sizes_need_a_size() {
-    let files = Files::new();
-    for name in ["p10.pbm", "p2.pbm", ".hidden.pbm", "Thumbs.db"] {
-        files.write(name, "P1 2 1 1 0");
-    }
-    assert_eq!(
-        read_patterns(&[files.path("")], &Options::default()).unwrap().1.labels,
-        ["p2", "p10"]
-    );
-    files.write("q.pbm", "P1 4 2 1 1 0 0 1 1 0 0");
-    assert_refused(bits(files.path(""), Options::default()), "--size");
-    assert_eq!(
-        bits(files.path(""), Options { size: "2x1".parse().ok(), ..Options::default() }).unwrap(),
-        ["10"; 3]
-    );
-    assert_refused(
-        bits(files.write("huge.pgm", "P5 60000 60000 255 "), Options::default()),
-        "--max-memory",
-    );
-}
-
-#[test]
-fn written_states_read_back() {
-    let files = Files::new();
-    let (patterns, catalog) =
-        read_patterns(&[files.write("p.pbm", "P1 3 2 1 1 0 0 1 0")], &Options::default()).unwrap();
-    for name in ["o.npy", "o.csv", "o.png", "o.pbm", "o.pgm", "o.ppm", "o.gif", "o.bmp", "folder"] {
-        write_states(
-            &files.path(name),
-            &["../escape".into()],
-            &patterns.iter().collect::<Vec<_>>(),
-            &catalog,
-        )
-        .unwrap();
-        assert_eq!(bits(files.path(name), Options::default()).unwrap(), ["110010"], "{name}");
-    }
-}
-
-#[test]
 fn words_are_utf8_with_the_highest_bit_first() {
     let (patterns, _) = words::patterns(vec!["A".into(), "é".into()]).unwrap();
     assert_eq!(
@@ -216,14 +115,6 @@ fn words_are_utf8_with_the_highest_bit_first() {
 }
 
 #[test]
-fn labels_are_never_formulas() {
-    let files = Files::new();
-    hop_io::write_csv(&files.path("o.csv"), [vec!["=1+1".into(), "-2".into(), "@x".into()]])
-        .unwrap();
-    assert_eq!(std::fs::read_to_string(files.path("o.csv")).unwrap(), "'=1+1,-2,'@x\n");
-}
-
-#[test]
 fn a_counting_row_is_a_header_only_when_it_cannot_be_data() {
     let files = Files::new();
     assert_eq!(
@@ -233,18 +124,6 @@ fn a_counting_row_is_a_header_only_when_it_cannot_be_data() {
     let header: Vec<String> = (0..20).map(|column| column.to_string()).collect();
     let table = files.write("p.csv", header.join(",") + "\n" + &["0.5"; 20].join(","));
     assert_eq!(read_real_patterns(&[table], &Options::default()).unwrap().0.dim(), (1, 20));
-}
-
-#[test]
-fn the_header_that_pandas_gives_real_columns_is_no_pattern() {
-    let files = Files::new();
-    let rows = |text| {
-        read_real_patterns(&[files.write("p.csv", text)], &Options::default()).unwrap().0.nrows()
-    };
-    assert_eq!(
-        ["0,1,2\n0.1,0.7,1.0", "0,1,2\n3,4,5", "0.0,1.0,2.0\n0.1,0.7,1.0"].map(rows),
-        [1, 2, 2]
-    );
 }
 
 #[test]
@@ -263,10 +142,129 @@ fn typed_cues_follow_the_rules_of_files() {
 }
 
 #[test]
-fn errors_have_kinds() {
-    let (files, small) = (Files::new(), Options { limit: MemoryLimit(1000), ..Options::default() });
-    let kind = |path, options| bits(path, options).unwrap_err().kind;
-    assert_eq!(kind(files.path("none.csv"), small), ErrorKind::Io(std::io::ErrorKind::NotFound));
-    assert_eq!(kind(files.write("many.csv", "1,0\n".repeat(9)), small), ErrorKind::TooLarge);
-    assert_eq!(kind(files.write("bad.csv", "1,2"), small), ErrorKind::Invalid);
+fn cues_take_either_coding_and_unknown_bits() {
+    let model = blank_network(3);
+    let read = |text| read_cues(&["p".into()], &model.layer(None).unwrap(), &holding(text).reader);
+    for (text, spins) in [
+        ("1,0,1", [1, -1, 1]),
+        ("1,0,-1", [1, 0, -1]),
+        ("?01", [0, -1, 1]),
+        ("1\n0\n0\n", [1, -1, -1]),
+        ("#.?", [1, -1, 0]),
+    ] {
+        assert_eq!(read(text).unwrap()[0].1.spins().iter().collect::<Vec<_>>(), spins, "{text}");
+    }
+    assert_refused(read("1010"), "it has 4 values, but the model takes 3");
+}
+
+fn shape(text: &str, settle: impl Fn(Reader) -> Reader) -> hop_io::Result<(usize, usize)> {
+    let options = Options { reader: settle(holding(text).reader), ..Options::default() };
+    Ok(read_real_patterns(&["p".into()], &options)?.0.dim())
+}
+
+#[test]
+fn a_first_row_that_could_be_a_header_is_asked_about() {
+    for (text, width) in [
+        ("0,1,2\n3,4,5\n6,7,8", 3),
+        ("land,2019,2020\nFR,0.8,0.9\nDE,0.1,0.2", 2),
+        ("1,2,3,4\n5,1,1,2\n3,3,9,1", 4),
+    ] {
+        assert_asks(shape(text, |reader| reader), Remedy::Header);
+        assert_eq!(shape(text, |reader| reader.with_header(Some(true))).unwrap(), (2, width));
+        assert_eq!(shape(text, |reader| reader.with_header(Some(false))).unwrap(), (3, width));
+    }
+    assert_eq!(shape("0,1,2\n0.1,0.7,1.0", |reader| reader).unwrap(), (1, 3));
+    assert_eq!(shape("0.0,1.0,2.0\n0.1,0.7,1.0", |reader| reader).unwrap(), (2, 3));
+}
+
+#[test]
+fn a_column_of_labels_is_known_by_its_heading_or_asked_about() {
+    for (text, expected) in [
+        ("sample_id,a,b\n101,0.2,0.1\n102,0.7,0.3", (2, 2)),
+        ("NO,NO2,O3\n0.7,0.3,0.4\n0.1,0.2,0.3", (2, 3)),
+        ("0,1,label\n163,18,3\n16,197,1", (2, 2)),
+        ("name,a,b\nand,0,1\nor,0,1\nsum,1,1", (3, 2)),
+    ] {
+        assert_eq!(shape(text, |reader| reader).unwrap(), expected, "{text}");
+    }
+    let indexed = "1,0.5,0.2\n2,0.1,0.9\n3,0.4,0.4";
+    assert_asks(shape(indexed, |reader| reader), Remedy::Labels(1));
+    assert_eq!(shape(indexed, |reader| reader.with_labels("1".parse().ok())).unwrap(), (3, 2));
+    assert_eq!(
+        shape(indexed, |reader| reader.with_labels(Some(LabelColumn::None))).unwrap(),
+        (3, 3)
+    );
+    let classed = "a,target,b\n0.5,7,0.2\n0.1,9,0.9";
+    assert_eq!(shape(classed, |reader| reader.with_labels("target".parse().ok())).unwrap(), (2, 2));
+    assert_refused(
+        shape(classed, |reader| reader.with_labels("kind".parse().ok())),
+        "no such column",
+    );
+}
+
+#[test]
+fn a_row_that_starts_like_a_comment_is_never_dropped_on_a_guess() {
+    let text = "name,a,b\n#,0,1\nA,0,0\n% B,1,1";
+    assert_asks(shape(text, |reader| reader), Remedy::Labels(1));
+    assert_eq!(shape(text, |reader| reader.with_labels("1".parse().ok())).unwrap(), (3, 2));
+    assert_asks(shape("A,0,1\nB,1,0\nsum,1,1", |reader| reader), Remedy::Labels(1));
+}
+
+#[test]
+fn whatever_is_not_data_is_noted() {
+    let options =
+        holding("Shapes\n# drawn in 2027\nname,a,b,note\nx,1,0,old\ny,1,1,old\nTotal,2,1,");
+    assert_eq!(bits("p".into(), options.clone()).unwrap(), ["10", "11"]);
+    let expected = [
+        "line 1 as a title",
+        "line 2 as a comment",
+        "line 3 as the header",
+        "line 6 as totals",
+        "column 1 as labels",
+        "column 4 as unused",
+    ];
+    assert_eq!(notes(&options.reader), expected);
+}
+
+#[test]
+fn a_setting_that_no_file_has_a_use_for_is_reported() {
+    let array = npy("|u1", false, "(1, 2)", &[1, 0]);
+    for (contents, unused) in [(&array[..], Some(Setting::Header)), (b"1,0", None)] {
+        let reader = holding(contents).reader.with_header(Some(false));
+        read_patterns(&["p".into()], &Options { reader: reader.clone(), ..Options::default() })
+            .unwrap();
+        assert_eq!(reader.unused_setting(), unused);
+    }
+}
+
+#[test]
+fn gzip_is_unpacked_and_a_cut_one_refused() {
+    let mut packed = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::default());
+    packed.write_all(b"1,0,1\n0,1,1\n").unwrap();
+    let packed = packed.finish().unwrap();
+    assert_eq!(bits("p".into(), holding(&packed)).unwrap(), ["101", "011"]);
+    assert_refused(bits("p".into(), holding(&packed[..packed.len() - 6])), "cut short");
+}
+
+#[test]
+fn arrays_from_pillow_and_pytorch_are_read() {
+    for array in [
+        npy("|b1", false, "(2, 3)", &[255, 0, 255, 0, 255, 255]),
+        npy("|u1", false, "(2, 1, 1, 3)", &[1, 0, 1, 0, 1, 1]),
+    ] {
+        assert_eq!(bits("p".into(), holding(array)).unwrap(), ["101", "011"]);
+    }
+}
+
+#[test]
+fn errors_have_kinds_and_remedies() {
+    let files = Files::new();
+    let small = || Options { reader: Reader::new(MemoryLimit(1000)), ..Options::default() };
+    let kind = |path| bits(path, small()).unwrap_err().kind;
+    assert_eq!(kind(files.path("none.csv")), ErrorKind::Io(std::io::ErrorKind::NotFound));
+    assert_eq!(kind(files.write("many.csv", "1,0\n".repeat(9))), ErrorKind::TooLarge);
+    assert_eq!(kind(files.write("long.csv", "1,".repeat(100))), ErrorKind::TooLarge);
+    assert_eq!(kind(files.write("bad.csv", "1,2")), ErrorKind::Invalid);
+    assert_remedy(bits("p".into(), holding("1,2")), Remedy::Threshold);
+    assert_remedy(bits("p".into(), holding("Newton\nCurie")), Remedy::Words);
 }

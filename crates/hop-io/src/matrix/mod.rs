@@ -1,0 +1,14 @@
+//! Matrices and vectors of real numbers: tables, NumPy arrays, Matrix Market and SciPy's sparse files.
+
+mod market;
+mod read;
+mod scipy;
+mod stored;
+mod write;
+
+pub(crate) use read::{in_arrays, in_text, is_sparse_text, matched_columns};
+pub use read::{read_matrix, read_vector};
+pub(crate) use scipy::is_sparse;
+pub(crate) use stored::{Matrix, Values, is_triangular};
+pub use write::write_matrix;
+pub(crate) use write::{write_numbers, write_rows};

@@ -1,0 +1,89 @@
+//! A matrix as its file holds it.
+
+use std::path::Path;
+
+use ndarray::{Array2, ArrayView2};
+
+use crate::error::Result;
+use crate::list::Entry;
+use crate::npy::check_finite;
+use crate::reader::Reader;
+
+/// The bytes that an entry of a full matrix takes, with the two copies that its users make.
+const ENTRY_BYTES: u64 = 24;
+
+pub(crate) struct Matrix {
+    pub(crate) values: Values,
+    /// The names of the rows. The columns of a square matrix are in the same order.
+    pub(crate) names: Option<Vec<String>>,
+    /// The array `offset` of an exported QUBO.
+    pub(crate) offset: Option<f64>,
+    /// The array `thresholds` of an exported network.
+    pub(crate) thresholds: Option<Vec<f64>>,
+}
+
+pub(crate) enum Values {
+    Full(Array2<f64>),
+    /// Repeated entries add.
+    Sparse {
+        rows: usize,
+        columns: usize,
+        entries: Vec<Entry>,
+    },
+}
+
+impl From<Values> for Matrix {
+    fn from(values: Values) -> Self {
+        Self { values, names: None, offset: None, thresholds: None }
+    }
+}
+
+impl Values {
+    /// The numbers of rows and of columns.
+    pub(crate) fn shape(&self) -> [usize; 2] {
+        match self {
+            Self::Full(matrix) => [matrix.nrows(), matrix.ncols()],
+            Self::Sparse { rows, columns, .. } => [*rows, *columns],
+        }
+    }
+
+    pub(crate) fn non_zeros(&self) -> usize {
+        match self {
+            Self::Full(matrix) => matrix.iter().filter(|&&entry| entry != 0.0).count(),
+            Self::Sparse { entries, .. } => entries.len(),
+        }
+    }
+
+    /// The full matrix. Its values may be NaN or infinite.
+    pub(crate) fn into_full(self, path: &Path, reader: &Reader) -> Result<Array2<f64>> {
+        match self {
+            Self::Full(matrix) => Ok(matrix),
+            Self::Sparse { rows, columns, entries } => {
+                let bytes = ENTRY_BYTES.saturating_mul(rows as u64).saturating_mul(columns as u64);
+                reader.allow(path, &format!("a full matrix of {rows} × {columns}"), bytes)?;
+                let mut matrix = Array2::zeros((rows, columns));
+                for (row, column, value) in entries {
+                    matrix[[row, column]] += value;
+                }
+                Ok(matrix)
+            }
+        }
+    }
+
+    /// The full matrix, if every value is finite.
+    pub(crate) fn into_finite(self, path: &Path, reader: &Reader) -> Result<Array2<f64>> {
+        let matrix = self.into_full(path, reader)?;
+        for (index, row) in matrix.outer_iter().enumerate() {
+            check_finite(path, index, row.as_slice().expect("matrices are read in C order"))?;
+        }
+        Ok(matrix)
+    }
+}
+
+/// Whether just one side of the diagonal is all zero.
+pub(crate) fn is_triangular(matrix: &Array2<f64>) -> bool {
+    let is_zero_below = |matrix: ArrayView2<'_, f64>| {
+        matrix.indexed_iter().all(|((row, column), &entry)| row <= column || entry == 0.0)
+    };
+    is_zero_below(matrix.view()) != is_zero_below(matrix.t())
+}

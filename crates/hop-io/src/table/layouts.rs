@@ -1,0 +1,169 @@
+//! Trying each whole layout that a table could have.
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use super::contents::{Contents, Table};
+use super::outline::outline;
+use super::sheet::Sheet;
+use crate::error::{Error, ErrorKind, Remedy, Result};
+use crate::headings::{may_name_labels, names_labels};
+use crate::numbers::{Cell, counts_from, number, whole};
+use crate::reader::{LabelColumn, Reader};
+
+/// A layout that fits, with what the caller made of it.
+struct Fit<'a, T> {
+    table: Table<'a>,
+    result: T,
+}
+
+/// What a first row of numbers may be.
+#[derive(PartialEq)]
+enum FirstRow {
+    Data,
+    /// It is a header or a count only if it cannot be data.
+    LikelyData,
+    Either,
+    Header,
+}
+
+/// Reads a table in the one layout that `interpret` accepts, and notes what was not data.
+pub(crate) fn read_table<T>(
+    path: &Path,
+    sheet: &Sheet,
+    contents: Contents,
+    reader: &Reader,
+    interpret: impl Fn(&Table<'_>) -> Result<T>,
+) -> Result<T> {
+    let table = outline(path, sheet, contents, reader)?;
+    let attempt = |table| with_each_label_column(table, reader, &interpret);
+    let first_row = match reader.header() {
+        _ if !table.header.is_empty() || table.body.len() < 2 => FirstRow::Data,
+        Some(true) => FirstRow::Header,
+        Some(false) => FirstRow::Data,
+        None => judge_first_row(&table),
+    };
+    let fit = match first_row {
+        FirstRow::Data => attempt(table)?,
+        FirstRow::Header => attempt(table.with_first_row_as_header())?,
+        _ => match attempt(table.clone()) {
+            Ok(fit) if first_row == FirstRow::LikelyData => fit,
+            as_data => {
+                let doubt =
+                    Error::at(path, table.body[0].line, "this row could be data or a header");
+                let as_header = attempt(table.with_first_row_as_header());
+                only_fit(as_data, as_header, doubt.settled_by(Remedy::Header))?
+            }
+        },
+    };
+    for (part, taken_as) in fit.table.notes {
+        reader.note(path, part, taken_as);
+    }
+    Ok(fit.result)
+}
+
+/// The one of two readings that fits. If neither does, the fault of the one that read further.
+fn only_fit<T>(first: Result<T>, second: Result<T>, question: Error) -> Result<T> {
+    let is_wrong = |error: &Error| error.kind != ErrorKind::Ambiguous;
+    match (first, second) {
+        (Err(first), Err(second)) if is_wrong(&first) && is_wrong(&second) => {
+            Err(if first.line.is_some() && second.line > first.line { second } else { first })
+        }
+        (Err(error), other) | (other, Err(error)) if is_wrong(&error) => other,
+        _ => Err(question),
+    }
+}
+
+fn judge_first_row(table: &Table<'_>) -> FirstRow {
+    let first = table.body[0];
+    let below = &table.body[1..];
+    match first.cells().take(3).map(whole).collect::<Vec<_>>()[..] {
+        [Some(rows)] if rows == below.len() => return FirstRow::LikelyData,
+        [Some(rows), columns] if rows == below.len() && columns == Some(table.values.len()) => {
+            return FirstRow::Either;
+        }
+        _ => {}
+    }
+    let has_corner = first.cell(0).is_empty() || names_labels(first.cell(0));
+    let columns = table.values.start.max(has_corner.into())..table.values.end;
+    let names = columns.clone().map(|column| first.cell(column));
+    let start = counts_from(names.clone());
+    let numbers: Option<Vec<usize>> = names.clone().map(|name| name.parse().ok()).collect();
+    let rising = numbers.filter(|numbers| numbers.is_sorted_by(|left, right| left < right));
+    if has_corner && Cell::of(below[0].cell(1)) != Cell::Blank {
+        let names_rows = names.collect::<HashSet<_>>() == table.column(0).skip(1).collect();
+        if names_rows || rising.is_some() {
+            return FirstRow::Header;
+        }
+    }
+    let Some(rising) = rising.filter(|numbers| numbers.len() > 1) else { return FirstRow::Data };
+    let mut cells = below.iter().flat_map(|row| columns.clone().map(|column| row.cell(column)));
+    let all_real = cells.clone().all(|cell| cell.contains(['.', ',', 'e']));
+    let are_years = rising.iter().all(|year| (1800..2200).contains(year));
+    let could_be_pandas = table.delimiter != b' ' && table.remark.is_empty() && !table.is_hollow();
+    match start {
+        Some(0 | 1) if !could_be_pandas => FirstRow::LikelyData,
+        _ if !could_be_pandas => FirstRow::Data,
+        // pandas gives every real a point, so it would have written a row of data as 0.0,1.0.
+        Some(0) if all_real && (rising.len() > 3 || cells.any(|cell| cell.ends_with(".0"))) => {
+            FirstRow::Header
+        }
+        // No row of grey levels counts past 255.
+        Some(0) if rising.len() > 256 && table.largest(columns.clone(), 1) < 256.0 => {
+            FirstRow::Header
+        }
+        Some(0) => FirstRow::Either,
+        Some(_) if rising.len() > 3 => FirstRow::Either,
+        _ if all_real && rising.len() > 2 => FirstRow::Either,
+        _ if are_years && number(below[0].cell(columns.start)) < Some(1800.0) => FirstRow::Either,
+        Some(1) => FirstRow::LikelyData,
+        _ => FirstRow::Data,
+    }
+}
+
+/// Tries the table with and without a column of numbers that may be labels.
+fn with_each_label_column<'a, T>(
+    mut table: Table<'a>,
+    reader: &Reader,
+    interpret: &impl Fn(&Table<'_>) -> Result<T>,
+) -> Result<Fit<'a, T>> {
+    let attempt = |table: Table<'a>, labels| {
+        let table = table.finished(labels, reader.labels().is_some())?;
+        Ok(Fit { result: interpret(&table)?, table })
+    };
+    let missing = Error::new(table.path, "there is no such column of labels");
+    if reader.labels() == Some(&LabelColumn::None) {
+        return attempt(table.without_labels(), None);
+    }
+    table.set_aside_named_labels();
+    if let Some(labels) = reader.labels() {
+        let column = table.find(labels).ok_or(missing)?;
+        return attempt(table, Some(column));
+    }
+    let Some(column) = doubtful_column(&table) else { return attempt(table, None) };
+    let doubt = Error::new(table.path, format!("column {} could hold labels or data", column + 1));
+    let question = doubt.settled_by(Remedy::Labels(column + 1));
+    only_fit(attempt(table.clone(), None), attempt(table, Some(column)), question)
+}
+
+/// A first or last column of a table of patterns that looks like row numbers or classes.
+fn doubtful_column(table: &Table<'_>) -> Option<usize> {
+    if table.contents != Contents::Patterns || table.values.len() < 2 {
+        return None;
+    }
+    let pixels = table.values.len() - 1;
+    let is_square_image =
+        table.header.is_empty() && pixels >= 25 && pixels.isqrt().pow(2) == pixels;
+    [table.values.start, table.values.end - 1].into_iter().find(|&column| {
+        let is_index =
+            column == 0 && table.body.len() > 2 && counts_from(table.column(0)).is_some();
+        let is_named = table.headings(column).any(may_name_labels);
+        // Classes are small whole numbers, on another scale than the pixels beside them.
+        let is_class = is_square_image && {
+            let largest = table.largest(column..column + 1, 0);
+            let brightest = || table.largest(table.values.start + 1..table.values.end - 1, 0);
+            (2.0..100.0).contains(&largest) && !(1.5..1.5 * largest).contains(&brightest())
+        };
+        (is_index || is_named || is_class) && table.column(column).all(|cell| whole(cell).is_some())
+    })
+}

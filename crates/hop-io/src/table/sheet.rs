@@ -1,0 +1,160 @@
+//! Cutting text into rows of cells.
+
+use std::ops::Range;
+use std::path::Path;
+
+use hop_core::check;
+use rayon::prelude::*;
+
+use crate::error::{Error, InFile, Result};
+use crate::numbers::{Cell, is_number};
+use crate::reader::Reader;
+use crate::text::{count, delimiter, is_comment, pieces};
+
+/// The bytes that a cell takes with its value.
+const CELL_BYTES: usize = 16;
+/// The bytes that a row takes in the layouts that are tried.
+const ROW_BYTES: usize = 160;
+/// The bytes that splitting a line takes for each byte of it.
+const LINE_BYTES: usize = 12;
+
+/// The cells of a text. A space as the delimiter stands for any run of spaces and tabs.
+pub(crate) struct Sheet {
+    pub(crate) blocks: Vec<Block>,
+    pub(crate) delimiter: u8,
+}
+
+/// Some rows, with their cells end to end in one string.
+#[derive(Default)]
+pub(crate) struct Block {
+    text: String,
+    /// For each row, where its first cell starts and then where each of its cells ends.
+    bounds: Vec<u32>,
+    rows: Vec<Span>,
+}
+
+struct Span {
+    line: usize,
+    starts_quoted: bool,
+    bounds: Range<usize>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Row<'a> {
+    pub(crate) line: usize,
+    pub(crate) starts_quoted: bool,
+    text: &'a str,
+    bounds: &'a [u32],
+}
+
+impl Sheet {
+    pub(crate) fn split(path: &Path, text: &str, reader: &Reader) -> Result<Self> {
+        let delimiter = delimiter(text);
+        let lines = count(text, b'\n');
+        let cells = count(text, delimiter) + lines;
+        let longest = text.lines().map(str::len).max().unwrap_or(0);
+        let bytes = 3 * text.len() + CELL_BYTES * cells + ROW_BYTES * lines + LINE_BYTES * longest;
+        reader.allow(path, "reading this table", bytes as u64)?;
+        let split = |(line, piece)| Block::split(path, piece, line, delimiter);
+        let blocks: Vec<Result<Block>> = pieces(text).into_par_iter().map(split).collect();
+        Ok(Self { blocks: blocks.into_iter().collect::<Result<_>>()?, delimiter })
+    }
+
+    /// The rows that are not empty.
+    pub(crate) fn rows(&self) -> Vec<Row<'_>> {
+        let mut rows = Vec::new();
+        for block in &self.blocks {
+            for &Span { line, starts_quoted, ref bounds } in &block.rows {
+                let bounds = &block.bounds[bounds.clone()];
+                rows.push(Row { line, starts_quoted, text: &block.text, bounds });
+            }
+        }
+        rows.retain(|row| row.filled() > 0);
+        rows
+    }
+}
+
+impl Block {
+    fn split(path: &Path, text: &str, first_line: usize, delimiter: u8) -> Result<Self> {
+        check::at_most("bytes in one line", text.len(), u32::MAX as usize).in_file(path)?;
+        let text = &if delimiter == b' ' { text.replace('\t', " ") } else { text.to_owned() };
+        let mut settings = csv::ReaderBuilder::new();
+        settings.has_headers(false).flexible(true).delimiter(delimiter);
+        let mut records = settings.from_reader(text.as_bytes());
+        let mut record = csv::StringRecord::new();
+        let mut block = Self::default();
+        let mut start = 0;
+        while records.read_record(&mut record).in_file(path)? {
+            let end = records.position();
+            let source = text[start..end.byte() as usize].trim_start_matches('\n');
+            let line = first_line + end.line() as usize - 1 - count(source, b'\n');
+            start = end.byte() as usize;
+            // An open quote takes in the lines after it, whose numbers would then be lost.
+            let mut later_lines = record.as_slice().split('\n').skip(1);
+            if later_lines.any(|line| line.split(char::from(delimiter)).any(is_number)) {
+                return Err(Error::at(path, line, "a quote opens here, and is not closed"));
+            }
+            let lengths = record.as_byte_record().iter().map(<[u8]>::len);
+            block.push(line, record.as_slice(), lengths.filter(|&n| n > 0 || delimiter != b' '));
+            block.rows.last_mut().expect("a row was added").starts_quoted = source.starts_with('"');
+        }
+        Ok(block)
+    }
+
+    /// Adds a row whose cells have these lengths, and are end to end in `text`.
+    pub(crate) fn push(&mut self, line: usize, text: &str, lengths: impl Iterator<Item = usize>) {
+        let first = self.bounds.len();
+        let mut end = self.text.len() as u32;
+        self.text.push_str(text);
+        self.bounds.push(end);
+        for length in lengths {
+            end += length as u32;
+            self.bounds.push(end);
+        }
+        self.rows.push(Span { line, starts_quoted: false, bounds: first..self.bounds.len() });
+    }
+}
+
+impl<'a> Row<'a> {
+    /// The number of cells, with the empty ones at the end.
+    pub(crate) fn len(&self) -> usize {
+        self.bounds.len() - 1
+    }
+
+    /// The number of cells up to the last that is not empty.
+    pub(crate) fn filled(&self) -> usize {
+        (0..self.len()).rfind(|&column| !self.cell(column).is_empty()).map_or(0, |last| last + 1)
+    }
+
+    pub(crate) fn has_width(&self, width: usize) -> bool {
+        self.filled() <= width && width <= self.len()
+    }
+
+    /// A cell without the spaces around it. One past the end is empty.
+    #[inline]
+    pub(crate) fn cell(&self, column: usize) -> &'a str {
+        let Some(&[start, end]) = self.bounds.get(column..column + 2) else { return "" };
+        let cell = &self.text[start as usize..end as usize];
+        match cell.as_bytes() {
+            [b'0'..=b'9'] | [b'-' | b'0'..=b'9', .., b'0'..=b'9'] => cell,
+            // The csv crate leaves the quotes on a cell that starts with a space.
+            [b' ', ..] => cell.trim().trim_matches('"'),
+            _ => cell.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}'),
+        }
+    }
+
+    pub(crate) fn cells(self) -> impl Iterator<Item = &'a str> + Clone {
+        (0..self.filled()).map(move |column| self.cell(column))
+    }
+
+    /// Whether the row starts as a comment does. It may still be data with such a label.
+    pub(crate) fn is_marked(&self) -> bool {
+        is_comment(self.cell(0)) && Cell::of(self.cell(0)) != Cell::Missing
+    }
+
+    /// The error for a row that is not as wide as the others.
+    pub(crate) fn wrong_width(&self, path: &Path, width: usize) -> Error {
+        let cells = if self.len() == 1 { "1 cell".into() } else { format!("{} cells", self.len()) };
+        Error::at(path, self.line, format!("it has {cells}, but other rows have {width}"))
+    }
+}

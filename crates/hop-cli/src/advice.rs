@@ -1,6 +1,7 @@
 //! The libraries' errors in the command's terms. A library gives a typed cause and knows no flags,
 //! so this file adds the flag that is the way out.
 
+use hop_io::Remedy;
 use hop_memory::{Circumstance, Setting};
 use hop_opt::tsp::UnusedOption;
 
@@ -59,16 +60,45 @@ fn unused_tsp_flag(option: &UnusedOption) -> Usage {
 }
 
 /// The way out of an error, if a flag offers one.
-fn advice(error: &anyhow::Error) -> Option<&'static str> {
-    if let Some(hop_memory::Error::Scale { .. }) = error.downcast_ref() {
-        return Some("an image file is read from 0 to 1, and an array as it is");
+fn advice(error: &anyhow::Error) -> Option<String> {
+    if let Some(in_file) = error.downcast_ref::<hop_io::Error>() {
+        return in_file.remedy.map(flags_for);
     }
-    let cause = match error.downcast_ref::<hop_io::Error>() {
-        Some(in_file) => in_file.cause.as_deref()?,
-        None => error.downcast_ref()?,
-    };
-    match cause {
-        hop_core::Error::Memory { .. } => Some("raise --max-memory or make the job smaller"),
+    if let Some(hop_memory::Error::Scale { .. }) = error.downcast_ref() {
+        return Some("an image file is read from 0 to 1, and an array as it is".into());
+    }
+    match error.downcast_ref()? {
+        hop_core::Error::Memory { .. } => Some(flags_for(Remedy::Memory)),
         _ => None,
     }
+}
+
+fn flags_for(remedy: Remedy) -> String {
+    let advice = match remedy {
+        Remedy::Labels(column) => {
+            return format!("give --labels {column} if that column holds labels, or --labels none if it is data");
+        }
+        Remedy::KeepRow(column) => return format!("give --labels {column} to keep it as data"),
+        Remedy::Grid { width, height } => {
+            return format!("give --size {width}x{height} for grids, or --size {width}x1 for rows");
+        }
+        Remedy::Header => "give --header to leave the first row out, or --no-header to keep it",
+        Remedy::Resize => "give --size WxH to scale them all",
+        Remedy::StoreResized => "a model stored with --size scales other sizes",
+        Remedy::StoreAsImages => "patterns stored with --size WxH are images",
+        Remedy::Threshold => "give --threshold X, or --rule softmax for real values",
+        Remedy::Words => "give --words for a list of words",
+        Remedy::Polarity => "give --polarity same if dark is 1, or --polarity inverse",
+        Remedy::GraphFormat => {
+            "if the file does not start with its counts of nodes and edges, give --format edges or matrix"
+        }
+        Remedy::ReadAsQubo => "use `hop qubo`, or give --format gset",
+        Remedy::QuboFormat => "give --format qbsolv, biqmac, coo or matrix, or use `hop maxcut` for a graph",
+        Remedy::Vartype => "give --vartype binary or --vartype spin",
+        Remedy::Coding => "if the last column holds thresholds, give --coding binary or --coding bipolar",
+        Remedy::Problem => "choose one with --problem N, counted from 1",
+        Remedy::Memory => "raise --max-memory or make the job smaller",
+        Remedy::MakeModel => "`hop store` and `hop network` make one",
+    };
+    advice.into()
 }

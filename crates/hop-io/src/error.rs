@@ -37,12 +37,13 @@ pub enum ErrorKind {
 
 /// A setting that would let a file be read.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Remedy {
     /// Say whether the first row is a header.
     Header,
     /// Say whether this column, counted from 1, holds the labels.
     Labels(usize),
+    /// Name this column, counted from 1, as the labels, which keeps every labelled row as data.
+    KeepRow(usize),
     /// Give a size to scale images to.
     Resize,
     /// Store the patterns with a size, so that the model scales images of other sizes.

@@ -84,7 +84,7 @@ impl<'a> Input<'a> {
 }
 
 fn open_as_it_is(path: &Path, reader: &Reader) -> Result<Box<dyn Bytes>> {
-    if let Some(bytes) = reader.bytes_of(path) {
+    if let Some(bytes) = reader.open(path) {
         return Ok(Box::new(Cursor::new(bytes)));
     }
     let piped = if path == Path::new("-") {

@@ -38,6 +38,7 @@ struct Shared {
     /// The bytes that the caller gave, and those of pipes, which can be read only once.
     in_memory: HashMap<PathBuf, Arc<[u8]>>,
     notes: BTreeSet<Note>,
+    has_read: bool,
     used_header: bool,
     used_labels: bool,
     used_polarity: bool,
@@ -136,6 +137,11 @@ impl Reader {
         self.shared().notes.iter().cloned().collect()
     }
 
+    /// Whether any file has been opened.
+    pub fn has_read(&self) -> bool {
+        self.shared().has_read
+    }
+
     /// A setting that was given, but that nothing read so far had a use for.
     pub fn unused_setting(&self) -> Option<Setting> {
         let shared = self.shared();
@@ -169,8 +175,11 @@ impl Reader {
         self.shared().notes.insert(Note::new(path, part, taken_as));
     }
 
-    pub(crate) fn bytes_of(&self, path: &Path) -> Option<Arc<[u8]>> {
-        self.shared().in_memory.get(path).cloned()
+    /// Records that a file is opened, and gives its bytes if they are in memory.
+    pub(crate) fn open(&self, path: &Path) -> Option<Arc<[u8]>> {
+        let mut shared = self.shared();
+        shared.has_read = true;
+        shared.in_memory.get(path).cloned()
     }
 
     pub(crate) fn keep_bytes(&self, path: &Path, bytes: Arc<[u8]>) {

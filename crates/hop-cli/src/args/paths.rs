@@ -12,6 +12,7 @@ pub struct Plot {
 fn plot_path(text: &str) -> Result<PathBuf, &'static str> {
     match hop_io::extension(text.as_ref()).as_str() {
         "svg" | "png" => Ok(text.into()),
+        _ if hop_io::is_stream(text.as_ref()) => Ok(text.into()),
         _ => Err("a plot's name ends in .svg or .png"),
     }
 }
@@ -23,7 +24,7 @@ pub fn numbers_path(text: &str) -> Result<PathBuf, &'static str> {
     if extension == "hop" {
         return Err("this is the name of a model");
     }
-    if extension == "svg" || hop_io::patterns::is_image(&path) {
+    if extension == "svg" || hop_io::is_image(&path) {
         return Err("this is the name of a picture; --plot draws one");
     }
     Ok(path)

@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use crate::args::{List, Plot, Sweeps, UPDATES, named, text_path};
 use crate::plot::{Chart, Figure, Series, Style};
-use crate::session::{Exit, Job, Report, Session, Streamed, check_outputs};
+use crate::session::{Exit, Job, Report, Session, Streamed};
 use crate::text::{number, percent, table};
 
 /// The most patterns whose curves are drawn. More would only darken the chart.
@@ -49,7 +49,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, session: &Session) -> Result<Exit> {
-    check_outputs([&args.model], args.output.iter().chain(&args.plot.path))?;
+    session.check_outputs([&args.model], args.output.iter().chain(&args.plot.path))?;
     let model = Model::load(&args.model, session.memory_limit())?;
     let defaults = BasinSettings::default();
     let settings = BasinSettings {
@@ -70,14 +70,12 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit> {
         session.watch(Job::Whole, |observer| model.basins(&settings, observer)).map_err(explain)?;
 
     let measured = Measured { basins, trials: settings.trials, seconds };
-    if let Some(path) = &args.output {
-        measured.write(path)?;
-    }
-    if let Some(path) = &args.plot.path {
+    session.save(args.output.as_deref(), |path| measured.write(path));
+    session.save(args.plot.path.as_deref(), |path| {
         let exact = measured.chart("Exact recall", "share", |score| score.exact);
         let overlap = measured.chart("Final overlap", "overlap", |score| score.mean_overlap);
-        Figure::default().below(exact).beside(overlap).save(path)?;
-    }
+        Figure::default().below(exact).beside(overlap).save(path)
+    });
     session.report(&measured)
 }
 

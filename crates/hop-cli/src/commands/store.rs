@@ -3,22 +3,22 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
-use hop_io::ModelFile;
+use hop_io::{Lock, ModelFile, Reader};
 use hop_io::patterns::{self, Options};
 use hop_memory::{
-    Catalog, Collection, Form, Layer, MemoryLimit, Model, Rule, Size, Storage, StoreSettings,
+    Catalog, Collection, Form, MemoryLimit, Model, Rule, Size, Storage, StoreSettings,
 };
 
 use super::rules::{RuleName, Sharpness};
 use super::stored;
-use crate::args::Plot;
-use crate::session::{Exit, Job, Session, check_outputs, refuse_flags};
+use crate::args::{PatternReading, Plot};
+use crate::session::{Exit, Job, Session, refuse_flags};
 
 /// Store patterns in a new memory, or add them to one
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  hop store photos/ --size 128x128 -o photos.hop")]
 pub struct Args {
-    /// Tables, .npy or .npz arrays, images, or folders of them
+    /// Tables, drawings, .npy or .npz arrays, images, or folders of them
     #[arg(required = true)]
     patterns: Vec<PathBuf>,
     /// The model file to write
@@ -42,26 +42,31 @@ pub struct Args {
     #[arg(long, conflicts_with_all = ["size", "threshold"])]
     words: bool,
     #[command(flatten)]
+    reading: PatternReading,
+    #[command(flatten)]
     plot: Plot,
 }
 
 pub fn run(args: &Args, session: &Session) -> Result<Exit> {
     args.sharpness.check(args.rule.as_slice())?;
-    check_outputs(&args.patterns, [&args.output].into_iter().chain(&args.plot.path))?;
+    session.check_outputs(&args.patterns, [&args.output].into_iter().chain(&args.plot.path))?;
     Model::check_replaceable(&args.output)?;
     let limit = session.memory_limit();
     let rule = args.rule.map(|name| args.sharpness.storage(name));
     let settings = StoreSettings { rule, seed: session.seed() };
 
+    // Two appends at once would each save the model without the other's patterns.
+    let _turn = args.append.then(|| Lock::wait_for(&args.output)).transpose()?;
     let (stored, seconds) = if args.append {
         let model = Model::load(&args.output, limit)?;
         let rule = model.rule_for_append(&settings).map_err(|_| args.cannot_append())?;
         let layer = model.layer(None)?;
-        let more = args.read_more(&layer, limit)?;
+        args.check_same_preparation(layer.catalog())?;
+        let more = args.reading.read(session, |reader| Ok(patterns::read_more_patterns(&args.patterns, &layer, reader)?))?;
         allow(rule, layer.count() + more.count(), layer.neurons().max(more.neurons()), limit)?;
         session.watch(Job::Whole, |observer| model.append(more, &settings, observer))?
     } else {
-        let patterns = args.read(limit)?;
+        let patterns = args.reading.read(session, |reader| args.read(reader))?;
         allow(rule.unwrap_or_default(), patterns.count(), patterns.neurons(), limit)?;
         session.watch(Job::Whole, |observer| Model::store(patterns, &settings, observer))?
     };
@@ -76,9 +81,9 @@ fn allow(rule: Storage, count: usize, neurons: usize, limit: MemoryLimit) -> Res
 }
 
 impl Args {
-    fn read(&self, limit: MemoryLimit) -> Result<Collection> {
+    fn read(&self, reader: &Reader) -> Result<Collection> {
         let options =
-            Options { size: self.size, threshold: self.threshold, words: self.words, limit };
+            Options { size: self.size, threshold: self.threshold, words: self.words, reader: reader.clone() };
         if self.rule == Some(RuleName::Softmax) {
             let flags = [("--threshold", self.threshold.is_some()), ("--words", self.words)];
             refuse_flags(&flags, "with --rule softmax, which keeps real values")?;
@@ -86,20 +91,6 @@ impl Args {
             return Ok(Collection::from_reals(rows, catalog)?);
         }
         let (bits, catalog) = patterns::read_patterns(&self.patterns, &options)?;
-        Ok(Collection::from_bits(bits, catalog)?)
-    }
-
-    /// Reads patterns as those of the layer were read.
-    fn read_more(&self, layer: &Layer<'_>, limit: MemoryLimit) -> Result<Collection> {
-        self.check_same_preparation(layer.catalog())?;
-        let paths = &self.patterns;
-        if layer.is_real() {
-            let (rows, catalog) =
-                patterns::read_more_real_patterns(paths, layer.catalog(), layer.neurons(), limit)?;
-            return Ok(Collection::from_reals(rows, catalog)?);
-        }
-        let (bits, catalog) =
-            patterns::read_more_patterns(paths, layer.catalog(), layer.neurons(), limit)?;
         Ok(Collection::from_bits(bits, catalog)?)
     }
 

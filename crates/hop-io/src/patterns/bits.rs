@@ -39,11 +39,7 @@ pub fn read_patterns(paths: &[PathBuf], options: &Options) -> Result<(Patterns, 
     gather(items, catalog)
 }
 
-/// Reads patterns to add to a model's layer, prepared as the stored ones were.
-///
-/// # Errors
-/// As for [`read_patterns`], and if they do not fit the layer.
-pub fn read_more_patterns(
+pub(super) fn read_more_bits(
     paths: &[PathBuf],
     layer: &Layer<'_>,
     reader: &Reader,
@@ -59,7 +55,7 @@ pub fn read_more_patterns(
 /// Reads labelled cues for a model's layer.
 ///
 /// # Errors
-/// As for [`read_more_patterns`], except that bits may be unknown.
+/// As for [`read_patterns`], except that bits may be unknown, and if the cues do not fit the layer.
 pub fn read_cues(
     paths: &[PathBuf],
     layer: &Layer<'_>,

@@ -105,7 +105,7 @@ impl Cover {
             return false;
         }
         let [before, after] = self.neighbours(pixel, step);
-        let is_peak = share > before && share >= after && before.min(after) <= share / 2.0;
+        let is_peak = share > before && share >= after && before.min(after) <= 0.7 * share;
         // The edge of a round shape peaks too, but it does not run on as a line does.
         let [one_way, other_way] = self.neighbours(pixel, [step[1], step[0]]);
         let is_edge = one_way.max(other_way) >= 0.5 && one_way.min(other_way) < share / 3.0;

@@ -51,11 +51,7 @@ pub fn read_real_patterns(paths: &[PathBuf], options: &Options) -> Result<(Array
     gather(items, Catalog { form, ..Catalog::default() })
 }
 
-/// Reads real patterns to add to a model's layer, prepared as the stored ones were.
-///
-/// # Errors
-/// As for [`read_real_patterns`], and if they do not fit the layer.
-pub fn read_more_real_patterns(
+pub(super) fn read_more_reals(
     paths: &[PathBuf],
     layer: &Layer<'_>,
     reader: &Reader,
@@ -68,7 +64,7 @@ pub fn read_more_real_patterns(
 /// Reads labelled real cues for a model's layer. An unknown entry (`?`) is NaN.
 ///
 /// # Errors
-/// As for [`read_more_real_patterns`].
+/// As for [`read_real_patterns`], and if the cues do not fit the layer.
 pub fn read_real_cues(
     paths: &[PathBuf],
     layer: &Layer<'_>,

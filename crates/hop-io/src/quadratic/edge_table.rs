@@ -103,7 +103,7 @@ impl Shape<'_> {
             return Ok(could_be_edge);
         }
         let message = format!("{} could be a node, or a comment to delete", quote(row.cell(0)));
-        Err(Error::at(self.path, row.line, message).settled_by(Remedy::Labels(1)))
+        Err(Error::at(self.path, row.line, message).settled_by(Remedy::KeepRow(1)))
     }
 
     /// Whether a row above the edges, and of another width, is a title or a count, and no faulty edge.

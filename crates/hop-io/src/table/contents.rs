@@ -148,7 +148,7 @@ impl<'a> Table<'a> {
         } else if !told {
             let doubt =
                 Error::at(self.path, last.line, "this row could be data, or totals to delete");
-            return Err(doubt.settled_by(Remedy::Labels(labels + 1)));
+            return Err(doubt.settled_by(Remedy::KeepRow(labels + 1)));
         }
         Ok(self)
     }

@@ -87,36 +87,32 @@ fn judge_first_row(table: &Table<'_>) -> FirstRow {
     let has_corner = first.cell(0).is_empty() || names_labels(first.cell(0));
     let columns = table.values.start.max(has_corner.into())..table.values.end;
     let names = columns.clone().map(|column| first.cell(column));
-    let start = counts_from(names.clone());
     let numbers: Option<Vec<usize>> = names.clone().map(|name| name.parse().ok()).collect();
-    let rising = numbers.filter(|numbers| numbers.is_sorted_by(|left, right| left < right));
-    if has_corner && Cell::of(below[0].cell(1)) != Cell::Blank {
-        let names_rows = names.collect::<HashSet<_>>() == table.column(0).skip(1).collect();
-        if names_rows || rising.is_some() {
-            return FirstRow::Header;
-        }
+    let rises = numbers.as_ref().is_some_and(|numbers| numbers.is_sorted_by(|left, right| left < right));
+    // A blank corner is on the diagonal of a matrix if the next cell of that is blank too.
+    let is_blank_corner = first.cell(0).is_empty() && Cell::of(below[0].cell(1)) != Cell::Blank;
+    let names_rows = || names.clone().collect::<HashSet<_>>() == table.column(0).skip(1).collect();
+    let heads_labels = is_blank_corner || first.cells().any(names_labels);
+    if (is_blank_corner && rises) || (heads_labels && names_rows()) {
+        return FirstRow::Header;
     }
-    let Some(rising) = rising.filter(|numbers| numbers.len() > 1) else { return FirstRow::Data };
+    let Some(numbers) = numbers.filter(|_| rises && columns.len() > 1) else { return FirstRow::Data };
+    let count = numbers.len();
     let mut cells = below.iter().flat_map(|row| columns.clone().map(|column| row.cell(column)));
     let all_real = cells.clone().all(|cell| cell.contains(['.', ',', 'e']));
-    let are_years = rising.iter().all(|year| (1800..2200).contains(year));
-    let could_be_pandas = table.delimiter != b' ' && table.remark.is_empty() && !table.is_hollow();
-    match start {
-        Some(0 | 1) if !could_be_pandas => FirstRow::LikelyData,
-        _ if !could_be_pandas => FirstRow::Data,
-        // pandas gives every real a point, so it would have written a row of data as 0.0,1.0.
-        Some(0) if all_real && (rising.len() > 3 || cells.any(|cell| cell.ends_with(".0"))) => {
-            FirstRow::Header
-        }
-        // No row of grey levels counts past 255.
-        Some(0) if rising.len() > 256 && table.largest(columns.clone(), 1) < 256.0 => {
-            FirstRow::Header
-        }
-        Some(0) => FirstRow::Either,
-        Some(_) if rising.len() > 3 => FirstRow::Either,
-        _ if all_real && rising.len() > 2 => FirstRow::Either,
-        _ if are_years && number(below[0].cell(columns.start)) < Some(1800.0) => FirstRow::Either,
-        Some(1) => FirstRow::LikelyData,
+    // pandas gives every real a point, so it would have written a row of data as 0.0,1.0.
+    let is_pandas = all_real && (count > 3 || cells.any(|cell| cell.ends_with(".0")));
+    // No row of bits counts to 2, and no row of grey levels to 256.
+    let counts_past = |top: usize| count > top + 1 && table.largest(columns.clone(), 1) <= top as f64;
+    let are_years = numbers[0] >= 1800 && numbers[count - 1] < 2200 && number(below[0].cell(columns.start)) < Some(1800.0);
+    let is_labelled_pair = count == 2 && table.values.len() < table.width && !heads_labels;
+    match counts_from(names) {
+        _ if table.delimiter == b' ' || table.is_hollow() => FirstRow::Data,
+        Some(0) if is_pandas || counts_past(1) || counts_past(255) || (heads_labels && count > 2) => FirstRow::Header,
+        Some(0) if !is_labelled_pair => FirstRow::Either,
+        Some(_) if count > 3 => FirstRow::Either,
+        _ if heads_labels || are_years || (all_real && count > 2) => FirstRow::Either,
+        Some(0 | 1) => FirstRow::LikelyData,
         _ => FirstRow::Data,
     }
 }

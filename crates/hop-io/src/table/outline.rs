@@ -93,7 +93,7 @@ impl<'a> Shape<'a> {
             return Ok(fits);
         }
         let message = format!("{} could be a label, or a comment to delete", quote(row.cell(0)));
-        Err(Error::at(path, row.line, message).settled_by(Remedy::Labels(1)))
+        Err(Error::at(path, row.line, message).settled_by(Remedy::KeepRow(1)))
     }
 
     /// Whether a row above all data so far is data, even with a fault, and no title or header.

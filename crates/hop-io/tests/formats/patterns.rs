@@ -205,9 +205,9 @@ fn a_column_of_labels_is_known_by_its_heading_or_asked_about() {
 #[test]
 fn a_row_that_starts_like_a_comment_is_never_dropped_on_a_guess() {
     let text = "name,a,b\n#,0,1\nA,0,0\n% B,1,1";
-    assert_asks(shape(text, |reader| reader), Remedy::Labels(1));
+    assert_asks(shape(text, |reader| reader), Remedy::KeepRow(1));
     assert_eq!(shape(text, |reader| reader.with_labels("1".parse().ok())).unwrap(), (3, 2));
-    assert_asks(shape("A,0,1\nB,1,0\nsum,1,1", |reader| reader), Remedy::Labels(1));
+    assert_asks(shape("A,0,1\nB,1,0\nsum,1,1", |reader| reader), Remedy::KeepRow(1));
 }
 
 #[test]

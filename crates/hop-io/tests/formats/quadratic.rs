@@ -183,7 +183,7 @@ fn a_doubtful_graph_is_refused_or_asked_about() {
     for text in ["0,1,2\n0,1,3\n0,4,8", "4 2\n0 1\n1 3", "left,right\nAnn,Bob\nBob,Cy"] {
         assert_asks(edges(text), Remedy::Header);
     }
-    assert_asks(edges("a b 1\n#rust b 2"), Remedy::Labels(1));
+    assert_asks(edges("a b 1\n#rust b 2"), Remedy::KeepRow(1));
     assert_refused(graph("3 2\n1 2\n2 3 5", None), "line 3: this entry has a value");
     assert_refused(edges("1;2;1,5\n2;3;1.200"), "thousands point");
     assert_refused(edges("edge,source,target\n1,1,3"), "in doubt");

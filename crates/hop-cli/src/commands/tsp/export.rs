@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use hop_io::quadratic::{Format, write_qubo};
+use hop_io::quadratic::{Format, check_qubo_fits, write_qubo};
 use hop_opt::tsp::{Constants, Instance, bytes_to_export, export_network, export_qubo};
 
 use crate::args::numbers_path;
@@ -15,7 +15,7 @@ pub struct ExportArgs {
     /// Write W and θ: as a .hop model, as .npz, or as .npy or .csv with θ in a last column
     #[arg(long, value_name = "OUT")]
     export_network: Option<PathBuf>,
-    /// Write the QUBO with its offset: as .coo, .sparse, .npy, .csv, or else for qbsolv
+    /// Write the QUBO with its offset: as .coo, .sparse, .npz, .csv, or else for qbsolv
     #[arg(long, value_name = "OUT", value_parser = numbers_path)]
     export_qubo: Option<PathBuf>,
 }
@@ -41,12 +41,18 @@ impl ExportArgs {
         }
         let job = format!("exporting the network of {} cities", instance.cities());
         session.memory_limit().allow(&job, bytes_to_export(instance))?;
-        if let Some(path) = &self.export_network {
-            hop_io::write_network(path, export_network(instance, constants)?)?;
+        let mut offset = None;
+        if let Some(path) = &self.export_qubo {
+            let model = export_qubo(instance, constants)?;
+            check_qubo_fits(path, &model)?;
+            let format = Format::of_path(path).unwrap_or(Format::Qbsolv);
+            session.save(Some(path), |path| write_qubo(path, &model, format));
+            offset = Some(model.offset());
         }
-        let Some(path) = &self.export_qubo else { return Ok(None) };
-        let model = export_qubo(instance, constants)?;
-        write_qubo(path, &model, Format::of_path(path).unwrap_or(Format::Qbsolv))?;
-        Ok(Some(model.offset()))
+        if let Some(path) = &self.export_network {
+            let network = export_network(instance, constants)?;
+            session.save(Some(path), |path| hop_io::write_network(path, network));
+        }
+        Ok(offset)
     }
 }

@@ -64,7 +64,8 @@ fn tsplib(folder: &Path) -> Result<usize> {
 
         let path = folder.join(format!("{}.opt.tour", known.name));
         if path.exists() {
-            let optimal = read_tour(&path, &Cities::new("", "", instance.clone()), &Reader::default())?;
+            let optimal =
+                read_tour(&path, &Cities::new("", "", instance.clone()), &Reader::default())?;
             check_length(&known.name, &instance, &optimal, known.optimum)?;
             checks += 1;
         }

@@ -76,7 +76,9 @@ fn advice(error: &anyhow::Error) -> Option<String> {
 fn flags_for(remedy: Remedy) -> String {
     let advice = match remedy {
         Remedy::Labels(column) => {
-            return format!("give --labels {column} if that column holds labels, or --labels none if it is data");
+            return format!(
+                "give --labels {column} if that column holds labels, or --labels none if it is data"
+            );
         }
         Remedy::KeepRow(column) => return format!("give --labels {column} to keep it as data"),
         Remedy::Grid { width, height } => {
@@ -93,9 +95,13 @@ fn flags_for(remedy: Remedy) -> String {
             "if the file does not start with its counts of nodes and edges, give --format edges or matrix"
         }
         Remedy::ReadAsQubo => "use `hop qubo`, or give --format gset",
-        Remedy::QuboFormat => "give --format qbsolv, biqmac, coo or matrix, or use `hop maxcut` for a graph",
+        Remedy::QuboFormat => {
+            "give --format qbsolv, biqmac, coo or matrix, or use `hop maxcut` for a graph"
+        }
         Remedy::Vartype => "give --vartype binary or --vartype spin",
-        Remedy::Coding => "if the last column holds thresholds, give --coding binary or --coding bipolar",
+        Remedy::Coding => {
+            "if the last column holds thresholds, give --coding binary or --coding bipolar"
+        }
         Remedy::Problem => "choose one with --problem N, counted from 1",
         Remedy::Memory => "raise --max-memory or make the job smaller",
         Remedy::MakeModel => "`hop store` and `hop network` make one",

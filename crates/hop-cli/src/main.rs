@@ -28,7 +28,10 @@ use crate::session::{Exit, Session};
 fn main() -> ExitCode {
     let cli = Cli::parse();
     let exit = match Session::start(cli.global) {
-        Ok(session) => cli.command.run(&session).unwrap_or_else(|error| fail(&error, session.already_written())),
+        Ok(session) => cli
+            .command
+            .run(&session)
+            .unwrap_or_else(|error| fail(&error, session.already_written())),
         Err(error) => fail(&error, None),
     };
     ExitCode::from(exit as u8)

@@ -30,11 +30,19 @@ pub struct PatternReading {
 
 impl Reading {
     /// Reads files with these flags, and refuses a flag that none of the files had a use for.
-    pub fn read<T>(&self, session: &Session, read: impl FnOnce(&Reader) -> anyhow::Result<T>) -> anyhow::Result<T> {
+    pub fn read<T>(
+        &self,
+        session: &Session,
+        read: impl FnOnce(&Reader) -> anyhow::Result<T>,
+    ) -> anyhow::Result<T> {
         self.read_with(session.reader().clone(), read)
     }
 
-    fn read_with<T>(&self, reader: Reader, read: impl FnOnce(&Reader) -> anyhow::Result<T>) -> anyhow::Result<T> {
+    fn read_with<T>(
+        &self,
+        reader: Reader,
+        read: impl FnOnce(&Reader) -> anyhow::Result<T>,
+    ) -> anyhow::Result<T> {
         let header = (self.header || self.no_header).then_some(self.header);
         let reader = reader.with_header(header).with_labels(self.labels.clone());
         let contents = read(&reader)?;
@@ -42,8 +50,12 @@ impl Reading {
             None => return Ok(contents),
             Some(Setting::Header) if self.header => Usage::no_effect("--header", "without a table"),
             Some(Setting::Header) => Usage::no_effect("--no-header", "without a table"),
-            Some(Setting::Labels) => Usage::no_effect("--labels", "without a table that has labels"),
-            Some(Setting::Polarity) => Usage::no_effect("--polarity", "without files of bits for a stored model"),
+            Some(Setting::Labels) => {
+                Usage::no_effect("--labels", "without a table that has labels")
+            }
+            Some(Setting::Polarity) => {
+                Usage::no_effect("--polarity", "without files of bits for a stored model")
+            }
         };
         Err(unused.into())
     }
@@ -51,7 +63,11 @@ impl Reading {
 
 impl PatternReading {
     /// As [`Reading::read`].
-    pub fn read<T>(&self, session: &Session, read: impl FnOnce(&Reader) -> anyhow::Result<T>) -> anyhow::Result<T> {
+    pub fn read<T>(
+        &self,
+        session: &Session,
+        read: impl FnOnce(&Reader) -> anyhow::Result<T>,
+    ) -> anyhow::Result<T> {
         self.tables.read_with(session.reader().clone().with_polarity(self.polarity), read)
     }
 }

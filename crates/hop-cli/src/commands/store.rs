@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
-use hop_io::{Lock, ModelFile, Reader};
 use hop_io::patterns::{self, Options};
+use hop_io::{Lock, ModelFile, Reader};
 use hop_memory::{
     Catalog, Collection, Form, MemoryLimit, Model, Rule, Size, Storage, StoreSettings,
 };
@@ -62,7 +62,9 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit> {
         let rule = model.rule_for_append(&settings).map_err(|_| args.cannot_append())?;
         let layer = model.layer(None)?;
         args.check_same_preparation(layer.catalog())?;
-        let more = args.reading.read(session, |reader| Ok(patterns::read_more_patterns(&args.patterns, &layer, reader)?))?;
+        let more = args.reading.read(session, |reader| {
+            Ok(patterns::read_more_patterns(&args.patterns, &layer, reader)?)
+        })?;
         allow(rule, layer.count() + more.count(), layer.neurons().max(more.neurons()), limit)?;
         session.watch(Job::Whole, |observer| model.append(more, &settings, observer))?
     } else {
@@ -82,8 +84,12 @@ fn allow(rule: Storage, count: usize, neurons: usize, limit: MemoryLimit) -> Res
 
 impl Args {
     fn read(&self, reader: &Reader) -> Result<Collection> {
-        let options =
-            Options { size: self.size, threshold: self.threshold, words: self.words, reader: reader.clone() };
+        let options = Options {
+            size: self.size,
+            threshold: self.threshold,
+            words: self.words,
+            reader: reader.clone(),
+        };
         if self.rule == Some(RuleName::Softmax) {
             let flags = [("--threshold", self.threshold.is_some()), ("--words", self.words)];
             refuse_flags(&flags, "with --rule softmax, which keeps real values")?;

@@ -59,7 +59,8 @@ impl Session {
             rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global()?;
         }
         interrupt::install_handler()?;
-        let limit = flags.max_memory.map_or(MemoryLimit::default(), |size| MemoryLimit(size.as_u64()));
+        let limit =
+            flags.max_memory.map_or(MemoryLimit::default(), |size| MemoryLimit(size.as_u64()));
         Ok(Self { flags, reader: Reader::new(limit), outputs: Mutex::default() })
     }
 
@@ -89,7 +90,10 @@ impl Session {
                 continue;
             }
             if self.flags.json {
-                bail!(Usage(format!("--json and {} would both go to standard output", output.display())));
+                bail!(Usage(format!(
+                    "--json and {} would both go to standard output",
+                    output.display()
+                )));
             }
             self.outputs().takes_stdout = true;
         }
@@ -98,7 +102,11 @@ impl Session {
 
     /// Writes an output, if it was asked for. If that fails, the command goes on to write the others
     /// and print its report, and fails only then. Returns whether the output was written.
-    pub fn save<E: Into<anyhow::Error>>(&self, path: Option<&Path>, write: impl FnOnce(&Path) -> Result<(), E>) -> bool {
+    pub fn save<E: Into<anyhow::Error>>(
+        &self,
+        path: Option<&Path>,
+        write: impl FnOnce(&Path) -> Result<(), E>,
+    ) -> bool {
         let Some(path) = path else { return false };
         let result = write(path).map_err(Into::into);
         let is_written = result.is_ok();
@@ -126,7 +134,10 @@ impl Session {
         let notes = self.reader.notes();
         let failure = self.outputs().failure.take();
         if self.flags.json {
-            print_json(&Document { report: report.json(), read: notes.iter().map(JsonNote::from).collect() })?;
+            print_json(&Document {
+                report: report.json(),
+                read: notes.iter().map(JsonNote::from).collect(),
+            })?;
         } else if !self.flags.quiet || failure.is_some() {
             let text = render(report, self.reader.has_read().then(|| ("read", read_line(&notes))));
             if self.outputs().takes_stdout {

@@ -38,7 +38,8 @@ pub fn refuse_clashes<'a>(
 ) -> Result<()> {
     let inputs: Vec<PathBuf> = inputs.into_iter().cloned().collect();
     let input_files = hop_io::patterns::files(&inputs)?;
-    let input_files: HashSet<PathBuf> = input_files.iter().filter_map(|file| file.canonicalize().ok()).collect();
+    let input_files: HashSet<PathBuf> =
+        input_files.iter().filter_map(|file| file.canonicalize().ok()).collect();
     let mut taken = HashSet::new();
     for output in outputs {
         let name = output.display();

@@ -14,7 +14,11 @@ use crate::reader::Reader;
 ///
 /// # Errors
 /// If a file cannot be read or has two readings, or the patterns do not fit the layer.
-pub fn read_more_patterns(paths: &[PathBuf], layer: &Layer<'_>, reader: &Reader) -> Result<Collection> {
+pub fn read_more_patterns(
+    paths: &[PathBuf],
+    layer: &Layer<'_>,
+    reader: &Reader,
+) -> Result<Collection> {
     let collection = if layer.is_real() {
         let (rows, catalog) = read_more_reals(paths, layer, reader)?;
         Collection::from_reals(rows, catalog)
@@ -30,7 +34,12 @@ pub fn read_more_patterns(paths: &[PathBuf], layer: &Layer<'_>, reader: &Reader)
 ///
 /// # Errors
 /// As for [`read_cues`] and [`read_real_cues`].
-pub fn read_cues_for(paths: &[PathBuf], layer: &Layer<'_>, settings: &RecallSettings, reader: &Reader) -> Result<Cues> {
+pub fn read_cues_for(
+    paths: &[PathBuf],
+    layer: &Layer<'_>,
+    settings: &RecallSettings,
+    reader: &Reader,
+) -> Result<Cues> {
     let catalog = layer.catalog();
     // Words, images and numbers under a threshold are always bits.
     let may_be_outputs = settings.is_continuous()

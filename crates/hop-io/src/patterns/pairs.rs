@@ -45,7 +45,8 @@ pub fn read_pairs(x: &Path, y: &Path, words: &[Side], options: &Options) -> Resu
     let (x_side, y_side) = rayon::join(|| read(Side::X), || read(Side::Y));
     let mut pairs = Pairs { x: x_side?, y: y_side?, pairing: Pairing::ByPosition };
     if x.is_dir() && y.is_dir() {
-        pairs.pairing = Pairing::ByName { x: names(&x_files, &pairs.x), y: names(&y_files, &pairs.y) };
+        pairs.pairing =
+            Pairing::ByName { x: names(&x_files, &pairs.x), y: names(&y_files, &pairs.y) };
     }
     Ok(pairs)
 }

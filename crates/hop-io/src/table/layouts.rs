@@ -88,7 +88,8 @@ fn judge_first_row(table: &Table<'_>) -> FirstRow {
     let columns = table.values.start.max(has_corner.into())..table.values.end;
     let names = columns.clone().map(|column| first.cell(column));
     let numbers: Option<Vec<usize>> = names.clone().map(|name| name.parse().ok()).collect();
-    let rises = numbers.as_ref().is_some_and(|numbers| numbers.is_sorted_by(|left, right| left < right));
+    let rises =
+        numbers.as_ref().is_some_and(|numbers| numbers.is_sorted_by(|left, right| left < right));
     // A blank corner is on the diagonal of a matrix if the next cell of that is blank too.
     let is_blank_corner = first.cell(0).is_empty() && Cell::of(below[0].cell(1)) != Cell::Blank;
     let names_rows = || names.clone().collect::<HashSet<_>>() == table.column(0).skip(1).collect();
@@ -96,19 +97,28 @@ fn judge_first_row(table: &Table<'_>) -> FirstRow {
     if (is_blank_corner && rises) || (heads_labels && names_rows()) {
         return FirstRow::Header;
     }
-    let Some(numbers) = numbers.filter(|_| rises && columns.len() > 1) else { return FirstRow::Data };
+    let Some(numbers) = numbers.filter(|_| rises && columns.len() > 1) else {
+        return FirstRow::Data;
+    };
     let count = numbers.len();
     let mut cells = below.iter().flat_map(|row| columns.clone().map(|column| row.cell(column)));
     let all_real = cells.clone().all(|cell| cell.contains(['.', ',', 'e']));
     // pandas gives every real a point, so it would have written a row of data as 0.0,1.0.
     let is_pandas = all_real && (count > 3 || cells.any(|cell| cell.ends_with(".0")));
     // No row of bits counts to 2, and no row of grey levels to 256.
-    let counts_past = |top: usize| count > top + 1 && table.largest(columns.clone(), 1) <= top as f64;
-    let are_years = numbers[0] >= 1800 && numbers[count - 1] < 2200 && number(below[0].cell(columns.start)) < Some(1800.0);
+    let counts_past =
+        |top: usize| count > top + 1 && table.largest(columns.clone(), 1) <= top as f64;
+    let are_years = numbers[0] >= 1800
+        && numbers[count - 1] < 2200
+        && number(below[0].cell(columns.start)) < Some(1800.0);
     let is_labelled_pair = count == 2 && table.values.len() < table.width && !heads_labels;
     match counts_from(names) {
         _ if table.delimiter == b' ' || table.is_hollow() => FirstRow::Data,
-        Some(0) if is_pandas || counts_past(1) || counts_past(255) || (heads_labels && count > 2) => FirstRow::Header,
+        Some(0)
+            if is_pandas || counts_past(1) || counts_past(255) || (heads_labels && count > 2) =>
+        {
+            FirstRow::Header
+        }
         Some(0) if !is_labelled_pair => FirstRow::Either,
         Some(_) if count > 3 => FirstRow::Either,
         _ if heads_labels || are_years || (all_real && count > 2) => FirstRow::Either,

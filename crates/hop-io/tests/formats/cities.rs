@@ -55,7 +55,7 @@ fn each_metric_rounds_its_own_way() {
     for (metric, point, distance) in cases {
         let origin = if metric.ends_with("3D") { "0 0 0" } else { "0 0" };
         assert_eq!(
-            distances(&format!(
+            distances(format!(
                 "DIMENSION: 2\nEDGE_WEIGHT_TYPE: {metric}\nNODE_COORD_SECTION\n001\t{origin}\n002 {point}\nEOF"
             )),
             [distance],
@@ -102,7 +102,7 @@ fn tables_of_cities_are_told_apart() {
         "#,lon,lat",
         "city,lon,lat\n-,deg,deg",
     ] {
-        let quarter = distances(&format!(
+        let quarter = distances(format!(
             "{header}\n{}",
             if header.starts_with("#,") { "1,0,0\n2,50,90" } else { "Null Island,0,0\nPole,50,90" }
         ))[0];
@@ -215,75 +215,7 @@ fn tours_are_read_in_every_form_and_checked() {
     }
     assert_refused(read("1 2 2"), "city 2 is visited twice");
     assert_refused(read("1 2"), "the tour has 2 cities");
-<<<<<<< HEAD:crates/hop-io/tests/formats/cities.rs
     assert_refused(read("a,b\n1,3\n3,1\n2,2"), "several columns");
-=======
-    for name in ["o.tour", "o.csv", "o.npy"] {
-        write_tour(&files.path(name), &cities("a,0,0\n1,1,1\nc,2,2").unwrap(), &tour).unwrap();
-        assert_eq!(read_tour(&files.path(name), 3, MemoryLimit::default()).unwrap(), tour);
-    }
-}
-
-#[test]
-fn each_qubo_format_counts_entries_its_own_way() {
-    let files = [
-        ("p.sparse", "2 3 stray\n1 1 -1\n2 2 1.\n1 2 2"),
-        ("p.txt", "c hello\np qubo 0 2 2 1\n0 0 -1\n1 1 1\n0 1 4"),
-        ("p.coo", "0 0 -1\n1 1 1e0\n0 1 3\n1 0 1"),
-        ("p.csv", "-1,3\n1,1"),
-        ("p.csv", "-1,7/2\n1/2,1"),
-        ("p.coo", "0;0;-1,0\n1;1;1\n0;1;4,0"),
-        ("p.csv", "-1;4,0\n0;1"),
-    ];
-    for (name, text) in files {
-        assert_eq!(values(&model(name, text).unwrap()), [0., -1., 1., 4.], "{text}");
-    }
-    assert_eq!(values(&model("p.csv", "# offset=5\n-1,3\n1,1").unwrap()), [5., 4., 6., 9.]);
-    assert_eq!(values(&model("p", "# vartype=SPIN\n0 0 1\n0 1 2").unwrap()), [1., -1., -3., 3.]);
-    assert_eq!(
-        values(
-            &read_graph(
-                &Files::new().write("g", "2 3\r\n1 2 1\r\n2 1 1,5\r\n1 1 9\r\n"),
-                None,
-                MemoryLimit::default()
-            )
-            .unwrap()
-            .0
-        ),
-        [0., 2.5, 2.5, 0.]
-    );
-}
-
-#[test]
-fn a_bad_qubo_is_refused() {
-    let cases = [
-        ("p.txt", "2 1\n1 2 1", "--format"),
-        ("p.sparse", "2 2\n1 2 1", "cut short"),
-        ("p.sparse", "2 1\n0 1 1", "line 2: index 0"),
-        ("p.sparse", "2 1\n1 2 inf", "finite"),
-        ("p.sparse", "2 1\n1 2", "line 2"),
-        ("p.sparse", "99999999999 1\n1 2 1", "limit"),
-        ("p.coo", "0 60000000 1", "of memory, past the limit of 8.0 GB"),
-    ];
-    cases.into_iter().for_each(|(name, text, cause)| assert_refused(model(name, text), cause));
-}
-
-#[test]
-fn written_models_keep_their_values_and_offset() {
-    let (files, ising) =
-        (Files::new(), Model::new(2, Coding::Bipolar, [(0, 0, 0.25), (0, 1, -3.0)]).unwrap());
-    for format in [Format::Qbsolv, Format::Biqmac, Format::Coo] {
-        write_qubo(&files.path("m"), &ising, format).unwrap();
-        assert_eq!(
-            values(&read_qubo(&files.path("m"), Some(format), MemoryLimit::default()).unwrap().0),
-            values(&ising)
-        );
-    }
-}
-
-#[test]
-fn graphs_are_read_in_the_format_that_is_named() {
->>>>>>> shape:crates/hop-io/tests/formats/problems.rs
     let files = Files::new();
     for name in ["o.tour", "o.csv", "o.npy"] {
         write_tour(&files.path(name), &named, &tour).unwrap();

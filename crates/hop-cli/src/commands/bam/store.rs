@@ -73,7 +73,12 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit> {
         Some(Sides::Both) => &[Side::X, Side::Y],
     };
     let Pairs { x, y, pairing } = args.reading.read(session, |reader| {
-        let options = Options { size: args.size, threshold: args.threshold, words: false, reader: reader.clone() };
+        let options = Options {
+            size: args.size,
+            threshold: args.threshold,
+            words: false,
+            reader: reader.clone(),
+        };
         Ok(read_pairs(&args.x, &args.y, words, &options)?)
     })?;
     let rule = args.sharpness.storage(args.rule);

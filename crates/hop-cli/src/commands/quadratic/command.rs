@@ -3,7 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use hop_io::quadratic::{Format, GraphFormat, Names, QuboOptions, read_graph, read_qubo, write_solution};
+use hop_io::quadratic::{
+    Format, GraphFormat, Names, QuboOptions, read_graph, read_qubo, write_solution,
+};
 use hop_opt::Coding;
 use hop_opt::quadratic::{Method, Model, Sense, Settings};
 
@@ -79,7 +81,8 @@ struct SolverArgs {
 
 pub fn max_cut(args: &MaxCutArgs, session: &Session) -> Result<Exit> {
     session.check_outputs([&args.file], args.solver.outputs())?;
-    let graph = args.reading.read(session, |reader| Ok(read_graph(&args.file, args.format, reader)?))?;
+    let graph =
+        args.reading.read(session, |reader| Ok(read_graph(&args.file, args.format, reader)?))?;
     args.solver.run(&graph.model, &graph.names, Kind::Graph(graph.format), session)
 }
 
@@ -109,10 +112,16 @@ impl SolverArgs {
         };
         let mut solved = Solved::new(model, names, kind, &settings, session)?;
         if let Some(path) = &self.output {
-            let write = |path: &Path| write_solution(path, &solved.solution.state, solved.coding(), names);
+            let write =
+                |path: &Path| write_solution(path, &solved.solution.state, solved.coding(), names);
             solved.shows_whole_solution = !session.save(Some(path), write);
         }
-        self.search.save(kind.value_name(), &solved.solution.history, || Ok(solved.figure()), session);
+        self.search.save(
+            kind.value_name(),
+            &solved.solution.history,
+            || Ok(solved.figure()),
+            session,
+        );
         session.report(&solved)
     }
 }

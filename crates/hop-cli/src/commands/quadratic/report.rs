@@ -57,7 +57,15 @@ impl<'a> Solved<'a> {
         let job = Job::Search { value_name: kind.value_name() };
         let (solution, seconds) =
             session.watch(job, |observer| solve(model, settings, observer))?;
-        Ok(Self { model, names, kind, shows_whole_solution: false, has_target: settings.target.is_some(), solution, seconds })
+        Ok(Self {
+            model,
+            names,
+            kind,
+            shows_whole_solution: false,
+            has_target: settings.target.is_some(),
+            solution,
+            seconds,
+        })
     }
 
     pub fn figure(&self) -> Figure {
@@ -181,7 +189,7 @@ impl Report for Solved<'_> {
             sense: self.model.sense(),
             seconds: self.seconds,
             solution: self.solution.state.to_array(self.coding()).to_vec(),
- names: self.names,
+            names: self.names,
         }
     }
 }

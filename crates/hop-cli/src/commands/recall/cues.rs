@@ -73,7 +73,9 @@ pub fn prepare<'a>(
         Source::Stored => Ok(Cues::Stored),
         Source::Word(word) => Ok(Cues::Word(word.into())),
         Source::Typed(text) => parse_typed(text, &layer, &settings),
-        Source::Files(paths) => Ok(patterns::read_cues_for(paths, &layer, &settings, reader).map_err(suggest_typing)?),
+        Source::Files(paths) => {
+            Ok(patterns::read_cues_for(paths, &layer, &settings, reader).map_err(suggest_typing)?)
+        }
     })?;
     let job = if settings.is_continuous() { "the circuit" } else { "recalling these cues" };
     limit.allow(job, model.bytes_to_recall(&cues, &settings))?;

@@ -26,7 +26,8 @@ pub struct OutputArgs {
 impl OutputArgs {
     pub fn check(&self, inputs: &[&PathBuf], session: &Session) -> Result<()> {
         let file = self.output.iter().filter(|output| !output.is_dir());
-        session.check_outputs(inputs.iter().copied(), file.chain(&self.plot.path).chain(&self.trace))
+        session
+            .check_outputs(inputs.iter().copied(), file.chain(&self.plot.path).chain(&self.trace))
     }
 
     /// Writes the outputs, and prints the report.
@@ -40,7 +41,10 @@ impl OutputArgs {
             // The names of several images are known only now that the cues have their labels.
             let form = results.batch.answer_layer().catalog().form;
             let files = output_paths(path, results.batch.labels(), form)?;
-            refuse_clashes(inputs.iter().copied(), files.iter().chain(&self.plot.path).chain(&self.trace))?;
+            refuse_clashes(
+                inputs.iter().copied(),
+                files.iter().chain(&self.plot.path).chain(&self.trace),
+            )?;
             results.are_saved = session.save(Some(path), |path| write_ends(&results, path));
         }
         session.save(self.trace.as_deref(), |path| trace::write(&results, path));
@@ -57,18 +61,12 @@ fn write_ends(results: &Results<'_>, path: &Path) -> Result<()> {
     match results.ends().first().map(|end| &end.state) {
         Some(Neurons::Reals { shades, .. }) => {
             let rows = results.recalled.states::<f32>();
-            write_reals(
-                path,
-                labels,
-                rows.view(),
-                catalog.form,
-                *shades,
-            )?;
+            write_reals(path, labels, rows.view(), catalog.form, *shades)?;
         }
         Some(Neurons::Outputs { activation, .. }) => {
             let rows = results.recalled.states::<f64>();
             let shades = Shades { black: 1.0, white: activation.floor() as f32 };
-write_reals(path, labels, rows.view(), catalog.form, shades)?;
+            write_reals(path, labels, rows.view(), catalog.form, shades)?;
         }
         Some(Neurons::Bits { .. }) | None => {
             let states: Vec<State> =

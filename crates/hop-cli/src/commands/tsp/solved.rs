@@ -23,12 +23,26 @@ impl<'a> Solved<'a> {
         let job = Job::Search { value_name: "length" };
         let (solution, seconds) =
             session.watch(job, |observer| solve(&cities.instance, &settings, observer))?;
-        Ok(Self { cities, settings: Some(settings), solution, seconds, qubo_offset: None, shows_whole_tour: false })
+        Ok(Self {
+            cities,
+            settings: Some(settings),
+            solution,
+            seconds,
+            qubo_offset: None,
+            shows_whole_tour: false,
+        })
     }
 
     pub(super) fn scored(cities: &'a Cities, tour: Tour) -> Result<Self> {
         let (solution, seconds) = timed(|| score(&cities.instance, tour))?;
-        Ok(Self { cities, settings: None, solution, seconds, qubo_offset: None, shows_whole_tour: false })
+        Ok(Self {
+            cities,
+            settings: None,
+            solution,
+            seconds,
+            qubo_offset: None,
+            shows_whole_tour: false,
+        })
     }
 
     /// A city's name in the file, or else its number from 1.

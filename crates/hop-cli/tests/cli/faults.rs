@@ -13,6 +13,7 @@ fn bad_input_gets_one_line_and_harms_no_file() {
         ("short.csv", "1,0"),
         ("cut.hop", &model[..100]),
         ("wide.csv", "1,2"),
+        ("wider.csv", "1,5,2"),
     ] {
         folder.write(name, text);
     }
@@ -29,7 +30,7 @@ fn bad_input_gets_one_line_and_harms_no_file() {
         ("store samples/digits --size 1000x1000 --rule storkey -o m.hop", 1, "--max-memory"),
         ("tsp samples/ten.csv --time 1h -o samples", 1, "it is a folder"),
         ("store samples/digits --size 8000x8000 --max-memory 10MB -o m.hop", 1, "--max-memory"),
-        ("network wide.csv -o m.hop", 1, "square"),
+        ("network wider.csv -o m.hop", 1, "square"),
         ("recall cut.hop -o m.npy", 1, "damaged"),
         ("recall m.hop -o m.hop", 1, "this is an input"),
         ("recall m.hop --gain 2", 2, "--update ode"),
@@ -53,12 +54,13 @@ fn a_closed_pipe_is_no_error() {
 #[cfg(target_os = "linux")]
 #[test]
 fn a_full_disk_is_named() {
-    Folder::new().refuses("store samples/digits -o /dev/full", 1, "No space left");
+    let [_, error] = Folder::new().run("store samples/digits -o /dev/full", 1);
+    assert!(error.contains("No space left"), "{error}");
 }
 
 #[cfg(target_os = "linux")]
 #[test]
-fn ctrl_c_keeps_the_best_so_far() {
+fn ctrl_c_or_sigterm_keeps_the_best_so_far() {
     let folder = Folder::new();
     let lines = [
         "tsp samples/capitals.csv --time 1h",
@@ -78,7 +80,7 @@ fn ctrl_c_keeps_the_best_so_far() {
         }
         assert!(
             std::process::Command::new("sh")
-                .args(["-c", &format!("kill -INT {}", child.id())])
+                .args(["-c", &format!("kill -{} {}", ["INT", "TERM"][index % 2], child.id())])
                 .status()
                 .unwrap()
                 .success()

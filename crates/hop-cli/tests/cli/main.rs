@@ -4,6 +4,8 @@ mod faults;
 mod manual;
 mod memory;
 mod optimisation;
+mod outputs;
+mod reading;
 
 use std::path::PathBuf;
 use std::process::Command;

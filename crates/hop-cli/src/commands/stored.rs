@@ -21,7 +21,7 @@ pub fn finish(
 ) -> Result<Exit> {
     let Stored { model, report, .. } = stored;
     session.save(Some(output), |path| model.save(path));
-    inspect::plot(model, plot, session);
+    inspect::plot(model, plot, session)?;
 
     let rule = model.rule().expect("stored patterns have a rule");
     let layers = model.layers();

@@ -90,12 +90,13 @@ pub(super) fn check_size(path: &Path, count: usize, length: usize, reader: &Read
 pub(super) fn common_form<T>(items: &[Item<T>], wanted: Option<Size>) -> Result<Form> {
     let mut all = items.iter().map(|item| &item.about);
     if let Some(size) = wanted {
-        return match all.find(|about| !about.fits(Some(size), size.area())) {
-            Some(odd) => {
-                Err(Error::new(&odd.path, format!("{} cannot be an image of {size}", odd.shape())))
-            }
-            None => Ok(Form::Image { size, resize: true }),
+        let Some(odd) = all.find(|about| !about.fits(Some(size), size.area())) else {
+            return Ok(Form::Image { size, resize: true });
         };
+        let error = Error::new(&odd.path, format!("{} cannot be an image of {size}", odd.shape()));
+        let has_one_more =
+            odd.length == size.area() + 1 && matches!(odd.place, Place::Lines { .. });
+        return Err(if has_one_more { error.with_remedy(Remedy::Labels(1)) } else { error });
     }
     let first = all.clone().find(|about| about.size.is_some()).unwrap_or(&items[0].about);
     let Some(odd) = all.find(|about| !about.fits(first.size, first.length)) else {

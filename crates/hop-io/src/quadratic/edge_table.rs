@@ -32,7 +32,7 @@ struct Shape<'a> {
     reader: &'a Reader,
     width: usize,
     has_numbered_nodes: bool,
-    is_spaced: bool,
+    delimiter: u8,
 }
 
 impl<'a> EdgeTable<'a> {
@@ -46,7 +46,7 @@ impl<'a> EdgeTable<'a> {
             reader,
             width: cells_before_a_comment(last),
             has_numbered_nodes: has_numbered_ends(last) && 2 * numbered >= sample().count(),
-            is_spaced: sheet.delimiter == b' ',
+            delimiter: sheet.delimiter,
         };
         let mut rows = Vec::with_capacity(all.len());
         for (index, &row) in all.iter().enumerate() {
@@ -138,12 +138,18 @@ impl Shape<'_> {
             let nodes = whole(first.cell(0));
             below.iter().all(|row| whole(row.cell(0)).max(whole(row.cell(1))) <= nodes)
         };
-        let is_pandas = first.cells().zip(0..).all(|(cell, column)| cell.parse() == Ok(column));
+        let counts_columns =
+            first.cells().zip(0..).all(|(cell, column)| cell.parse() == Ok(column));
+        // Collections of graphs put a tab between the nodes, and often start with the edge from 0 to 1.
+        let is_pandas =
+            counts_columns && first.line == 1 && (self.delimiter != b'\t' || self.width > 2);
         let is_stranger =
             |name: &str| !below.iter().any(|row| row.cell(0) == name || row.cell(1) == name);
         let is_unrelated =
             || !has_number && is_stranger(first.cell(0)) && is_stranger(first.cell(1));
-        if !below.is_empty() && (is_count || (!self.is_spaced && (is_pandas || is_unrelated()))) {
+        if !below.is_empty()
+            && (is_count || (self.delimiter != b' ' && (is_pandas || is_unrelated())))
+        {
             let doubt =
                 Error::at(self.path, first.line, "this row could be an edge, or a header or count");
             return Err(doubt.settled_by(Remedy::Header));

@@ -47,7 +47,7 @@ pub(crate) fn read_table<T>(
         FirstRow::Data => attempt(table)?,
         FirstRow::Header => attempt(table.with_first_row_as_header())?,
         _ => match attempt(table.clone()) {
-            Ok(fit) if first_row == FirstRow::LikelyData => fit,
+            as_data if first_row == FirstRow::LikelyData && !is_wrong(&as_data) => as_data?,
             as_data => {
                 let doubt =
                     Error::at(path, table.body[0].line, "this row could be data or a header");
@@ -64,14 +64,21 @@ pub(crate) fn read_table<T>(
 
 /// The one of two readings that fits. If neither does, the fault of the one that read further.
 fn only_fit<T>(first: Result<T>, second: Result<T>, question: Error) -> Result<T> {
-    let is_wrong = |error: &Error| error.kind != ErrorKind::Ambiguous;
-    match (first, second) {
-        (Err(first), Err(second)) if is_wrong(&first) && is_wrong(&second) => {
-            Err(if first.line.is_some() && second.line > first.line { second } else { first })
-        }
-        (Err(error), other) | (other, Err(error)) if is_wrong(&error) => other,
-        _ => Err(question),
+    match (is_wrong(&first), is_wrong(&second)) {
+        (false, false) => Err(question),
+        (true, false) => second,
+        (true, true) if line_of(&first).is_some() && line_of(&second) > line_of(&first) => second,
+        _ => first,
     }
+}
+
+/// A reading that only raises another question may still be right.
+fn is_wrong<T>(reading: &Result<T>) -> bool {
+    reading.as_ref().is_err_and(|error| error.kind != ErrorKind::Ambiguous)
+}
+
+fn line_of<T>(reading: &Result<T>) -> Option<usize> {
+    reading.as_ref().err()?.line
 }
 
 fn judge_first_row(table: &Table<'_>) -> FirstRow {
@@ -94,7 +101,7 @@ fn judge_first_row(table: &Table<'_>) -> FirstRow {
     let is_blank_corner = first.cell(0).is_empty() && Cell::of(below[0].cell(1)) != Cell::Blank;
     let names_rows = || names.clone().collect::<HashSet<_>>() == table.column(0).skip(1).collect();
     let heads_labels = is_blank_corner || first.cells().any(names_labels);
-    if (is_blank_corner && rises) || (heads_labels && names_rows()) {
+    if (is_blank_corner && rises) || (has_corner && heads_labels && names_rows()) {
         return FirstRow::Header;
     }
     let Some(numbers) = numbers.filter(|_| rises && columns.len() > 1) else {

@@ -84,8 +84,9 @@ impl<'a> Shape<'a> {
 
     /// Whether a row that starts like a comment is data with a label such as `#12`.
     fn has_marked_label(&self, path: &Path, row: Row<'a>, reader: &Reader) -> Result<bool> {
-        let has_labels = self.values.start > 0 || reader.labels() == Some(&LabelColumn::Number(1));
-        let mut values = self.numeric_cells(row).skip(usize::from(self.values.start == 0));
+        let starts_with_number = is_number(self.example.cell(0));
+        let has_labels = !starts_with_number || reader.labels() == Some(&LabelColumn::Number(1));
+        let mut values = self.numeric_cells(row).skip(usize::from(starts_with_number));
         let fits = has_labels && row.has_width(self.width) && values.all(is_number);
         let is_numbered = matches!(row.cell(0).as_bytes(), [b'#', b'0'..=b'9', ..]);
         let is_plainly_a_label = is_numbered || row.starts_quoted || self.example.is_marked();

@@ -171,6 +171,7 @@ fn a_table_comes_back_as_it_was_or_is_refused() {
     );
     let mut runner = TestRunner::deterministic();
     let mut refused = 0;
+    let mut misread = Vec::new();
     for _ in 0..CASES {
         let (layout, rows, columns, draws, labels) =
             tables.new_tree(&mut runner).unwrap().current();
@@ -179,10 +180,12 @@ fn a_table_comes_back_as_it_was_or_is_refused() {
         });
         let text = layout.write(&values, &labels);
         match read_real_patterns(&["p".into()], &holding(&text)) {
-            Ok((read, _)) => assert_eq!(read, values, "{text:?}"),
+            Ok((read, _)) if read == values => {}
+            Ok(_) => misread.push(text),
             Err(_) => refused += 1,
         }
     }
+    assert!(misread.is_empty(), "{misread:#?}");
     // A reader that refused everything would pass the rest of this test.
     assert!(2 * refused < CASES, "{refused} of {CASES} were refused");
 }

@@ -138,6 +138,7 @@ fn edge_lists_are_read_as_their_writers_mean_them() {
         "Cologne c 1\nc Ulm 2",
         "\"New York\";\"Rio\";1,0\n\"Rio\";\"Ulm\";2,0",
         "c a remark\n# another\n9000001 9000002 1 # first\n9000002 9000017 2",
+        "# a collection\n0\t1\t1\n1\t2\t2",
         "3 2\n0 1 1\n1 2 2",
         "0\t1\t1\n1\t0\t1\n1\t2\t2\n2\t1\t2",
         "edges = [(0, 1, 1), (1, 2, 2)]",

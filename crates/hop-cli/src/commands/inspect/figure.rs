@@ -15,11 +15,8 @@ const COMPARED_PATTERNS: usize = 256;
 const PICTURED_PATTERNS: usize = 13;
 
 /// Draws the model, if a plot was asked for.
-pub fn plot(model: &Model, plot: &Plot, session: &Session) {
-    session.save(plot.path.as_deref(), |path| figure(model, session)?.save(path));
-}
-
-fn figure(model: &Model, session: &Session) -> Result<Figure> {
+pub fn plot(model: &Model, plot: &Plot, session: &Session) -> Result<()> {
+    let Some(path) = &plot.path else { return Ok(()) };
     session.memory_limit().allow("the plot of the weights", model.bytes_to_sample_weights())?;
     let mut figure = patterns_figure(model)?;
     if let Some(weights) = model.sample_weights()? {
@@ -30,7 +27,8 @@ fn figure(model: &Model, session: &Session) -> Result<Figure> {
         figure =
             figure.beside(Chart::of_matrix(title, "neuron", weights.values.view(), Scale::Signed));
     }
-    Ok(figure)
+    session.save(Some(path), |path| figure.save(path));
+    Ok(())
 }
 
 /// Pictures of the first patterns, above the overlaps of all. It is empty if there are none.

@@ -40,7 +40,7 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit> {
 /// Draws the model if a plot was asked for, and prints its description.
 pub fn show(model: &Model, plot: &Plot, session: &Session) -> Result<Exit> {
     session.memory_limit().allow("describing this model", model.bytes_to_describe())?;
-    figure::plot(model, plot, session);
+    figure::plot(model, plot, session)?;
     let (description, _) = session.watch(Job::Whole, |observer| model.describe(observer))?;
     session.report(&description::render(&description))
 }

@@ -45,6 +45,10 @@ pub(crate) fn names_names(heading: &str) -> bool {
     is_one_of(heading, &["name", "city", "label"])
 }
 
+pub(crate) fn names_totals(label: &str) -> bool {
+    is_one_of(label.trim_end_matches(':'), &["total", "totals", "grand total", "sum"])
+}
+
 pub(crate) fn may_follow_a_header(cell: &str) -> bool {
     is_one_of(cell, &SECOND_HEADINGS) || names_labels(cell)
 }

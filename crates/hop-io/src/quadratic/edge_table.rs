@@ -3,18 +3,19 @@
 use std::path::Path;
 
 use crate::error::{Error, Remedy, Result};
-use crate::headings::is_one_of;
+use crate::headings::{is_one_of, names_totals};
 use crate::note::Part;
 use crate::numbers::{Cell, is_number, whole};
 use crate::printable::quote;
 use crate::reader::{LabelColumn, Reader};
 use crate::table::{Row, Sheet};
 
-const SOURCES: [&str; 8] =
-    ["source", "from", "src", "node1", "node_1", "fromnodeid", "origin", "start"];
-const TARGETS: [&str; 8] =
-    ["target", "to", "dst", "node2", "node_2", "tonodeid", "destination", "end"];
+const SOURCES: [&str; 7] = ["source", "from", "src", "node1", "node_1", "fromnodeid", "origin"];
+const TARGETS: [&str; 7] = ["target", "to", "dst", "node2", "node_2", "tonodeid", "destination"];
 const WEIGHTS: [&str; 6] = ["w", "length", "cost", "distance", "value", "weights"];
+
+/// The first rows, among which a header is looked for.
+const MOST_TITLES: usize = 10;
 
 /// The last rows, from which the nodes are judged to be numbers.
 const SAMPLE: usize = 200;
@@ -37,9 +38,17 @@ struct Shape<'a> {
 
 impl<'a> EdgeTable<'a> {
     pub(super) fn of(path: &'a Path, sheet: &'a Sheet, reader: &'a Reader) -> Result<Self> {
-        let all = sheet.rows();
+        let mut all = sheet.rows();
+        drop_surroundings(path, &mut all, reader);
         let sample = || all.iter().rev().filter(|row| !row.is_marked()).take(SAMPLE);
         let last = sample().next().ok_or_else(|| Error::new(path, "the file has no edges"))?;
+        if last.filled() < 2 {
+            return Err(Error::at(
+                path,
+                last.line,
+                "an edge needs two nodes, and each has a line of its own",
+            ));
+        }
         let numbered = sample().filter(|row| has_numbered_ends(row)).count();
         let shape = Shape {
             path,
@@ -75,6 +84,31 @@ impl<'a> EdgeTable<'a> {
     }
 }
 
+/// Drops what a spreadsheet has around its edges: titles above the header, units below it, and totals.
+fn drop_surroundings(path: &Path, rows: &mut Vec<Row<'_>>, reader: &Reader) {
+    let is_blank = |row: &Row<'_>, column| Cell::of(row.cell(column)) == Cell::Blank;
+    let mut head = rows.iter().take(MOST_TITLES);
+    if let Some(header) =
+        head.position(|row| names_ends(row) && !row.is_marked() && !row.cells().any(is_number))
+    {
+        for title in rows.drain(..header) {
+            reader.note(path, Part::Line(title.line), "a title");
+        }
+        let is_units = |row: &Row<'_>| is_blank(row, 0) && !row.cells().any(is_number);
+        if rows.get(1).is_some_and(is_units) {
+            reader.note(path, Part::Line(rows.remove(1).line), "units");
+        }
+    }
+    if let Some(totals) = rows.pop_if(|row| names_totals(row.cell(0)) && is_blank(row, 1)) {
+        reader.note(path, Part::Line(totals.line), "totals");
+    }
+}
+
+fn names_ends(row: &Row<'_>) -> bool {
+    let has_one_of = |names: &[&str]| row.cells().any(|cell| is_one_of(cell, names));
+    has_one_of(&SOURCES) && has_one_of(&TARGETS)
+}
+
 fn has_numbered_ends(row: &Row<'_>) -> bool {
     whole(row.cell(0)).is_some() && whole(row.cell(1)).is_some()
 }
@@ -87,7 +121,9 @@ impl Shape<'_> {
     fn fits(&self, row: &Row<'_>) -> bool {
         // Rudy's and DIMACS's comments start with this word, which among names is a node.
         let is_remark = self.has_numbered_nodes && row.cell(0) == "c" && !is_number(row.cell(1));
-        !is_remark && (row.has_width(self.width) || cells_before_a_comment(row) == self.width)
+        !is_remark
+            && row.filled() > 1
+            && (row.has_width(self.width) || cells_before_a_comment(row) == self.width)
     }
 
     /// Whether a row that starts like a comment is an edge from a node such as `#rust`.
@@ -112,9 +148,7 @@ impl Shape<'_> {
         if is_number(row.cell(0)) {
             return is_count && row.filled() < self.width;
         }
-        self.has_numbered_nodes
-            || row.filled() == 1
-            || (self.width > 2 && row.filled() > 2 && !row.cells().any(is_number))
+        self.has_numbered_nodes || row.filled() == 1
     }
 
     fn starts_with_header(&self, rows: &[Row<'_>]) -> Result<bool> {
@@ -122,13 +156,11 @@ impl Shape<'_> {
         if let Some(told) = self.reader.header() {
             return Ok(told);
         }
-        let names_ends = first.cells().any(|cell| is_one_of(cell, &SOURCES))
-            && first.cells().any(|cell| is_one_of(cell, &TARGETS));
         let has_number = first.cells().any(is_number);
         let is_above_numbers = self.has_numbered_nodes
             || below.iter().take(1).any(|row| row.cells().skip(2).any(is_number));
         let has_faulty_weight = Cell::of(first.cell(2)) == Cell::Missing;
-        if names_ends
+        if (names_ends(first) && !has_number)
             || first.cell(0).is_empty()
             || (is_above_numbers && !has_number && !has_faulty_weight)
         {

@@ -18,6 +18,12 @@ use crate::table::{Row, Sheet};
 
 /// The edges between nodes numbered from 0, and what the file calls each node.
 pub(super) fn parse(path: &Path, text: &str, reader: &Reader) -> Result<(Vec<Entry>, Names)> {
+    if networkx::is_adjacency_list(text) {
+        return Err(Error::new(
+            path,
+            "this is an adjacency list; save the graph with write_edgelist",
+        ));
+    }
     // A node that is a tuple starts with a round bracket too.
     let sheet = if has_brackets(text) && !text.starts_with('(') {
         one_sheet(path, text, reader)?

@@ -6,6 +6,11 @@ use rayon::prelude::*;
 
 use crate::text::is_comment;
 
+/// NetworkX stamps its adjacency lists with the time, and its edge lists with nothing.
+pub(super) fn is_adjacency_list(text: &str) -> bool {
+    text.starts_with('#') && text.lines().nth(1).is_some_and(|line| line.starts_with("# GMT "))
+}
+
 /// Rewrites `(0, 1) b {'weight': np.int64(2)}` as `"(0, 1)" b 2`, on the same line.
 ///
 /// As in NetworkX, an edge with no `weight` among its attributes has 1.

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 
 use super::sheet::Row;
 use crate::error::{Error, Remedy, Result};
-use crate::headings::{names_labels, names_names};
+use crate::headings::{is_one_of, names_labels, names_names, names_totals};
 use crate::note::Part;
 use crate::numbers::{Cell, in_table, is_number, number, shows_decimal_comma, whole};
 use crate::printable::quote;
@@ -120,7 +120,9 @@ impl<'a> Table<'a> {
         let lost_corner = self.contents == Contents::Distances && last.len() + 1 == self.width;
         let checked = &self.body[..self.body.len() - usize::from(lost_corner && self.is_hollow())];
         if let Some(odd) = checked.iter().find(|row| !row.has_width(self.width)) {
-            return Err(odd.wrong_width(self.path, self.width));
+            let error = odd.wrong_width(self.path, self.width);
+            let is_first = self.header.is_empty() && odd.line == self.body[0].line;
+            return Err(if is_first { error.with_remedy(Remedy::Header) } else { error });
         }
         let aside = (0..self.values.start).chain(self.values.end..self.width);
         let aside = aside.filter(|&column| self.column(column).any(|cell| !cell.is_empty()));
@@ -156,11 +158,11 @@ impl<'a> Table<'a> {
     /// Whether the last row is labelled as the totals, and is.
     fn ends_in_totals(&self, labels: usize) -> bool {
         let [above @ .., last] = &self.body[..] else { return false };
-        let divisor = match last.cell(labels).trim_end_matches(':').to_lowercase().as_str() {
-            "total" | "totals" | "grand total" | "sum" if above.len() > 1 => 1.0,
-            "mean" | "average" if above.len() > 1 => above.len() as f64,
-            _ => return false,
-        };
+        let is_mean = is_one_of(last.cell(labels), &["mean", "average"]);
+        if above.len() < 2 || !(is_mean || names_totals(last.cell(labels))) {
+            return false;
+        }
+        let divisor = if is_mean { above.len() as f64 } else { 1.0 };
         self.value_columns().into_iter().all(|column| {
             let values = above.iter().filter_map(|row| number(row.cell(column)));
             // A spreadsheet rounds what it shows.
@@ -173,8 +175,7 @@ impl<'a> Table<'a> {
     /// Whether the values form a square with nothing on its diagonal, as distances do.
     pub(super) fn is_hollow(&self) -> bool {
         let mut diagonal = self.body.iter().zip(self.values.clone());
-        self.contents != Contents::Patterns
-            && self.body.len() == self.values.len()
+        self.body.len() == self.values.len()
             && diagonal
                 .all(|(row, column)| number(row.cell(column)).is_none_or(|value| value == 0.0))
     }

@@ -74,6 +74,7 @@ fn tables_are_not_taken_for_pictures() {
     ] {
         assert_eq!(bits("p".into(), holding(text)).expect(text), ["101", "011"], "{text}");
     }
+    assert_eq!(bits("p".into(), holding("0,1\n1,0")).unwrap(), ["01", "10"]);
     assert_eq!(bits("p".into(), holding("1\n0")).unwrap(), ["1", "0"]);
 }
 

@@ -139,6 +139,8 @@ fn edge_lists_are_read_as_their_writers_mean_them() {
         "\"New York\";\"Rio\";1,0\n\"Rio\";\"Ulm\";2,0",
         "c a remark\n# another\n9000001 9000002 1 # first\n9000002 9000017 2",
         "# a collection\n0\t1\t1\n1\t2\t2",
+        "Roads,,\nsource,target,weight\n-,-,km\nA,B,1\nB,C,2\nTotal,,3",
+        "Roads,,\n1,2,1\n2,3,2",
         "3 2\n0 1 1\n1 2 2",
         "0\t1\t1\n1\t0\t1\n1\t2\t2\n2\t1\t2",
         "edges = [(0, 1, 1), (1, 2, 2)]",
@@ -187,6 +189,7 @@ fn a_doubtful_graph_is_refused_or_asked_about() {
     assert_asks(edges("a b 1\n#rust b 2"), Remedy::KeepRow(1));
     assert_refused(graph("3 2\n1 2\n2 3 5", None), "line 3: this entry has a value");
     assert_refused(edges("1;2;1,5\n2;3;1.200"), "thousands point");
+    assert_refused(edges("#make.py\n# GMT Mon Jan  4\n# \n0 1 2\n1 2 3"), "adjacency list");
     assert_refused(edges("edge,source,target\n1,1,3"), "in doubt");
     assert_refused(edges("0 1\n1 2 5\n2 3 1"), "line 1: it has 2 cells");
     assert_remedy(graph("0 1\n1 2", None), Remedy::GraphFormat);

@@ -17,6 +17,13 @@ pub(crate) fn count(text: &str, byte: u8) -> usize {
     memchr::memchr_iter(byte, text.as_bytes()).count()
 }
 
+/// The bytes in the longest line.
+pub(crate) fn longest_line(text: &str) -> usize {
+    let mut start = 0;
+    let ends = memchr::memchr_iter(b'\n', text.as_bytes());
+    ends.map(|end| end - std::mem::replace(&mut start, end)).max().unwrap_or(text.len())
+}
+
 /// Runs of whole lines for threads to share, each with the number of its first line.
 pub(crate) fn pieces(text: &str) -> Vec<(usize, &str)> {
     // A quoted cell may hold line breaks, so a text with quotes stays in one piece.

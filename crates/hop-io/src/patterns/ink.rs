@@ -1,5 +1,7 @@
 //! Turning grey levels into ink and ground.
 
+use std::ops::Range;
+
 use hop_core::State;
 use hop_memory::Size;
 
@@ -14,75 +16,101 @@ const NOISE: f32 = 0.2;
 /// A line one pixel wide leaves at least this much ink in a scaled pixel, times the scale.
 const LEAST_LINE: f32 = 0.3;
 
+/// Pixels within this share of the contrast from the ground are the ground itself.
+const CLEAN: f32 = 0.02;
+
 /// Dark is ink, and ink is high.
 ///
-/// Two levels are kept apart, and so are those of line art on a noisy ground. Any other image is
-/// split at the threshold, or else at its mean.
+/// Two levels are kept apart, and so are those of line art that is noisy or is made smaller. Any
+/// other image is split at the threshold, or else at its mean.
 pub(super) fn ink(image: Grey, size: Option<Size>, threshold: Option<f64>) -> State {
+    let size = size.unwrap_or(image.size);
     let (darkest, brightest) = image.range();
-    let has_two_levels = image.pixels.iter().all(|&pixel| pixel == darkest || pixel == brightest);
-    let split = match threshold {
-        _ if has_two_levels && darkest < brightest => Some(darkest.midpoint(brightest)),
-        Some(threshold) => Some(threshold as f32),
-        None if has_two_levels => Some(0.5),
-        None => line_art_split(&image),
-    };
-    match split {
-        Some(split) if has_two_levels || threshold.is_none() => {
-            let ink = State::from_slice(&image.pixels, |pixel| pixel < split);
-            scaled(ink, image.size, size.unwrap_or(image.size))
-        }
-        _ => {
-            let image = image.resized(size);
-            let split = split.unwrap_or_else(|| image.mean());
-            State::from_slice(&image.pixels, |pixel| pixel < split)
-        }
+    if image.pixels.iter().all(|&pixel| pixel == darkest || pixel == brightest) {
+        let is_plain = darkest == brightest;
+        let split =
+            if is_plain { threshold.unwrap_or(0.5) as f32 } else { darkest.midpoint(brightest) };
+        return scaled(State::from_slice(&image.pixels, |pixel| pixel < split), image.size, size);
+    }
+    if threshold.is_none()
+        && let Some(art) = LineArt::of(&image, size)
+    {
+        let pixels = image.pixels.iter().map(|&level| art.cleaned(level)).collect();
+        return with_lines(Grey { size: image.size, pixels }, size, art.ink < art.ground);
+    }
+    let image = image.resized(Some(size));
+    let split = threshold.map_or_else(|| image.mean(), |threshold| threshold as f32);
+    State::from_slice(&image.pixels, |pixel| pixel < split)
+}
+
+/// The two levels of a drawing, around which its other levels are only noise or smoothed edges.
+struct LineArt {
+    ground: f32,
+    ink: f32,
+}
+
+impl LineArt {
+    /// The levels of a drawing that a split at its mean would speckle, or would break up at this size.
+    fn of(image: &Grey, size: Size) -> Option<Self> {
+        // An odd step keeps the sample from following the columns of an image of even width.
+        let step = (image.pixels.len() / SAMPLE) | 1;
+        let mut sample: Vec<f32> = image.pixels.iter().copied().step_by(step).collect();
+        let middle = sample.len() / 2;
+        let ground = *sample.select_nth_unstable_by(middle, f32::total_cmp).1;
+        let (darkest, brightest) = image.range();
+        let ink = if ground - darkest > brightest - ground { darkest } else { brightest };
+        let art = Self { ground, ink };
+        let count = |strengths: Range<f32>| {
+            image.pixels.iter().filter(|&&pixel| strengths.contains(&art.strength(pixel))).count()
+        };
+        // A photograph has many half-tones, or levels far on both sides of its ground.
+        let half_tones = count(NOISE..0.5) + count(f32::NEG_INFINITY..-NOISE);
+        let is_drawing =
+            count(0.5..f32::INFINITY) > 2 * half_tones && art.strength(image.mean()) < NOISE;
+        // A smoothed edge has about as many faint pixels as half-tones, and noise has far more.
+        let is_noisy = || count(CLEAN..NOISE) > 3 * half_tones;
+        let shrinks = 4 * size.area() <= image.size.area();
+        (is_drawing && (shrinks || is_noisy())).then_some(art)
+    }
+
+    /// It runs from 0 at the ground to 1 at the ink.
+    fn strength(&self, level: f32) -> f32 {
+        (level - self.ground) / (self.ink - self.ground)
+    }
+
+    /// The brightness of a level once the ground and the ink are white and black, with no noise.
+    fn cleaned(&self, level: f32) -> f32 {
+        let strength =
+            Some(self.strength(level)).filter(|&strength| strength > NOISE).unwrap_or(0.0);
+        if self.ink < self.ground { 1.0 - strength } else { strength }
     }
 }
 
-/// The level halfway between ground and ink, if the image is line art whose mean is within the noise of its ground.
-fn line_art_split(image: &Grey) -> Option<f32> {
-    // An odd step keeps the sample from following the columns of an image of even width.
-    let step = (image.pixels.len() / SAMPLE) | 1;
-    let mut sample: Vec<f32> = image.pixels.iter().copied().step_by(step).collect();
-    let middle = sample.len() / 2;
-    let ground = *sample.select_nth_unstable_by(middle, f32::total_cmp).1;
-    let (darkest, brightest) = image.range();
-    let ink = if ground - darkest > brightest - ground { darkest } else { brightest };
-    // The strength of a level runs from 0 at the ground to 1 at the ink.
-    let strength = |level: f32| (level - ground) / (ink - ground);
-    let count = |strengths: std::ops::Range<f32>| {
-        image.pixels.iter().filter(|&&pixel| strengths.contains(&strength(pixel))).count()
-    };
-    let strokes = count(0.5..f32::INFINITY);
-    let noise_past_the_mean = count(strength(image.mean())..NOISE);
-    // A photograph has more half-tones than full ones, or levels on both sides of its ground.
-    let half_tones = count(NOISE..0.5) + count(f32::NEG_INFINITY..-NOISE);
-    (4 * noise_past_the_mean > strokes && strokes > half_tones).then(|| ground.midpoint(ink))
-}
-
-/// Scales an image of bits. A pixel takes the colour that covers most of it, or that of a thin line through it.
+/// Scales an image of bits, whose lines are taken to be in its rarer colour.
 pub(super) fn scaled(bits: State, from: Size, to: Size) -> State {
     if from == to {
         return bits;
     }
     let image = Grey { size: from, pixels: bits.iter().map(|high| f32::from(!high)).collect() };
+    with_lines(image, to, 2 * bits.count_ones() <= bits.len())
+}
+
+/// Scales an image. A pixel takes the colour that covers most of it, or that of a thin line through it.
+fn with_lines(image: Grey, to: Size, lines_are_dark: bool) -> State {
+    let across = image.size.width as f32 / to.width as f32;
+    let down = image.size.height as f32 / to.height as f32;
     let brightness = image.resized(Some(to)).pixels;
-    let mut scaled = State::from_slice(&brightness, |pixel| pixel < 0.5);
-    // Lines are drawn in the rarer colour.
-    let lines_are_high = 2 * bits.count_ones() <= bits.len();
-    let shares = brightness.iter().map(|&pixel| if lines_are_high { 1.0 - pixel } else { pixel });
+    let mut bits = State::from_slice(&brightness, |pixel| pixel < 0.5);
+    let shares = brightness.iter().map(|&pixel| if lines_are_dark { 1.0 - pixel } else { pixel });
     let cover = Cover { size: to, shares: shares.collect() };
-    let across = from.width as f32 / to.width as f32;
-    let down = from.height as f32 / to.height as f32;
     if cover.has_clear_ground(LEAST_LINE / across.max(down)) {
         for pixel in 0..to.area() {
             if cover.is_ridge(pixel, [1, 0], across) || cover.is_ridge(pixel, [0, 1], down) {
-                scaled.set(pixel, lines_are_high);
+                bits.set(pixel, lines_are_dark);
             }
         }
     }
-    scaled
+    bits
 }
 
 /// How much of each scaled pixel the lines cover.
@@ -105,6 +133,7 @@ impl Cover {
             return false;
         }
         let [before, after] = self.neighbours(pixel, step);
+        // Beside the peak of a line, the ground shows on at least one side.
         let is_peak = share > before && share >= after && before.min(after) <= 0.7 * share;
         // The edge of a round shape peaks too, but it does not run on as a line does.
         let [one_way, other_way] = self.neighbours(pixel, [step[1], step[0]]);

@@ -243,17 +243,19 @@ impl<'a> Table<'a> {
 
     #[inline(always)]
     pub(crate) fn value(&self, row: &Row<'_>, column: usize) -> Result<f64> {
-        match *row.cell(column).as_bytes() {
+        match *row.bytes(column) {
             // There is no branch on which bit it is, since in a pattern that cannot be predicted.
             [digit @ b'0'..=b'9'] => Ok(f64::from(digit - b'0')),
             [b'-', b'1'] => Ok(-1.0),
-            [b'?'] if self.contents == Contents::Patterns => Ok(f64::NAN),
             _ => self.longer_value(row, column),
         }
     }
 
     fn longer_value(&self, row: &Row<'_>, column: usize) -> Result<f64> {
         let cell = row.cell(column);
+        if cell == "?" && self.contents == Contents::Patterns {
+            return Ok(f64::NAN);
+        }
         let has_decimal_commas = || {
             let mut cells = self.values.clone().flat_map(|column| self.column(column));
             *self.has_decimal_commas.get_or_init(|| cells.any(shows_decimal_comma))

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use crate::error::{Error, InFile, Result};
 use crate::numbers::{Cell, is_number};
 use crate::reader::Reader;
-use crate::text::{count, delimiter, is_comment, pieces};
+use crate::text::{count, delimiter, is_comment, longest_line, pieces};
 
 /// The bytes that a cell takes with its value.
 const CELL_BYTES: usize = 16;
@@ -52,8 +52,10 @@ impl Sheet {
         let delimiter = delimiter(text);
         let lines = count(text, b'\n');
         let cells = count(text, delimiter) + lines;
-        let longest = text.lines().map(str::len).max().unwrap_or(0);
-        let bytes = 3 * text.len() + CELL_BYTES * cells + ROW_BYTES * lines + LINE_BYTES * longest;
+        let bytes = 3 * text.len()
+            + CELL_BYTES * cells
+            + ROW_BYTES * lines
+            + LINE_BYTES * longest_line(text);
         reader.allow(path, "reading this table", bytes as u64)?;
         let split = |(line, piece)| Block::split(path, piece, line, delimiter);
         let blocks: Vec<Result<Block>> = pieces(text).into_par_iter().map(split).collect();
@@ -87,11 +89,14 @@ impl Block {
         while records.read_record(&mut record).in_file(path)? {
             let end = records.position();
             let source = text[start..end.byte() as usize].trim_start_matches('\n');
-            let line = first_line + end.line() as usize - 1 - count(source, b'\n');
+            let breaks = count(source, b'\n');
+            let line = first_line + end.line() as usize - 1 - breaks;
             start = end.byte() as usize;
             // An open quote takes in the lines after it, whose numbers would then be lost.
             let mut later_lines = record.as_slice().split('\n').skip(1);
-            if later_lines.any(|line| line.split(char::from(delimiter)).any(is_number)) {
+            if breaks > 1
+                && later_lines.any(|line| line.split(char::from(delimiter)).any(is_number))
+            {
                 return Err(Error::at(path, line, "a quote opens here, and is not closed"));
             }
             let lengths = record.as_byte_record().iter().map(<[u8]>::len);
@@ -107,10 +112,10 @@ impl Block {
         let mut end = self.text.len() as u32;
         self.text.push_str(text);
         self.bounds.push(end);
-        for length in lengths {
+        self.bounds.extend(lengths.map(|length| {
             end += length as u32;
-            self.bounds.push(end);
-        }
+            end
+        }));
         self.rows.push(Span { line, starts_quoted: false, bounds: first..self.bounds.len() });
     }
 }
@@ -128,6 +133,13 @@ impl<'a> Row<'a> {
 
     pub(crate) fn has_width(&self, width: usize) -> bool {
         self.filled() <= width && width <= self.len()
+    }
+
+    /// A cell as it was written. One past the end is empty.
+    #[inline]
+    pub(crate) fn bytes(&self, column: usize) -> &'a [u8] {
+        let Some(&[start, end]) = self.bounds.get(column..column + 2) else { return &[] };
+        &self.text.as_bytes()[start as usize..end as usize]
     }
 
     /// A cell without the spaces around it. One past the end is empty.

@@ -50,5 +50,5 @@ pub use networks::{AnyNetwork, Dense, Hebb, Interaction, Matrix, Projection, Spa
 pub use patterns::Patterns;
 pub use random::Random;
 pub use rules::Rule;
-pub use softmax::SoftmaxMemory;
+pub use softmax::{SoftmaxMemory, SoftmaxUpdate};
 pub use state::State;

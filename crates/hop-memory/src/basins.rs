@@ -97,7 +97,10 @@ impl Model {
         };
         let scores = match self {
             Self::Memory(memory, _) => measure(memory)?,
-            Self::Softmax(memory, _) => measure(memory)?,
+            Self::Softmax(memory, _) => {
+                memory.prepare_for_batches();
+                measure(memory)?
+            }
             Self::Bam(bam, _) => measure(&bam.probe_from(settings.side.unwrap_or(Side::X)))?,
             Self::Network(_) => return Err(Error::NoPatterns),
         };

@@ -4,6 +4,7 @@ mod bits;
 mod column;
 mod layout;
 mod lookup;
+pub(crate) mod nearby;
 mod outer;
 mod project;
 mod real;
@@ -16,7 +17,7 @@ pub(crate) use layout::{Lanes, Strip};
 pub(crate) use lookup::Tables;
 pub(crate) use outer::{OUTER_ROWS, outer_rows};
 pub(crate) use project::project;
-pub(crate) use real::squared_distance;
+pub(crate) use real::{add_share, squared_distance};
 
 /// The number of pattern bits that is worth a task of its own: some tens of microseconds.
 pub(crate) const PARALLEL_WORK: usize = 1 << 23;

@@ -27,3 +27,14 @@ pub(crate) fn squared_distance(level: Level, a: &[f32], b: &[f32]) -> f64 {
     }
     dispatch!(level, simd => run(simd, a, b))
 }
+
+/// Adds `share · values` to the sums.
+pub(crate) fn add_share(level: Level, sums: &mut [f64], share: f64, values: &[f32]) {
+    #[simd]
+    fn run<S: Simd>(_simd: S, sums: &mut [f64], share: f64, values: &[f32]) {
+        for (sum, &value) in sums.iter_mut().zip(values) {
+            *sum += share * f64::from(value);
+        }
+    }
+    dispatch!(level, simd => run(simd, sums, share, values));
+}

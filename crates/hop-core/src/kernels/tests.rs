@@ -9,6 +9,7 @@ use super::bits::{add_spins, first_in_doubt, overlaps, signs};
 use super::column::{add_column, dot_column};
 use super::layout::Lanes;
 use super::lookup::Tables;
+use super::nearby::{PANEL, PanelRow, QUERIES, pair, round_to_grid, score_panel, squared_lengths};
 use super::outer::{OUTER_ROWS, outer_rows};
 use super::project::project;
 use super::real::squared_distance;
@@ -149,5 +150,46 @@ proptest! {
         let mut found = vec![0.0; neurons];
         project(bank.strips(), count, &vector.to_vec(), &mut found);
         prop_assert_eq!(found, patterns.dot(&vector).dot(&patterns).to_vec());
+    }
+}
+
+#[test]
+fn scores_of_nearby_points_are_those_of_plain_sums() {
+    const ENTRIES: usize = 38;
+    let mut random = Random::new(1);
+    let mut draw = || -> Vec<f32> { (0..ENTRIES).map(|_| random.normal() as f32).collect() };
+    let values: Vec<Vec<f32>> = (0..PANEL + QUERIES).map(|_| draw()).collect();
+    for level in levels() {
+        let mut points = vec![[0_i16; ENTRIES]; values.len()];
+        for (point, values) in points.iter_mut().zip(&values) {
+            let length = round_to_grid(level, values, &[0.25; ENTRIES], 500.0, point);
+            let rounded =
+                values.iter().map(|value| ((value - 0.25) * 500.0).round_ties_even() as i16);
+            assert!(rounded.eq(*point));
+            assert_eq!(length, point.iter().map(|&entry| i64::from(entry).pow(2) as u64).sum());
+        }
+        let lane =
+            |point: usize, row: usize| pair(points[point][2 * row], points[point][2 * row + 1]);
+        let rows = 0..ENTRIES / 2;
+        let panel: Vec<_> = rows
+            .clone()
+            .map(|row| PanelRow(std::array::from_fn(|point| lane(point, row))))
+            .collect();
+        let block: Vec<_> =
+            rows.map(|row| std::array::from_fn(|query| lane(PANEL + query, row))).collect();
+        let lengths = squared_lengths(level, &panel, &[pair(-1, 0); ENTRIES / 2]);
+        let score = |query: usize, point: usize| {
+            let entries = points[point].map(i32::from);
+            let dot: i32 =
+                entries.iter().zip(points[PANEL + query]).map(|(x, q)| x * i32::from(q)).sum();
+            entries.iter().step_by(2).map(|entry| entry * entry).sum::<i32>() - 2 * dot
+        };
+        let expected: [[i32; PANEL]; QUERIES] =
+            std::array::from_fn(|query| std::array::from_fn(|point| score(query, point)));
+        let mut seen = Vec::new();
+        score_panel(level, &panel, &lengths, &block, &mut |_, scores| {
+            seen.push((scores.all, scores.least))
+        });
+        assert_eq!(seen, [(expected, expected.map(|scores| *scores.iter().min().unwrap()))]);
     }
 }

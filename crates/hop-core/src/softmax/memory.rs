@@ -1,16 +1,17 @@
 //! Real patterns, and the update that moves a state towards them.
 
+use std::borrow::Cow;
+use std::sync::OnceLock;
+
 use fearless_simd::Level;
 use ndarray::{Array1, Array2, ArrayView1, ArrayView2};
 
+use super::screen::Screen;
 use super::separation::least_distance;
+use super::update::{SoftmaxUpdate, Updater};
+use crate::check;
 use crate::error::{Error, Result};
 use crate::random::Random;
-use crate::{check, kernels};
-
-/// A pattern with at most this weight, beside the nearest one's 1, is left out of the mean. It is
-/// about `exp(-39)`, which an `f64` cannot add to 1.
-const NEGLIGIBLE_WEIGHT: f64 = 1e-17;
 
 /// The default β gives a pattern at the least distance the weight `exp(-SEPARATION)`. At nine
 /// tenths of that distance the weight is still negligible, so a stored pattern is a fixed point.
@@ -39,6 +40,8 @@ pub struct SoftmaxMemory {
     separating_beta: f64,
     smallest_value: f32,
     largest_value: f32,
+    /// It is built only for a batch, since that costs as much as several updates.
+    screen: OnceLock<Option<Screen>>,
 }
 
 impl SoftmaxMemory {
@@ -67,7 +70,14 @@ impl SoftmaxMemory {
         // If all patterns are equal, any β will do.
         let distance = least_distance(patterns.view()).unwrap_or(1.0);
         let beta = 2.0 * SEPARATION / distance.powi(2);
-        Ok(Self { patterns, beta, separating_beta: beta, smallest_value, largest_value })
+        Ok(Self {
+            patterns,
+            beta,
+            separating_beta: beta,
+            smallest_value,
+            largest_value,
+            screen: OnceLock::new(),
+        })
     }
 
     /// Sets the inverse temperature. At a low β, near patterns merge into one attractor.
@@ -105,16 +115,8 @@ impl SoftmaxMemory {
     /// [`Error::Size`] for a state of another length, and
     /// [`Error::OutOfRange`] for an infinite entry.
     pub fn squared_distances(&self, state: ArrayView1<'_, f32>) -> Result<Array1<f64>> {
-        check::size("entries in the state", self.patterns.ncols(), state.len())?;
-        if let Some(&entry) = state.iter().find(|entry| entry.is_infinite()) {
-            let what = "a state's entries".into();
-            return Err(Error::OutOfRange { what, range: "finite", found: entry.into() });
-        }
-        let state = state.to_vec();
-        let level = Level::new();
-        let entries = self.patterns.as_slice().expect("the patterns are stored row by row");
-        let rows = entries.chunks_exact(state.len());
-        Ok(rows.map(|pattern| kernels::squared_distance(level, pattern, &state)).collect())
+        let state = self.checked(state)?;
+        Ok(self.updater().squared_distances(&state, 0..self.patterns.nrows()).into())
     }
 
     /// The next state, and the energy `-log Σ exp(-β d²/2) / β` of the given one.
@@ -122,20 +124,61 @@ impl SoftmaxMemory {
     /// # Errors
     /// Those of [`SoftmaxMemory::squared_distances`].
     pub fn update(&self, state: ArrayView1<'_, f32>) -> Result<(Array1<f32>, f64)> {
-        let distances = self.squared_distances(state)?;
-        let least = distances.fold(f64::MAX, |least, &distance| least.min(distance));
-        let weights = distances.mapv(|distance| (self.beta * (least - distance) / 2.0).exp());
-        let total = weights.sum();
-        let mut mean = Array1::<f64>::zeros(state.len());
-        for (index, &weight) in weights.iter().enumerate() {
-            if weight > NEGLIGIBLE_WEIGHT {
-                let share = weight / total;
-                let pattern = self.patterns.row(index);
-                mean.zip_mut_with(&pattern, |mean, &value| *mean += share * f64::from(value));
-            }
+        let update = self.update_all(&[state])?.swap_remove(0);
+        Ok((update.next, update.energy))
+    }
+
+    /// Makes later updates several times faster, for the time of a few and half the patterns' memory.
+    /// Their results stay the same. Call it before a batch, and not from inside a parallel loop.
+    pub fn prepare_for_batches(&self) {
+        if self.screen.get().is_none() {
+            // It is built outside the lock, since waiting for one can deadlock a pool of threads.
+            let screen = Screen::new(self.patterns());
+            self.screen.get_or_init(|| screen);
         }
-        let energy = least / 2.0 - total.ln() / self.beta;
-        Ok((mean.mapv(|value| value as f32), energy))
+    }
+
+    /// Updates each of some states, on this thread. Each pattern is read once for all of them, after
+    /// [`SoftmaxMemory::prepare_for_batches`].
+    ///
+    /// # Errors
+    /// Those of [`SoftmaxMemory::squared_distances`].
+    pub fn update_all(&self, states: &[ArrayView1<'_, f32>]) -> Result<Vec<SoftmaxUpdate>> {
+        let states = states.iter().map(|&state| self.checked(state)).collect::<Result<Vec<_>>>()?;
+        let states: Vec<&[f32]> = states.iter().map(AsRef::as_ref).collect();
+        let updater = self.updater();
+        let lists = match self.screen.get() {
+            Some(Some(screen)) => screen.shortlists(&states, updater.window()),
+            _ => vec![None; states.len()],
+        };
+        Ok(states.iter().zip(lists).map(|(state, list)| updater.update(state, list)).collect())
+    }
+
+    /// Updates a state from the few patterns that an `earlier` update of this memory found, if it is
+    /// certain that no other carries weight. The result is that of [`SoftmaxMemory::update_all`].
+    pub fn update_nearby(
+        &self,
+        state: ArrayView1<'_, f32>,
+        earlier: &SoftmaxUpdate,
+    ) -> Option<SoftmaxUpdate> {
+        let state = state.to_slice().filter(|state| state.len() == self.patterns.ncols())?;
+        let is_finite = state.iter().fold(true, |all, entry| all & entry.is_finite());
+        is_finite.then(|| self.updater().update_nearby(state, &earlier.around)).flatten()
+    }
+
+    fn updater(&self) -> Updater<'_> {
+        Updater { patterns: self.patterns(), beta: self.beta, level: Level::new() }
+    }
+
+    fn checked<'a>(&self, state: ArrayView1<'a, f32>) -> Result<Cow<'a, [f32]>> {
+        check::size("entries in the state", self.patterns.ncols(), state.len())?;
+        let state = state.to_slice().map_or_else(|| state.to_vec().into(), Cow::Borrowed);
+        // A pass with no early exit is several times faster, since it runs in vectors.
+        if state.iter().fold(false, |any, entry| any | entry.is_infinite()) {
+            let what = "a state's entries".into();
+            return Err(Error::OutOfRange { what, range: "finite", found: f64::INFINITY });
+        }
+        Ok(state)
     }
 
     /// Redraws exactly `round(share · K)` of the K known entries, uniformly over the stored range.

@@ -1,6 +1,9 @@
 //! The modern Hopfield network for real vectors.
 
 mod memory;
+mod screen;
 mod separation;
+mod update;
 
 pub use memory::SoftmaxMemory;
+pub use update::SoftmaxUpdate;

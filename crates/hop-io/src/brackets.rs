@@ -7,7 +7,7 @@ use crate::note::Part;
 use crate::numbers::is_number;
 use crate::printable::quote;
 use crate::reader::Reader;
-use crate::table::{Block, Sheet};
+use crate::table::{Row, Sheet};
 use crate::text::{is_comment, lines};
 
 /// What the rows take for each byte of their text, when every number is one digit.
@@ -17,14 +17,12 @@ const BYTES_PER_BYTE: u64 = 48;
 pub(crate) struct Group {
     /// The variable that it is assigned to.
     pub(crate) name: Option<String>,
-    pub(crate) line: usize,
-    pub(crate) block: Block,
-    pub(crate) rows: usize,
+    pub(crate) rows: Vec<Row>,
 }
 
 /// The rows of some groups as one sheet.
 pub(crate) fn sheet_of(groups: Vec<Group>) -> Sheet {
-    Sheet { blocks: groups.into_iter().map(|group| group.block).collect(), delimiter: b' ' }
+    Sheet { rows: groups.into_iter().flat_map(|group| group.rows).collect(), delimiter: b' ' }
 }
 
 /// Whether a text starts, after any comments, with an array.
@@ -161,12 +159,14 @@ impl Parser {
             return;
         }
         if self.row_depth.replace(self.depth).is_none() {
-            let name = self.name.clone();
-            self.groups.push(Group { name, line: self.row_line, block: Block::default(), rows: 0 });
+            self.groups.push(Group { name: self.name.clone(), rows: Vec::new() });
         }
         let group = self.groups.last_mut().expect("a group is open");
-        group.block.push(self.row_line, &self.cells.concat(), self.cells.iter().map(String::len));
-        group.rows += 1;
+        group.rows.push(Row::new(
+            self.row_line,
+            &self.cells.concat(),
+            self.cells.iter().map(String::len),
+        ));
         self.cells.clear();
     }
 }
@@ -178,9 +178,13 @@ pub(crate) fn one_sheet(path: &Path, text: &str, reader: &Reader) -> Result<Shee
     }
     let groups = groups(path, text, reader)?;
     if let [_, second, ..] = &groups[..]
-        && groups.iter().any(|group| group.rows > 1)
+        && groups.iter().any(|group| group.rows.len() > 1)
     {
-        return Err(Error::at(path, second.line, "a second array starts here; keep only one"));
+        return Err(Error::at(
+            path,
+            second.rows[0].line,
+            "a second array starts here; keep only one",
+        ));
     }
     Ok(sheet_of(groups))
 }

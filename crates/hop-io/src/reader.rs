@@ -66,6 +66,21 @@ pub enum LabelColumn {
     Name(String),
 }
 
+impl LabelColumn {
+    /// Whether it is the column at this place, counted from 0, which has these headings.
+    pub(crate) fn names<'a>(
+        &self,
+        place: usize,
+        mut headings: impl Iterator<Item = &'a str>,
+    ) -> bool {
+        match self {
+            Self::None => false,
+            Self::Number(number) => place + 1 == *number,
+            Self::Name(name) => headings.any(|heading| heading.eq_ignore_ascii_case(name)),
+        }
+    }
+}
+
 impl FromStr for LabelColumn {
     type Err = &'static str;
 

@@ -149,7 +149,7 @@ fn in_brackets(path: &Path, text: &str, reader: &Reader) -> Result<Vec<Grid>> {
     let names: Option<Vec<String>> = groups.iter().map(|group| group.name.clone()).collect();
     // The matrices of a stack share one name, which then tells none of them apart.
     let names = names.filter(|names| names.iter().collect::<HashSet<_>>().len() == names.len());
-    if groups.len() == 1 || groups.iter().all(|group| group.rows == 1) {
+    if groups.len() == 1 || groups.iter().all(|group| group.rows.len() == 1) {
         let grid = Grid::of_table(path, &sheet_of(groups), reader)?;
         let names = names.filter(|names| names.len() == grid.lines.len() && names.len() > 1);
         return Ok(vec![Grid { labels: names.or(grid.labels), ..grid }]);

@@ -22,7 +22,7 @@ const SAMPLE: usize = 200;
 
 /// The rows of the edges, and the columns that they are read from.
 pub(super) struct EdgeTable<'a> {
-    pub(super) rows: Vec<Row<'a>>,
+    pub(super) rows: Vec<&'a Row>,
     pub(super) ends: [usize; 2],
     pub(super) weight: Option<usize>,
 }
@@ -38,7 +38,7 @@ struct Shape<'a> {
 
 impl<'a> EdgeTable<'a> {
     pub(super) fn of(path: &'a Path, sheet: &'a Sheet, reader: &'a Reader) -> Result<Self> {
-        let mut all = sheet.rows();
+        let mut all: Vec<&Row> = sheet.rows.iter().collect();
         drop_surroundings(path, &mut all, reader);
         let sample = || all.iter().rev().filter(|row| !row.is_marked()).take(SAMPLE);
         let last = sample().next().ok_or_else(|| Error::new(path, "the file has no edges"))?;
@@ -61,7 +61,7 @@ impl<'a> EdgeTable<'a> {
         for (index, &row) in all.iter().enumerate() {
             if row.is_marked() && !shape.has_marked_node(row)? {
                 reader.note(path, Part::Line(row.line), "a comment");
-            } else if shape.fits(&row) {
+            } else if shape.fits(row) {
                 rows.push(row);
             } else if rows.is_empty() && shape.is_heading(row, all.len() - index - 1) {
                 reader.note(
@@ -85,8 +85,8 @@ impl<'a> EdgeTable<'a> {
 }
 
 /// Drops what a spreadsheet has around its edges: titles above the header, units below it, and totals.
-fn drop_surroundings(path: &Path, rows: &mut Vec<Row<'_>>, reader: &Reader) {
-    let is_blank = |row: &Row<'_>, column| Cell::of(row.cell(column)) == Cell::Blank;
+fn drop_surroundings(path: &Path, rows: &mut Vec<&Row>, reader: &Reader) {
+    let is_blank = |row: &Row, column| Cell::of(row.cell(column)) == Cell::Blank;
     let mut head = rows.iter().take(MOST_TITLES);
     if let Some(header) =
         head.position(|row| names_ends(row) && !row.is_marked() && !row.cells().any(is_number))
@@ -94,8 +94,8 @@ fn drop_surroundings(path: &Path, rows: &mut Vec<Row<'_>>, reader: &Reader) {
         for title in rows.drain(..header) {
             reader.note(path, Part::Line(title.line), "a title");
         }
-        let is_units = |row: &Row<'_>| is_blank(row, 0) && !row.cells().any(is_number);
-        if rows.get(1).is_some_and(is_units) {
+        let is_units = |row: &Row| is_blank(row, 0) && !row.cells().any(is_number);
+        if rows.get(1).is_some_and(|row| is_units(row)) {
             reader.note(path, Part::Line(rows.remove(1).line), "units");
         }
     }
@@ -104,21 +104,21 @@ fn drop_surroundings(path: &Path, rows: &mut Vec<Row<'_>>, reader: &Reader) {
     }
 }
 
-fn names_ends(row: &Row<'_>) -> bool {
+fn names_ends(row: &Row) -> bool {
     let has_one_of = |names: &[&str]| row.cells().any(|cell| is_one_of(cell, names));
     has_one_of(&SOURCES) && has_one_of(&TARGETS)
 }
 
-fn has_numbered_ends(row: &Row<'_>) -> bool {
+fn has_numbered_ends(row: &Row) -> bool {
     whole(row.cell(0)).is_some() && whole(row.cell(1)).is_some()
 }
 
-fn cells_before_a_comment(row: &Row<'_>) -> usize {
+fn cells_before_a_comment(row: &Row) -> usize {
     (2..row.filled()).find(|&column| row.cell(column).starts_with('#')).unwrap_or(row.filled())
 }
 
 impl Shape<'_> {
-    fn fits(&self, row: &Row<'_>) -> bool {
+    fn fits(&self, row: &Row) -> bool {
         // Rudy's and DIMACS's comments start with this word, which among names is a node.
         let is_remark = self.has_numbered_nodes && row.cell(0) == "c" && !is_number(row.cell(1));
         !is_remark
@@ -127,7 +127,7 @@ impl Shape<'_> {
     }
 
     /// Whether a row that starts like a comment is an edge from a node such as `#rust`.
-    fn has_marked_node(&self, row: Row<'_>) -> Result<bool> {
+    fn has_marked_node(&self, row: &Row) -> Result<bool> {
         let could_be_edge = !self.has_numbered_nodes
             && row.cell(0).len() > 1
             && row.has_width(self.width)
@@ -143,7 +143,7 @@ impl Shape<'_> {
     }
 
     /// Whether a row above the edges, and of another width, is a title or a count, and no faulty edge.
-    fn is_heading(&self, row: Row<'_>, rows_below: usize) -> bool {
+    fn is_heading(&self, row: &Row, rows_below: usize) -> bool {
         let is_count = row.filled() == 1 || whole(row.cell(1)) == Some(rows_below);
         if is_number(row.cell(0)) {
             return is_count && row.filled() < self.width;
@@ -151,7 +151,7 @@ impl Shape<'_> {
         self.has_numbered_nodes || row.filled() == 1
     }
 
-    fn starts_with_header(&self, rows: &[Row<'_>]) -> Result<bool> {
+    fn starts_with_header(&self, rows: &[&Row]) -> Result<bool> {
         let Some((first, below)) = rows.split_first() else { return Ok(false) };
         if let Some(told) = self.reader.header() {
             return Ok(told);
@@ -189,11 +189,7 @@ impl Shape<'_> {
         Ok(false)
     }
 
-    fn with_columns<'a>(
-        &self,
-        header: Option<Row<'_>>,
-        rows: Vec<Row<'a>>,
-    ) -> Result<EdgeTable<'a>> {
+    fn with_columns<'a>(&self, header: Option<&Row>, rows: Vec<&'a Row>) -> Result<EdgeTable<'a>> {
         let heading = |column: usize| header.map_or("?", |header| header.cell(column));
         let headed = |names: &[&str]| -> Vec<usize> {
             (0..self.width).filter(|&column| is_one_of(heading(column), names)).collect()

@@ -33,7 +33,7 @@ pub(super) fn parse(path: &Path, text: &str, reader: &Reader) -> Result<(Vec<Ent
     let table = EdgeTable::of(path, &sheet, reader)?;
     let weights = weights(path, &table, sheet.delimiter)?;
     let [source, target] = table.ends;
-    let numbered = |(row, &weight): (&Row<'_>, &f64)| {
+    let numbered = |(row, &weight): (&&Row, &f64)| {
         Some((whole(row.cell(source))?, whole(row.cell(target))?, weight))
     };
     if let Some(mut edges) =
@@ -48,7 +48,7 @@ pub(super) fn parse(path: &Path, text: &str, reader: &Reader) -> Result<(Vec<Ent
 fn weights(path: &Path, table: &EdgeTable<'_>, delimiter: u8) -> Result<Vec<f64>> {
     let Some(column) = table.weight else { return Ok(vec![1.0; table.rows.len()]) };
     let has_decimal_commas = table.rows.par_iter().any(|row| shows_decimal_comma(row.cell(column)));
-    let weight = |row: &Row<'_>| in_table(row.cell(column), delimiter, || has_decimal_commas);
+    let weight = |row: &Row| in_table(row.cell(column), delimiter, || has_decimal_commas);
     if let Some(weights) = table.rows.par_iter().map(|row| weight(row).ok()).collect() {
         return Ok(weights);
     }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::OnceLock;
 
-use ndarray::{Array2, Axis};
+use ndarray::{Array2, ArrayViewMut1, Axis};
 use rayon::prelude::*;
 
 use super::sheet::Row;
@@ -14,27 +14,24 @@ use crate::headings::{is_one_of, names_labels, names_names, names_totals};
 use crate::note::Part;
 use crate::numbers::{Cell, in_table, is_number, number, shows_decimal_comma, whole};
 use crate::printable::quote;
-use crate::reader::LabelColumn;
 
 /// The values that are worth a task of their own.
 const PARALLEL_VALUES: usize = 1 << 14;
 
 /// What the caller expects, which settles what the text alone leaves open.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Contents {
     /// `?` is allowed, and a column of whole numbers may be classes.
     Patterns,
     Numbers,
-    /// Numbers, except that the diagonal of a square table may hold anything.
-    Distances,
 }
 
 /// Columns count from 0 here, and from 1 in notes and messages.
 #[derive(Clone)]
 pub(crate) struct Table<'a> {
     pub(crate) path: &'a Path,
-    pub(crate) titles: Vec<Row<'a>>,
-    pub(crate) body: Vec<Row<'a>>,
+    pub(crate) titles: Vec<&'a Row>,
+    pub(crate) body: Vec<&'a Row>,
     pub(crate) width: usize,
     /// The columns between the words at either side. The labels may be among them.
     pub(super) values: Range<usize>,
@@ -45,39 +42,16 @@ pub(crate) struct Table<'a> {
     /// The headings in a comment. They may be just a remark, so they never make a column labels.
     pub(super) remark: Vec<&'a str>,
     pub(super) notes: Vec<(Part, &'static str)>,
-    labels: Option<usize>,
-    has_decimal_commas: OnceLock<bool>,
+    pub(super) labels: Option<usize>,
+    pub(super) has_decimal_commas: OnceLock<bool>,
 }
 
 impl<'a> Table<'a> {
-    pub(super) fn new(
-        path: &'a Path,
-        contents: Contents,
-        delimiter: u8,
-        width: usize,
-        values: Range<usize>,
-    ) -> Self {
-        Self {
-            path,
-            titles: Vec::new(),
-            body: Vec::new(),
-            width,
-            values,
-            contents,
-            delimiter,
-            header: Vec::new(),
-            remark: Vec::new(),
-            notes: Vec::new(),
-            labels: None,
-            has_decimal_commas: OnceLock::new(),
-        }
-    }
-
     pub(super) fn note(&mut self, part: Part, taken_as: &'static str) {
         self.notes.push((part, taken_as));
     }
 
-    pub(super) fn add_header(&mut self, row: Row<'a>) {
+    pub(super) fn add_header(&mut self, row: &'a Row) {
         let corner = (row.len() + 1 == self.width).then_some("");
         let headings = corner.into_iter().chain((0..).map(|column| row.cell(column)));
         self.header.push(headings.take(self.width).collect());
@@ -93,11 +67,6 @@ impl<'a> Table<'a> {
             self.add_header(first);
         }
         self
-    }
-
-    pub(super) fn without_labels(self) -> Self {
-        let is_empty = |&column: &usize| self.column(column).all(str::is_empty);
-        Self { values: (0..self.width).take_while(is_empty).count()..self.width, ..self }
     }
 
     /// Leaves out the columns at either side whose heading says that they are labels.
@@ -117,8 +86,8 @@ impl<'a> Table<'a> {
     pub(super) fn finished(mut self, labels: Option<usize>, told: bool) -> Result<Self> {
         let last = *self.body.last().ok_or_else(|| Error::new(self.path, "there is no data"))?;
         // A blank diagonal may take the last cell of the last row with it.
-        let lost_corner = self.contents == Contents::Distances && last.len() + 1 == self.width;
-        let checked = &self.body[..self.body.len() - usize::from(lost_corner && self.is_hollow())];
+        let lost_corner = last.len() + 1 == self.width && self.is_hollow();
+        let checked = &self.body[..self.body.len() - usize::from(lost_corner)];
         if let Some(odd) = checked.iter().find(|row| !row.has_width(self.width)) {
             let error = odd.wrong_width(self.path, self.width);
             let is_first = self.header.is_empty() && odd.line == self.body[0].line;
@@ -140,9 +109,8 @@ impl<'a> Table<'a> {
         if self.value_columns().is_empty() {
             return Err(Error::new(self.path, "there is no column of data"));
         }
-        let Some(labels) = self.labels.filter(|&labels| self.ends_in_totals(labels)) else {
-            return Ok(self);
-        };
+        let totals = self.labels.filter(|&labels| self.ends_in_totals(labels));
+        let Some(labels) = totals else { return Ok(self) };
         // A row of bits may add up by chance.
         if last.cells().filter_map(number).any(|total| ![-1.0, 0.0, 1.0].contains(&total)) {
             self.note(Part::Line(last.line), "totals");
@@ -187,16 +155,6 @@ impl<'a> Table<'a> {
         cells.filter_map(number).reduce(|| 0.0, f64::max)
     }
 
-    pub(super) fn find(&self, column: &LabelColumn) -> Option<usize> {
-        (0..self.width).find(|&place| match column {
-            LabelColumn::None => false,
-            LabelColumn::Number(number) => place + 1 == *number,
-            LabelColumn::Name(name) => {
-                self.headings(place).any(|own| own.eq_ignore_ascii_case(name))
-            }
-        })
-    }
-
     pub(crate) fn value_columns(&self) -> Vec<usize> {
         self.values.clone().filter(|&column| Some(column) != self.labels).collect()
     }
@@ -224,38 +182,33 @@ impl<'a> Table<'a> {
     pub(crate) fn fill(
         &self,
         length: usize,
-        read: impl Fn(usize, &Row<'_>, usize) -> Result<f64> + Sync,
+        read: impl Fn(usize, &Row, usize) -> Result<f64> + Sync,
     ) -> Result<Array2<f64>> {
         let mut values = Array2::zeros((self.body.len(), length));
         let rows = values.axis_iter_mut(Axis(0)).into_par_iter().enumerate();
         let rows = rows.with_min_len(PARALLEL_VALUES.div_ceil(length));
-        let first_fault = rows.find_map_first(|(index, values)| {
+        let fill_row = |(index, values): (usize, ArrayViewMut1<'_, f64>)| {
             for (place, value) in values.into_iter().enumerate() {
-                match read(index, &self.body[index], place) {
-                    Ok(read) => *value = read,
-                    Err(fault) => return Some(fault),
-                }
+                *value = read(index, self.body[index], place)?;
             }
-            None
-        });
-        first_fault.map_or(Ok(values), Err)
+            Ok(())
+        };
+        rows.map(fill_row).find_map_first(Result::err).map_or(Ok(values), Err)
     }
 
     #[inline(always)]
-    pub(crate) fn value(&self, row: &Row<'_>, column: usize) -> Result<f64> {
+    pub(crate) fn value(&self, row: &Row, column: usize) -> Result<f64> {
         match *row.bytes(column) {
             // There is no branch on which bit it is, since in a pattern that cannot be predicted.
             [digit @ b'0'..=b'9'] => Ok(f64::from(digit - b'0')),
             [b'-', b'1'] => Ok(-1.0),
+            _ if self.contents == Contents::Patterns && row.cell(column) == "?" => Ok(f64::NAN),
             _ => self.longer_value(row, column),
         }
     }
 
-    fn longer_value(&self, row: &Row<'_>, column: usize) -> Result<f64> {
+    fn longer_value(&self, row: &Row, column: usize) -> Result<f64> {
         let cell = row.cell(column);
-        if cell == "?" && self.contents == Contents::Patterns {
-            return Ok(f64::NAN);
-        }
         let has_decimal_commas = || {
             let mut cells = self.values.clone().flat_map(|column| self.column(column));
             *self.has_decimal_commas.get_or_init(|| cells.any(shows_decimal_comma))

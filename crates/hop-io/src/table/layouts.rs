@@ -8,14 +8,12 @@ use super::outline::outline;
 use super::sheet::Sheet;
 use crate::error::{Error, ErrorKind, Remedy, Result};
 use crate::headings::{may_name_labels, names_labels};
+use crate::note::Part;
 use crate::numbers::{Cell, counts_from, number, whole};
 use crate::reader::{LabelColumn, Reader};
 
-/// A layout that fits, with what the caller made of it.
-struct Fit<'a, T> {
-    table: Table<'a>,
-    result: T,
-}
+/// What the caller made of a layout that fits, and the parts that it does not take as data.
+type Fit<T> = (T, Vec<(Part, &'static str)>);
 
 /// What a first row of numbers may be.
 #[derive(PartialEq)]
@@ -43,7 +41,7 @@ pub(crate) fn read_table<T>(
         Some(false) => FirstRow::Data,
         None => judge_first_row(&table),
     };
-    let fit = match first_row {
+    let (result, notes) = match first_row {
         FirstRow::Data => attempt(table)?,
         FirstRow::Header => attempt(table.with_first_row_as_header())?,
         _ => match attempt(table.clone()) {
@@ -56,18 +54,19 @@ pub(crate) fn read_table<T>(
             }
         },
     };
-    for (part, taken_as) in fit.table.notes {
+    for (part, taken_as) in notes {
         reader.note(path, part, taken_as);
     }
-    Ok(fit.result)
+    Ok(result)
 }
 
 /// The one of two readings that fits. If neither does, the fault of the one that read further.
 fn only_fit<T>(first: Result<T>, second: Result<T>, question: Error) -> Result<T> {
+    let line = |reading: &Result<T>| reading.as_ref().err().and_then(|error| error.line);
     match (is_wrong(&first), is_wrong(&second)) {
         (false, false) => Err(question),
         (true, false) => second,
-        (true, true) if line_of(&first).is_some() && line_of(&second) > line_of(&first) => second,
+        (true, true) if line(&first).is_some() && line(&second) > line(&first) => second,
         _ => first,
     }
 }
@@ -75,10 +74,6 @@ fn only_fit<T>(first: Result<T>, second: Result<T>, question: Error) -> Result<T
 /// A reading that only raises another question may still be right.
 fn is_wrong<T>(reading: &Result<T>) -> bool {
     reading.as_ref().is_err_and(|error| error.kind != ErrorKind::Ambiguous)
-}
-
-fn line_of<T>(reading: &Result<T>) -> Option<usize> {
-    reading.as_ref().err()?.line
 }
 
 fn judge_first_row(table: &Table<'_>) -> FirstRow {
@@ -139,18 +134,18 @@ fn with_each_label_column<'a, T>(
     mut table: Table<'a>,
     reader: &Reader,
     interpret: &impl Fn(&Table<'_>) -> Result<T>,
-) -> Result<Fit<'a, T>> {
+) -> Result<Fit<T>> {
     let attempt = |table: Table<'a>, labels| {
         let table = table.finished(labels, reader.labels().is_some())?;
-        Ok(Fit { result: interpret(&table)?, table })
+        Ok((interpret(&table)?, table.notes))
     };
-    let missing = Error::new(table.path, "there is no such column of labels");
     if reader.labels() == Some(&LabelColumn::None) {
-        return attempt(table.without_labels(), None);
+        return attempt(Table { values: 0..table.width, ..table }, None);
     }
     table.set_aside_named_labels();
     if let Some(labels) = reader.labels() {
-        let column = table.find(labels).ok_or(missing)?;
+        let column = (0..table.width).find(|&column| labels.names(column, table.headings(column)));
+        let column = column.ok_or_else(|| Error::new(table.path, "there is no such column"))?;
         return attempt(table, Some(column));
     }
     let Some(column) = doubtful_column(&table) else { return attempt(table, None) };

@@ -1,7 +1,6 @@
 //! The one reader of tables.
 //!
-//! A [`Sheet`] is the text cut into cells. `outline` finds its comments, titles and rows of data.
-//! [`read_table`] then tries each whole layout that the file could have, and asks if two fit.
+//! `sheet` cuts text into cells, `outline` finds the rows of data, and `layouts` tries each layout.
 
 mod contents;
 mod layouts;
@@ -10,4 +9,4 @@ mod sheet;
 
 pub(crate) use contents::{Contents, Table};
 pub(crate) use layouts::read_table;
-pub(crate) use sheet::{Block, Row, Sheet};
+pub(crate) use sheet::{Row, Sheet};

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 use std::path::Path;
+use std::sync::OnceLock;
 
 use super::contents::{Contents, Table};
 use super::sheet::{Row, Sheet};
@@ -17,7 +18,7 @@ const SAMPLE: usize = 200;
 
 /// What the rows of data look like.
 struct Shape<'a> {
-    example: Row<'a>,
+    example: &'a Row,
     width: usize,
     /// The columns between those of words at either side.
     values: Range<usize>,
@@ -30,10 +31,23 @@ pub(super) fn outline<'a>(
     contents: Contents,
     reader: &Reader,
 ) -> Result<Table<'a>> {
-    let rows = sheet.rows();
-    let shape = Shape::of(&rows).ok_or_else(|| no_numbers(path, &rows, contents))?;
-    let mut table = Table::new(path, contents, sheet.delimiter, shape.width, shape.values.clone());
-    for (index, &row) in rows.iter().enumerate() {
+    let rows = &sheet.rows;
+    let shape = Shape::of(rows).ok_or_else(|| no_numbers(path, rows, contents))?;
+    let mut table = Table {
+        path,
+        contents,
+        delimiter: sheet.delimiter,
+        width: shape.width,
+        values: shape.values.clone(),
+        titles: Vec::new(),
+        header: Vec::new(),
+        remark: Vec::new(),
+        body: Vec::new(),
+        labels: None,
+        notes: Vec::new(),
+        has_decimal_commas: OnceLock::new(),
+    };
+    for (index, row) in rows.iter().enumerate() {
         let has_header = !table.header.is_empty();
         if row.is_marked() && !shape.has_marked_label(path, row, reader)? {
             table.note(Part::Line(row.line), "a comment");
@@ -55,15 +69,15 @@ pub(super) fn outline<'a>(
 }
 
 impl<'a> Shape<'a> {
-    fn of(rows: &[Row<'a>]) -> Option<Self> {
-        let numeric = rows.iter().rev().copied().filter(|row| row.cells().any(is_number));
-        let mut sample: Vec<Row<'a>> = numeric.take(SAMPLE).collect();
+    fn of(rows: &'a [Row]) -> Option<Self> {
+        let numeric = rows.iter().rev().filter(|row| row.cells().any(is_number));
+        let mut sample: Vec<&'a Row> = numeric.take(SAMPLE).collect();
         if sample.iter().any(|row| !row.is_marked()) {
             sample.retain(|row| !row.is_marked());
         }
         let frequency = |length| sample.iter().filter(|row| row.len() == length).count();
         let usual =
-            sample.iter().map(Row::len).max_by_key(|&length| (frequency(length), length))?;
+            sample.iter().map(|row| row.len()).max_by_key(|&length| (frequency(length), length))?;
         sample.retain(|row| row.len() == usual);
         let width = rows.iter().filter(|row| row.len() == usual).map(Row::filled).max()?;
         let holds_words = |&column: &usize| {
@@ -77,13 +91,13 @@ impl<'a> Shape<'a> {
     }
 
     /// A row's cells in the columns where the example has numbers.
-    fn numeric_cells(&self, row: Row<'a>) -> impl Iterator<Item = &'a str> + Clone {
+    fn numeric_cells(&self, row: &'a Row) -> impl Iterator<Item = &'a str> + Clone {
         let columns = self.values.clone().filter(|&column| is_number(self.example.cell(column)));
         columns.map(move |column| row.cell(column))
     }
 
     /// Whether a row that starts like a comment is data with a label such as `#12`.
-    fn has_marked_label(&self, path: &Path, row: Row<'a>, reader: &Reader) -> Result<bool> {
+    fn has_marked_label(&self, path: &Path, row: &'a Row, reader: &Reader) -> Result<bool> {
         let starts_with_number = is_number(self.example.cell(0));
         let has_labels = !starts_with_number || reader.labels() == Some(&LabelColumn::Number(1));
         let mut values = self.numeric_cells(row).skip(usize::from(starts_with_number));
@@ -98,9 +112,9 @@ impl<'a> Shape<'a> {
     }
 
     /// Whether a row above all data so far is data, even with a fault, and no title or header.
-    fn is_data(&self, row: Row<'a>, next: Option<&Row<'a>>, has_header: bool) -> bool {
+    fn is_data(&self, row: &'a Row, next: Option<&'a Row>, has_header: bool) -> bool {
         let is_word = |cell: &str| Cell::of(cell) == Cell::Word;
-        let is_above_header = next.is_some_and(|&next| self.numeric_cells(next).all(is_word));
+        let is_above_header = next.is_some_and(|next| self.numeric_cells(next).all(is_word));
         if is_above_header && !has_header && row.filled() < self.width {
             return false;
         }
@@ -126,7 +140,7 @@ impl<'a> Shape<'a> {
     }
 
     /// Whether a row that is no data names each column of numbers.
-    fn is_header(&self, row: Row<'a>) -> bool {
+    fn is_header(&self, row: &'a Row) -> bool {
         if row.len() + 1 == self.width {
             // R, and pandas when it prints, leave out the heading of the labels.
             return row.len() > 1 && (row.starts_quoted || self.values.start > 0);
@@ -137,10 +151,9 @@ impl<'a> Shape<'a> {
     }
 }
 
-fn no_numbers(path: &Path, rows: &[Row<'_>], contents: Contents) -> Error {
-    let Some(last) = rows.iter().rfind(|row| !row.is_marked()) else {
-        return Error::new(path, "the file is empty");
-    };
+fn no_numbers(path: &Path, rows: &[Row], contents: Contents) -> Error {
+    let last = rows.iter().rfind(|row| !row.is_marked());
+    let Some(last) = last else { return Error::new(path, "the file is empty") };
     let word = quote(last.cell(last.filled() - 1));
     let error = Error::at(path, last.line, format!("{word} is not a number, and no row has one"));
     if contents == Contents::Patterns { error.with_remedy(Remedy::Words) } else { error }

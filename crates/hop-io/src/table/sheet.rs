@@ -1,6 +1,5 @@
 //! Cutting text into rows of cells.
 
-use std::ops::Range;
 use std::path::Path;
 
 use hop_core::check;
@@ -18,109 +17,81 @@ const ROW_BYTES: usize = 160;
 /// The bytes that splitting a line takes for each byte of it.
 const LINE_BYTES: usize = 12;
 
-/// The cells of a text. A space as the delimiter stands for any run of spaces and tabs.
+/// The rows of a text that are not empty. A space as the delimiter stands for any run of spaces and tabs.
 pub(crate) struct Sheet {
-    pub(crate) blocks: Vec<Block>,
+    pub(crate) rows: Vec<Row>,
     pub(crate) delimiter: u8,
 }
 
-/// Some rows, with their cells end to end in one string.
-#[derive(Default)]
-pub(crate) struct Block {
-    text: String,
-    /// For each row, where its first cell starts and then where each of its cells ends.
-    bounds: Vec<u32>,
-    rows: Vec<Span>,
-}
-
-struct Span {
-    line: usize,
-    starts_quoted: bool,
-    bounds: Range<usize>,
-}
-
-#[derive(Clone, Copy)]
-pub(crate) struct Row<'a> {
+pub(crate) struct Row {
     pub(crate) line: usize,
     pub(crate) starts_quoted: bool,
-    text: &'a str,
-    bounds: &'a [u32],
+    /// The cells end to end.
+    text: Box<str>,
+    /// Where the first cell starts, and then where each cell ends.
+    bounds: Vec<u32>,
 }
 
 impl Sheet {
     pub(crate) fn split(path: &Path, text: &str, reader: &Reader) -> Result<Self> {
         let delimiter = delimiter(text);
         let lines = count(text, b'\n');
+        let longest = longest_line(text);
+        check::at_most("bytes in one line", longest, u32::MAX as usize).in_file(path)?;
         let cells = count(text, delimiter) + lines;
-        let bytes = 3 * text.len()
-            + CELL_BYTES * cells
-            + ROW_BYTES * lines
-            + LINE_BYTES * longest_line(text);
+        let bytes = 3 * text.len() + CELL_BYTES * cells + ROW_BYTES * lines + LINE_BYTES * longest;
         reader.allow(path, "reading this table", bytes as u64)?;
-        let split = |(line, piece)| Block::split(path, piece, line, delimiter);
-        let blocks: Vec<Result<Block>> = pieces(text).into_par_iter().map(split).collect();
-        Ok(Self { blocks: blocks.into_iter().collect::<Result<_>>()?, delimiter })
-    }
-
-    /// The rows that are not empty.
-    pub(crate) fn rows(&self) -> Vec<Row<'_>> {
-        let mut rows = Vec::new();
-        for block in &self.blocks {
-            for &Span { line, starts_quoted, ref bounds } in &block.rows {
-                let bounds = &block.bounds[bounds.clone()];
-                rows.push(Row { line, starts_quoted, text: &block.text, bounds });
-            }
+        let split = |(line, piece)| split_piece(path, piece, line, delimiter);
+        let mut rows = Vec::with_capacity(lines);
+        for piece in pieces(text).into_par_iter().map(split).collect::<Vec<_>>() {
+            rows.extend(piece?);
         }
-        rows.retain(|row| row.filled() > 0);
-        rows
+        Ok(Self { rows, delimiter })
     }
 }
 
-impl Block {
-    fn split(path: &Path, text: &str, first_line: usize, delimiter: u8) -> Result<Self> {
-        check::at_most("bytes in one line", text.len(), u32::MAX as usize).in_file(path)?;
-        let text = &if delimiter == b' ' { text.replace('\t', " ") } else { text.to_owned() };
-        let mut settings = csv::ReaderBuilder::new();
-        settings.has_headers(false).flexible(true).delimiter(delimiter);
-        let mut records = settings.from_reader(text.as_bytes());
-        let mut record = csv::StringRecord::new();
-        let mut block = Self::default();
-        let mut start = 0;
-        while records.read_record(&mut record).in_file(path)? {
-            let end = records.position();
-            let source = text[start..end.byte() as usize].trim_start_matches('\n');
-            let breaks = count(source, b'\n');
-            let line = first_line + end.line() as usize - 1 - breaks;
-            start = end.byte() as usize;
-            // An open quote takes in the lines after it, whose numbers would then be lost.
-            let mut later_lines = record.as_slice().split('\n').skip(1);
-            if breaks > 1
-                && later_lines.any(|line| line.split(char::from(delimiter)).any(is_number))
-            {
-                return Err(Error::at(path, line, "a quote opens here, and is not closed"));
-            }
-            let lengths = record.as_byte_record().iter().map(<[u8]>::len);
-            block.push(line, record.as_slice(), lengths.filter(|&n| n > 0 || delimiter != b' '));
-            block.rows.last_mut().expect("a row was added").starts_quoted = source.starts_with('"');
+fn split_piece(path: &Path, text: &str, first_line: usize, delimiter: u8) -> Result<Vec<Row>> {
+    let text = &if delimiter == b' ' { text.replace('\t', " ") } else { text.to_owned() };
+    let mut settings = csv::ReaderBuilder::new();
+    settings.has_headers(false).flexible(true).delimiter(delimiter);
+    let mut records = settings.from_reader(text.as_bytes());
+    let mut record = csv::StringRecord::new();
+    let mut rows = Vec::new();
+    let mut start = 0;
+    while records.read_record(&mut record).in_file(path)? {
+        let end = records.position();
+        let source = text[start..end.byte() as usize].trim_start_matches('\n');
+        let breaks = count(source, b'\n');
+        let line = first_line + end.line() as usize - 1 - breaks;
+        start = end.byte() as usize;
+        // An open quote takes in the lines after it, whose numbers would then be lost.
+        let mut later = record.as_slice().lines().skip(1);
+        if breaks > 1 && later.any(|line| line.split(char::from(delimiter)).any(is_number)) {
+            return Err(Error::at(path, line, "a quote opens here, and is not closed"));
         }
-        Ok(block)
+        let lengths = record.as_byte_record().iter().map(<[u8]>::len);
+        let lengths = lengths.filter(|&length| length > 0 || delimiter != b' ');
+        let row = Row::new(line, record.as_slice(), lengths);
+        if row.filled() > 0 {
+            rows.push(Row { starts_quoted: source.starts_with('"'), ..row });
+        }
     }
+    Ok(rows)
+}
 
-    /// Adds a row whose cells have these lengths, and are end to end in `text`.
-    pub(crate) fn push(&mut self, line: usize, text: &str, lengths: impl Iterator<Item = usize>) {
-        let first = self.bounds.len();
-        let mut end = self.text.len() as u32;
-        self.text.push_str(text);
-        self.bounds.push(end);
-        self.bounds.extend(lengths.map(|length| {
+impl Row {
+    /// A row whose cells have these lengths, and are end to end in `text`.
+    pub(crate) fn new(line: usize, text: &str, lengths: impl Iterator<Item = usize>) -> Self {
+        let mut bounds = Vec::with_capacity(1 + lengths.size_hint().1.unwrap_or(0));
+        let mut end = 0;
+        bounds.push(end);
+        for length in lengths {
             end += length as u32;
-            end
-        }));
-        self.rows.push(Span { line, starts_quoted: false, bounds: first..self.bounds.len() });
+            bounds.push(end);
+        }
+        Self { line, starts_quoted: false, text: text.into(), bounds }
     }
-}
 
-impl<'a> Row<'a> {
     /// The number of cells, with the empty ones at the end.
     pub(crate) fn len(&self) -> usize {
         self.bounds.len() - 1
@@ -137,25 +108,25 @@ impl<'a> Row<'a> {
 
     /// A cell as it was written. One past the end is empty.
     #[inline]
-    pub(crate) fn bytes(&self, column: usize) -> &'a [u8] {
+    pub(crate) fn bytes(&self, column: usize) -> &[u8] {
         let Some(&[start, end]) = self.bounds.get(column..column + 2) else { return &[] };
         &self.text.as_bytes()[start as usize..end as usize]
     }
 
     /// A cell without the spaces around it. One past the end is empty.
     #[inline]
-    pub(crate) fn cell(&self, column: usize) -> &'a str {
+    pub(crate) fn cell(&self, column: usize) -> &str {
         let Some(&[start, end]) = self.bounds.get(column..column + 2) else { return "" };
         let cell = &self.text[start as usize..end as usize];
         match cell.as_bytes() {
-            [b'0'..=b'9'] | [b'-' | b'0'..=b'9', .., b'0'..=b'9'] => cell,
+            [b'-' | b'0'..=b'9', .., b'0'..=b'9'] => cell,
             // The csv crate leaves the quotes on a cell that starts with a space.
             [b' ', ..] => cell.trim().trim_matches('"'),
             _ => cell.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}'),
         }
     }
 
-    pub(crate) fn cells(self) -> impl Iterator<Item = &'a str> + Clone {
+    pub(crate) fn cells(&self) -> impl Iterator<Item = &str> + Clone {
         (0..self.filled()).map(move |column| self.cell(column))
     }
 

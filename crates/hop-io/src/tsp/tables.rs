@@ -34,7 +34,7 @@ struct Reading {
 
 pub(super) fn in_text(path: &Path, text: &str, reader: &Reader) -> Result<Cities> {
     let sheet = one_sheet(path, text, reader)?;
-    Ok(read_table(path, &sheet, Contents::Distances, reader, in_table)?.noted(path, reader))
+    Ok(read_table(path, &sheet, Contents::Numbers, reader, in_table)?.noted(path, reader))
 }
 
 pub(super) fn in_array(path: &Path, values: Values, reader: &Reader) -> Result<Cities> {

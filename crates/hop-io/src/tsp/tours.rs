@@ -129,13 +129,13 @@ fn in_table(path: &Path, text: &str, cities: &Cities, reader: &Reader) -> Result
         return Ok(named.map(|(line, name)| Stop { line, text: name.into() }).collect());
     }
     let sheet = Sheet::split(path, text, reader)?;
-    let mut rows = sheet.rows();
-    rows.retain(|row| !row.is_marked() || is_name(row.cell(0)));
-    let stop = |row: &Row<'_>, column| Stop { line: row.line, text: row.cell(column).into() };
-    if let [only] = rows[..] {
-        return Ok((0..only.filled()).map(|column| stop(&only, column)).collect());
+    let is_kept = |row: &Row| !row.is_marked() || is_name(row.cell(0));
+    let rows: Vec<Row> = sheet.rows.into_iter().filter(is_kept).collect();
+    let stop = |row: &Row, column| Stop { line: row.line, text: row.cell(column).into() };
+    if let [only] = &rows[..] {
+        return Ok((0..only.filled()).map(|column| stop(only, column)).collect());
     }
-    let is_stop = |row: &Row<'_>| {
+    let is_stop = |row: &Row| {
         !row.cell(0).is_empty() && row.cells().any(|cell| whole(cell).is_some() || is_name(cell))
     };
     let (head, body) = rows.split_at(rows.iter().position(is_stop).unwrap_or(0));
@@ -150,7 +150,7 @@ fn in_table(path: &Path, text: &str, cities: &Cities, reader: &Reader) -> Result
 }
 
 /// A column that counts the rows is an index, unless nothing else could be the cities.
-fn city_column(header: Option<&Row<'_>>, body: &[Row<'_>]) -> Option<usize> {
+fn city_column(header: Option<&Row>, body: &[Row]) -> Option<usize> {
     let width = body.first()?.filled();
     let counts_rows =
         |&column: &usize| counts_from(body.iter().map(|row| row.cell(column))).is_some();

@@ -1,190 +1,246 @@
-"""The fastest NumPy, Numba and SciPy forms of each memory benchmark.
+"""Times the fastest NumPy, Numba, SciPy or FAISS form of each work on one memory.
 
-Usage: memory.py CASE FOLDER. Reads patterns.npy, cues.npy and so on from the folder, writes
-answer.npy there, and prints the seconds of the fastest form as JSON.
+Usage: memory.py JOB, where JOB is JSON. It reads patterns.npy, cues.npy and so on from the job's
+folder, writes the answer to each work there as WORK.npy, and prints each work's time as JSON.
+Whatever does not depend on the cues is prepared before the clock starts.
 """
 
 import json
 import sys
 import time
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-import numba
+import faiss
 import numpy as np
 from hopfieldkit import HopfieldNetwork
-from scipy.integrate import solve_ivp
-from scipy.linalg import cho_factor, cho_solve
+
+import batches
+import fits
+import sweeps
 
 Array = np.ndarray
 Forms = dict[str, Callable[[], Array]]
 
-
-def hebb_matrix(x: Array) -> Array:
-    weights = x.T @ x
-    np.fill_diagonal(weights, 0)
-    return weights
+# Work that takes longer than this in seconds is run twice, and quicker work five times.
+LONG_WORK = 0.5
 
 
-def projection(x: Array) -> Array:
-    weights = x.T @ cho_solve(cho_factor(x @ x.T), x)
-    np.fill_diagonal(weights, 0)
-    return weights
+@dataclass
+class Job:
+    folder: str
+    kind: str
+    works: list[str]
+    temperature: float
+    sweeps: int
+    beta: float
+    compared_rows: int
+
+    def load(self, name: str, dtype: type = np.float32) -> Array:
+        return np.load(Path(self.folder, f"{name}.npy")).astype(dtype)
 
 
-def until_rest(states: Array, step: Callable[[Array], Array]) -> Array:
-    """Applies the step to the rows that still change."""
-    states = states.copy()
-    active = np.arange(len(states))
-    while len(active):
-        old = states[active]
-        new = step(old)
-        states[active] = new
-        active = active[(new != old).any(axis=1)]
-    return states
-
-
-def threshold(fields: Array, old: Array) -> Array:
-    """Fields are whole numbers, so half the old spin settles a tie and nothing else."""
-    fields += 0.5 * old
-    return np.sign(fields, out=fields)
-
-
-def synchronous(x: Array, cues: Array) -> Array:
-    def step(old: Array) -> Array:
-        fields = (old @ x.T) @ x
-        fields -= (len(x) - 0.5) * old
-        return np.sign(fields, out=fields)
-
-    return until_rest(cues, step)
-
-
-@numba.njit(parallel=True, fastmath=True)
-def sweep(columns: Array, states: Array, overlaps: Array) -> None:
-    neurons, count = columns.shape
-    for cue in numba.prange(len(states)):
-        state, m = states[cue], overlaps[cue]
-        changed = True
-        while changed:
-            changed = False
-            for i in range(neurons):
-                column = columns[i]
-                field = np.float32(0)
-                for mu in range(count):
-                    field += np.float32(column[mu]) * m[mu]
-                if field * state[i] < count:
-                    state[i] = -state[i]
-                    change = np.float32(2) * state[i]
-                    for mu in range(count):
-                        m[mu] += change * np.float32(column[mu])
-                    changed = True
-
-
-def asynchronous(x: Array, columns: Array, cues: Array) -> Array:
+def swept(
+    sweep: Callable[..., None], cache_of: batches.Fields, cues: Array, *more: object
+) -> Array:
     states = cues.copy()
-    sweep(columns, states, states @ x.T)
+    sweep(states, cache_of(states), *more)
     return states
 
 
-def bam(x: Array, y: Array, cues: Array) -> Array:
-    split = x.shape[1]
-
-    def step(old: Array) -> Array:
-        new_y = threshold((old[:, :split] @ x.T) @ y, old[:, split:])
-        new_x = threshold((new_y @ y.T) @ x, old[:, :split])
-        return np.hstack([new_x, new_y])
-
-    return until_rest(np.hstack([cues, np.zeros((len(cues), y.shape[1]), np.float32)]), step)
+def by_columns(kernel: Callable[..., None], x: Array, cues: Array) -> Forms:
+    """A sweep that keeps the overlaps, with the patterns in each of two types."""
+    columns = {dtype: x.T.astype(dtype, order="C") for dtype in ("float32", "int8")}
+    return {
+        f"Numba, {dtype}": partial(swept, partial(kernel, entries), lambda s: s @ x.T, cues)
+        for dtype, entries in columns.items()
+    }
 
 
-def softmax_retrieval(x: Array, cues: Array) -> Array:
-    """One update, which is enough here; hop also checks that its result is at rest."""
-    scores = cues @ x.T
-    scores -= scores.max(axis=1, keepdims=True)
-    scores *= 3
-    np.maximum(scores, -60, out=scores)  # Subnormal weights would slow the product.
-    return np.sign(np.exp(scores, out=scores) @ x)
+def stays(ends: Array, x: Array) -> Array:
+    return (np.abs(ends - x) < 1e-4).all(axis=1, keepdims=True)
 
 
-def ode(x: Array, cues: Array, gain: float) -> Array:
-    """All the cues as one system, stopped when no |du/dt| is above 1e-6."""
-    count, neurons = x.shape
-    speed = [1.0]
-
-    def motion(_: float, flat: Array) -> Array:
-        u = flat.reshape(-1, neurons)
-        v = np.tanh(gain * u)
-        velocity = (((v @ x.T) @ x - count * v) / neurons - u).ravel()
-        speed[0] = np.abs(velocity).max()
-        return velocity
-
-    class Rest(Exception):
-        pass
-
-    def at_rest(t: float, u: Array) -> float:
-        if t > 0 and speed[0] < 1e-6:
-            raise Rest(u)
-        return 1.0
-
-    start = np.arctanh(cues / 2).ravel() / gain
-    tolerances = {"rtol": 1e-6, "atol": 1e-6 / gain, "max_step": 2}
-    try:
-        solve_ivp(motion, (0, 1000), start, t_eval=[1000], events=at_rest, **tolerances)
-    except Rest as rest:
-        return np.tanh(gain * rest.args[0]).reshape(-1, neurons)
-    raise RuntimeError("the circuit did not come to rest")
-
-
-def forms(case: str, folder: Path) -> Forms:
-    def load(name: str) -> Array:
-        return np.load(folder / f"{name}.npy").astype(np.float32)
-
-    x, cues = load("patterns"), load("cues")
-    match case:
-        case "matrix":
-            return {"NumPy": partial(hebb_matrix, x)}
-        case "projection":
-            return {"NumPy": partial(projection, x)}
+def pairwise(
+    job: Job, work: str, fields_of: batches.Fields, weights: Array, scale: int = 1
+) -> Forms:
+    """The updates of any network with a matrix, whose fields are `scale` times too large."""
+    cues = job.load("cues")
+    temperature = scale * job.temperature
+    match work:
         case "sync":
-            return {"NumPy": partial(synchronous, x, cues)}
+            return {"NumPy": partial(batches.until_rest, cues, fields_of)}
         case "async":
-            return {
-                f"Numba, {kind}": partial(asynchronous, x, x.T.astype(kind, order="C"), cues)
-                for kind in ("float32", "int8")
-            }
+            return {"Numba": partial(swept, partial(sweeps.cached, weights), fields_of, cues)}
+        case "hot-sync":
+            return {"NumPy": partial(batches.heated, cues, fields_of, temperature, job.sweeps)}
+        case "hot-async":
+            sweep = partial(sweeps.heated, weights)
+            gain = np.float32(2 / temperature)
+
+            def first_fields(states: Array) -> Array:
+                return fields_of(states).astype(weights.dtype, copy=False)
+
+            return {"Numba": partial(swept, sweep, first_fields, cues, gain, job.sweeps)}
+    raise ValueError(f"no such work: {work}")
+
+
+def circuit(job: Job, fields_of: batches.Fields) -> Forms:
+    settle = partial(batches.ode, fields_of, job.load("gain", np.float64).item())
+    return {"SciPy": partial(settle, job.load("cues", np.float64))}
+
+
+def hebb(job: Job, work: str) -> Forms:
+    x, cues = job.load("patterns"), job.load("cues")
+    count, neurons = x.shape
+    fields_of = partial(batches.hebbian_fields, x)
+    match work:
+        case "matrix":
+            return {"NumPy": lambda: fits.hebb_matrix(x)[: job.compared_rows]}
+        case "store":
+            if count > neurons:
+                return {"NumPy": lambda: stays(np.sign(x @ fits.hebb_matrix(x) + x / 2), x)}
+            return {"NumPy": lambda: stays(np.sign(fields_of(x)), x)}
         case "one":
-            network = HopfieldNetwork(x.shape[1]).fit(x)
+            network = HopfieldNetwork(neurons).fit(x)
             return {"hopfieldkit": lambda: np.asarray(network.recall(cues[0], seed=0))[None]}
-        case "bam":
-            return {"NumPy": partial(bam, x, load("partners"), cues)}
-        case "dense":
-            return {"NumPy": partial(softmax_retrieval, x, cues)}
-        case "ode":
-            x, cues = x.astype(np.float64), cues.astype(np.float64)
-            gain = np.load(folder / "gain.npy").item()
+        case "async":
+            return by_columns(sweeps.hebbian, x, cues)
+        case "hot-async":
+            weights = fits.hebb_matrix(x)
             return {
-                "SciPy, batched": partial(ode, x, cues, gain),
-                "SciPy": lambda: np.vstack([ode(x, cue[None], gain) for cue in cues]),
+                f"Numba, {dtype}": pairwise(job, work, fields_of, weights.astype(dtype), neurons)[
+                    "Numba"
+                ]
+                for dtype in ("float32", "int16")
             }
-    raise ValueError(f"no such case: {case}")
+        case "ode":
+            wide = x.astype(np.float64)
+            return circuit(job, lambda v: ((v @ wide.T) @ wide - count * v) / neurons)
+    return pairwise(job, work, fields_of, np.empty(0), neurons)
 
 
-def best_time(work: Callable[[], Array]) -> float:
-    times = []
-    for _ in range(5):
+def projection(job: Job, work: str) -> Forms:
+    x = job.load("patterns")
+    basis = np.ascontiguousarray(fits.projection_basis(x.astype(np.float64)))
+    if work == "ode":
+        return circuit(job, partial(batches.low_rank_fields, basis, np.square(basis).sum(axis=0)))
+    if work == "matrix":
+        return {"NumPy": lambda: fits.projection_by_solving(x)[: job.compared_rows]}
+    if work == "store":
+
+        def first_rows() -> Array:
+            fitted = fits.projection_basis(x)
+            rows = fitted[:, : job.compared_rows].T @ fitted
+            np.fill_diagonal(rows, 0)
+            return rows
+
+        return {"SciPy": first_rows}
+    basis = basis.astype(np.float32)
+    diagonal = np.square(basis).sum(axis=0)
+    fields_of = partial(batches.low_rank_fields, basis, diagonal)
+    forms = pairwise(job, work, fields_of, fits.projection_matrix(basis))
+    if work == "async":
+        columns = basis.T.copy()
+        sweep = partial(sweeps.low_rank, columns, diagonal)
+        forms["Numba, low-rank"] = partial(swept, sweep, lambda s: s @ columns, job.load("cues"))
+    return forms
+
+
+def fitted(job: Job, work: str) -> Forms:
+    x = job.load("patterns")
+    if work == "store" and job.kind == "storkey":
+        return {"SciPy": lambda: fits.storkey(x)[: job.compared_rows]}
+    if work == "store":
+        return {"SciPy": lambda: fits.margin(x.astype(np.float64))[0][: job.compared_rows]}
+    dtype = np.float64 if work == "ode" else np.float32
+    weights = job.load("weights", dtype)
+    fields_of = partial(batches.matrix_fields, weights, job.load("biases", dtype))
+    return circuit(job, fields_of) if work == "ode" else pairwise(job, work, fields_of, weights)
+
+
+def dense(job: Job, work: str) -> Forms:
+    """With sharp weights and a clear winner, recall is a search for the nearest pattern."""
+    x = job.load("patterns")
+    answers = job.load("partners", np.int8) if job.kind == "dense-bam" else x.astype(np.int8)
+    bits = np.packbits(x > 0, axis=1)
+    index = faiss.IndexBinaryFlat(x.shape[1])
+    index.add(bits)
+    if work == "store":
+        return {"FAISS": lambda: index.search(bits, 2)[0][:, 1:] > 1}
+    cues = job.load("cues")
+    packed = np.packbits(cues > 0, axis=1)
+    return {"FAISS": lambda: answers[index.search(packed, 1)[1][:, 0]]}
+
+
+def quartic(job: Job, work: str) -> Forms:
+    x, cues = job.load("patterns"), job.load("cues")
+    fields_of = partial(batches.quartic_fields, x)
+    if work == "store":
+        return {"NumPy": lambda: stays(np.sign(fields_of(x)), x)}
+    if work == "sync":
+        return {"NumPy": partial(batches.until_rest, cues, fields_of)}
+    cached = by_columns(sweeps.quartic_cached, x, cues)
+    return by_columns(sweeps.quartic, x, cues) | {
+        f"{name}, cached": form for name, form in cached.items()
+    }
+
+
+def softmax(job: Job, work: str) -> Forms:
+    x, cues = job.load("patterns"), job.load("cues")
+    update = partial(batches.softmax, x, np.square(x).sum(axis=1) / 2, job.beta)
+    if work == "store":
+        return {"NumPy": lambda: stays(update(x), x)}
+    return {"NumPy": lambda: update(update(cues))}
+
+
+def bam(job: Job, work: str) -> Forms:
+    x, y = job.load("patterns"), job.load("partners")
+    if work == "recall":
+        return {"NumPy": partial(batches.bam, x, y, job.load("cues"))}
+
+    def holds(source: Array, target: Array, is_low_rank: bool) -> Array:
+        fields = (source @ source.T) @ target if is_low_rank else source @ (source.T @ target)
+        return (fields * target >= 0).all(axis=1, keepdims=True)
+
+    is_low_rank = len(x) < x.shape[1]
+    return {"NumPy": lambda: holds(x, y, is_low_rank) & holds(y, x, is_low_rank)}
+
+
+KINDS: dict[str, Callable[[Job, str], Forms]] = {
+    "hebb": hebb,
+    "storkey": fitted,
+    "projection": projection,
+    "margin": fitted,
+    "dense": dense,
+    "quartic": quartic,
+    "softmax": softmax,
+    "bam": bam,
+    "dense-bam": dense,
+}
+
+
+def best_time(work: Callable[[], Array]) -> tuple[float, Array]:
+    times: list[float] = []
+    while len(times) < 2 or (len(times) < 5 and min(times) < LONG_WORK):
         start = time.perf_counter()
-        work()
+        answer = work()
         times.append(time.perf_counter() - start)
-    return min(times)
+    return min(times), answer
 
 
 def main() -> None:
-    folder = Path(sys.argv[2])
-    candidates = forms(sys.argv[1], folder)
-    seconds, name = min((best_time(work), name) for name, work in candidates.items())
-    np.save(folder / "answer.npy", candidates[name]())
-    print(json.dumps({"peer": name, "seconds": seconds}))
+    job = Job(**json.loads(sys.argv[1]))
+    report = {}
+    for work in job.works:
+        results = {name: best_time(form) for name, form in KINDS[job.kind](job, work).items()}
+        fastest = min(results, key=lambda name: results[name][0])
+        seconds, answer = results[fastest]
+        np.save(Path(job.folder, f"{work}.npy"), answer)
+        report[work] = {"peer": fastest, "seconds": seconds}
+    print(json.dumps(report))
 
 
 if __name__ == "__main__":

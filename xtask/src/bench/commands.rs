@@ -8,8 +8,8 @@ use ndarray::Array2;
 use serde_json::json;
 
 use super::context::{Bench, SIZES, number};
+use super::inputs::save_states;
 use super::inputs::{MATRIX_SHAPES, MEMORY_SHAPES, write_cities, write_graph};
-use super::memory::save;
 use crate::process::Finished;
 
 /// Each command is run this many times, and the quickest counts.
@@ -77,8 +77,8 @@ fn write_inputs(bench: &Bench<'_>) -> Result<()> {
     for (index, size) in SIZES.iter().enumerate() {
         let shape = MEMORY_SHAPES[index];
         let patterns = Patterns::random(shape.patterns, shape.neurons, &mut random)?;
-        save(bench, &format!("{size}.npy"), patterns.iter())?;
-        save(bench, &format!("{size}.csv"), patterns.iter())?;
+        save_states(&bench.folder.join(format!("{size}.npy")), patterns.iter())?;
+        save_states(&bench.folder.join(format!("{size}.csv")), patterns.iter())?;
 
         // hop itself writes the same patterns as a folder of images.
         let side = shape.neurons.isqrt();
@@ -88,7 +88,7 @@ fn write_inputs(bench: &Bench<'_>) -> Result<()> {
 
         let small = MATRIX_SHAPES[index];
         let patterns = Patterns::random(small.patterns, small.neurons, &mut random)?;
-        save(bench, &format!("small-{size}.npy"), patterns.iter())?;
+        save_states(&bench.folder.join(format!("small-{size}.npy")), patterns.iter())?;
     }
     for neurons in [4, 17, 20] {
         let weights = Array2::from_shape_simple_fn((neurons, neurons), || random.normal());

@@ -1,9 +1,11 @@
 //! Inputs that several suites write, for hop or for a peer.
 
 use std::fmt::Write;
+use std::path::Path;
 
 use anyhow::Result;
-use hop_core::{Coding, Random};
+use hop_core::{Coding, Random, State};
+use hop_io::patterns::{Catalog, write_states};
 use hop_io::quadratic::{Format, write_qubo};
 use hop_opt::quadratic::Model;
 use ndarray::Array2;
@@ -82,4 +84,10 @@ impl PeerModel {
     pub(super) fn energy_at(&self, value: f64) -> f64 {
         self.sign * (value - self.network_constant) - self.qubo_offset
     }
+}
+
+/// Writes states as an array or a table, by the file's extension.
+pub(super) fn save_states(path: &Path, states: impl Iterator<Item = State>) -> Result<()> {
+    let states: Vec<State> = states.collect();
+    Ok(write_states(path, &vec![String::new(); states.len()], &states, &Catalog::default())?)
 }

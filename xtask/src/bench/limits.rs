@@ -7,8 +7,8 @@ use serde_json::json;
 
 use self::Input::{Cities, Graph, Model, Patterns};
 use super::context::Bench;
+use super::inputs::save_states;
 use super::inputs::{uniform_array, write_graph};
-use super::memory::save;
 use crate::process::Finished;
 
 /// The processor seconds after which a job counts as hung.
@@ -129,7 +129,10 @@ fn write_input(bench: &Bench<'_>, input: Input, size: usize) -> Result<&'static 
         Model => Ok("limit.hop"),
         Patterns => {
             let mut random = Random::new(1);
-            save(bench, "limit.npy", (0..3).map(|_| State::random(size, &mut random)))?;
+            save_states(
+                &bench.folder.join("limit.npy"),
+                (0..3).map(|_| State::random(size, &mut random)),
+            )?;
             Ok("limit.npy")
         }
         Cities => {

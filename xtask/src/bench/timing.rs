@@ -4,9 +4,14 @@ use std::time::Instant;
 
 use anyhow::Result;
 
-/// The result of some work and its shortest time in five runs, the same rule as the peers'.
-pub(super) fn best_of_five<T>(work: impl FnMut() -> Result<T>) -> Result<(T, f64)> {
-    shortest_time(5, work)
+/// Work that takes longer than this in seconds is run twice, and quicker work five times.
+const LONG_WORK: f64 = 0.5;
+
+/// The result of some work and its shortest time, by the same rule as the peers'.
+pub(super) fn best_time<T>(mut work: impl FnMut() -> Result<T>) -> Result<(T, f64)> {
+    let (_, first) = timed(&mut work)?;
+    let (result, shortest) = shortest_time(if first > LONG_WORK { 1 } else { 4 }, work)?;
+    Ok((result, shortest.min(first)))
 }
 
 /// The result of the last run, and the seconds of the quickest.

@@ -114,8 +114,9 @@ fn judge_first_row(table: &Table<'_>) -> FirstRow {
         && numbers[count - 1] < 2200
         && number(below[0].cell(columns.start)) < Some(1800.0);
     let is_labelled_pair = count == 2 && table.values.len() < table.width && !heads_labels;
+    let could_be_matrix = table.contents == Contents::Numbers || count == 2;
     match counts_from(names) {
-        _ if table.delimiter == b' ' || table.is_hollow() => FirstRow::Data,
+        _ if table.delimiter == b' ' || (table.is_hollow() && could_be_matrix) => FirstRow::Data,
         Some(0)
             if is_pandas || counts_past(1) || counts_past(255) || (heads_labels && count > 2) =>
         {

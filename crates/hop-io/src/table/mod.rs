@@ -1,6 +1,5 @@
-//! The one reader of tables.
-//!
-//! `sheet` cuts text into cells, `outline` finds the rows of data, and `layouts` tries each layout.
+//! The one reader of tables. `sheet` cuts text into cells, `outline` finds the rows of data, and
+//! `layouts` tries each whole layout that the file could have.
 
 mod contents;
 mod layouts;

@@ -7,9 +7,9 @@ use hop_core::{Budget, Memory, Rule, SoftmaxMemory, unobserved};
 use hop_dynamics::analysis::basins;
 use hop_dynamics::{Settings, softmax, store_auto};
 use hop_io::patterns::{Options, Size, files, read_patterns, read_real_patterns};
-use hop_io::quadratic::read_qubo;
-use hop_io::tsp::read_tour;
-use hop_io::{MemoryLimit, extension};
+use hop_io::quadratic::{QuboOptions, read_qubo};
+use hop_io::tsp::{Cities, read_tour};
+use hop_io::{Reader, extension};
 use hop_opt::quadratic::{self, Method, Model};
 use hop_opt::tsp::{Instance, Tour};
 use ndarray::{Array2, Axis, Slice};
@@ -64,7 +64,8 @@ fn tsplib(folder: &Path) -> Result<usize> {
 
         let path = folder.join(format!("{}.opt.tour", known.name));
         if path.exists() {
-            let optimal = read_tour(&path, instance.cities(), MemoryLimit::default())?;
+            let optimal =
+                read_tour(&path, &Cities::new("", "", instance.clone()), &Reader::default())?;
             check_length(&known.name, &instance, &optimal, known.optimum)?;
             checks += 1;
         }
@@ -99,7 +100,7 @@ fn qubo(folder: &Path) -> Result<usize> {
     }
     for path in files(&[folder.into()])? {
         if matches!(extension(&path).as_str(), "qubo" | "coo") {
-            read_qubo(&path, None, MemoryLimit::default())?;
+            read_qubo(&path, QuboOptions::default(), &Reader::default())?;
             checks += 1;
         }
     }

@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use anyhow::Result;
-use hop_io::quadratic::{read_graph, read_qubo};
+use hop_io::quadratic::{QuboOptions, read_graph, read_qubo};
 use hop_io::tsp::read_cities;
-use hop_io::{MemoryLimit, read_records};
+use hop_io::{Reader, read_records};
 use hop_opt::quadratic::Model;
 use hop_opt::tsp::Instance;
 use serde::Deserialize;
@@ -21,13 +21,13 @@ pub struct KnownTour {
 
 impl KnownTour {
     pub fn read_all(folder: &Path) -> Result<Vec<Self>> {
-        Ok(read_records(&folder.join("optima.csv"), MemoryLimit::default())?)
+        Ok(read_records(&folder.join("optima.csv"), &Reader::default())?)
     }
 
     pub fn instance(&self, folder: &Path) -> Result<Instance> {
         let extension = if self.set == "asymmetric" { "atsp" } else { "tsp" };
         let path = folder.join(&self.name).with_extension(extension);
-        Ok(read_cities(&path, MemoryLimit::default())?.instance)
+        Ok(read_cities(&path, &Reader::default())?.instance)
     }
 }
 
@@ -40,18 +40,16 @@ pub struct KnownValue {
 
 impl KnownValue {
     pub fn read_all(folder: &Path) -> Result<Vec<Self>> {
-        Ok(read_records(&folder.join("best.csv"), MemoryLimit::default())?)
+        Ok(read_records(&folder.join("best.csv"), &Reader::default())?)
     }
 
     pub fn graph(&self, folder: &Path) -> Result<Model> {
-        let (model, _) = read_graph(&folder.join(&self.name), None, MemoryLimit::default())?;
-        Ok(model)
+        Ok(read_graph(&folder.join(&self.name), None, &Reader::default())?.model)
     }
 
     pub fn qubo(&self, folder: &Path) -> Result<Model> {
         let path = folder.join(format!("{}.sparse", self.name));
-        let (model, _) = read_qubo(&path, None, MemoryLimit::default())?;
-        Ok(model)
+        Ok(read_qubo(&path, QuboOptions::default(), &Reader::default())?.model)
     }
 
     /// The share of the best known value by which this one falls short.

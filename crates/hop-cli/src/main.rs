@@ -20,23 +20,29 @@ mod text;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use anyhow::Result;
 use clap::Parser;
 
 use crate::cli::Cli;
 use crate::session::{Exit, Session};
 
 fn main() -> ExitCode {
-    let exit = run(Cli::parse()).unwrap_or_else(|error| {
-        let failure = advice::explain(&error);
-        // If stderr is closed, the exit code still tells.
-        let _ = writeln!(io::stderr(), "error: {}", hop_io::printable(&failure.message));
-        failure.exit
-    });
+    let cli = Cli::parse();
+    let exit = match Session::start(cli.global) {
+        Ok(session) => cli
+            .command
+            .run(&session)
+            .unwrap_or_else(|error| fail(&error, session.already_written())),
+        Err(error) => fail(&error, None),
+    };
     ExitCode::from(exit as u8)
 }
 
-fn run(cli: Cli) -> Result<Exit> {
-    let session = Session::start(cli.global)?;
-    cli.command.run(&session)
+fn fail(error: &anyhow::Error, already_written: Option<String>) -> Exit {
+    let mut failure = advice::explain(error);
+    if let Some(written) = already_written {
+        failure.message += &format!("; {written}");
+    }
+    // If stderr is closed, the exit code still tells.
+    let _ = writeln!(io::stderr(), "error: {}", hop_io::printable(&failure.message));
+    failure.exit
 }

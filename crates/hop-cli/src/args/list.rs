@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::str::FromStr;
 
-use hop_io::MemoryLimit;
+use hop_io::Reader;
 use ndarray::Array1;
 
 /// The most values that a range may stand for. A longer one is surely a slip in its step.
@@ -34,10 +34,10 @@ impl FromStr for List {
 }
 
 /// The numbers of a flag that takes a list, or the name of a file that holds one.
-pub fn list_or_file(source: &Path, limit: MemoryLimit) -> anyhow::Result<Array1<f64>> {
+pub fn list_or_file(source: &Path, reader: &Reader) -> anyhow::Result<Array1<f64>> {
     match source.to_string_lossy().parse() {
         Ok(List(values)) => Ok(values.into()),
-        Err(_) if source.exists() => Ok(hop_io::read_vector(source, limit)?),
+        Err(_) if source.exists() => Ok(hop_io::read_vector(source, reader)?),
         Err(cause) => anyhow::bail!("{} is neither a file nor a list: {cause}", source.display()),
     }
 }

@@ -9,8 +9,8 @@ use serde_json::json;
 
 use super::inspect;
 use crate::args::Plot;
-use crate::session::{Exit, Session};
-use crate::text::{count, duration, facts, some_of};
+use crate::session::{Exit, Prepared, Session};
+use crate::text::{count, duration, some_of};
 
 pub fn finish(
     stored: &Stored,
@@ -20,7 +20,7 @@ pub fn finish(
     session: &Session,
 ) -> Result<Exit> {
     let Stored { model, report, .. } = stored;
-    model.save(output)?;
+    session.save(Some(output), |path| model.save(path));
     inspect::plot(model, plot, session)?;
 
     let rule = model.rule().expect("stored patterns have a rule");
@@ -55,7 +55,7 @@ pub fn finish(
         "cause": report.diagnosis.map(|diagnosis| diagnosis.to_string()),
         "seconds": seconds,
     });
-    session.report(&(facts(&rows), json))
+    session.report(&Prepared { text: String::new(), facts: rows, json })
 }
 
 /// The flags that hold the patterns which this rule loses.

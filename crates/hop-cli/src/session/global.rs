@@ -1,13 +1,21 @@
 //! The flags of every command, and the session that acts on them.
 
-use anyhow::Result;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard};
+
+use anyhow::{Result, bail};
 use bytesize::ByteSize;
 use hop_core::{MemoryLimit, Observer};
+use hop_io::{Destination, Reader};
+use serde::Serialize;
 
-use super::exit::Exit;
+use super::exit::{Exit, Usage};
 use super::interrupt;
+use super::notes::{JsonNote, read_line};
+use super::outputs::{Outputs, refuse_clashes};
 use super::progress::{Job, Progress, timed};
-use super::report::{Report, print, print_json};
+use super::report::{Report, print, print_json, render};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Options of every command")]
@@ -32,6 +40,16 @@ pub struct Global {
 /// One run of the program.
 pub struct Session {
     flags: Global,
+    reader: Reader,
+    outputs: Mutex<Outputs>,
+}
+
+/// A report's JSON with the notes on what was read.
+#[derive(Serialize)]
+struct Document<'a, T> {
+    #[serde(flatten)]
+    report: T,
+    read: Vec<JsonNote<'a>>,
 }
 
 impl Session {
@@ -41,7 +59,9 @@ impl Session {
             rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global()?;
         }
         interrupt::install_handler()?;
-        Ok(Self { flags })
+        let limit =
+            flags.max_memory.map_or(MemoryLimit::default(), |size| MemoryLimit(size.as_u64()));
+        Ok(Self { flags, reader: Reader::new(limit), outputs: Mutex::default() })
     }
 
     pub fn seed(&self) -> u64 {
@@ -49,7 +69,54 @@ impl Session {
     }
 
     pub fn memory_limit(&self) -> MemoryLimit {
-        self.flags.max_memory.map_or(MemoryLimit::default(), |size| MemoryLimit(size.as_u64()))
+        self.reader.limit()
+    }
+
+    /// The reader whose notes the report shows.
+    pub fn reader(&self) -> &Reader {
+        &self.reader
+    }
+
+    /// Refuses outputs that would overwrite an input or each other, or cannot be written.
+    pub fn check_outputs<'a>(
+        &self,
+        inputs: impl IntoIterator<Item = &'a PathBuf>,
+        outputs: impl IntoIterator<Item = &'a PathBuf>,
+    ) -> Result<()> {
+        let outputs: Vec<&PathBuf> = outputs.into_iter().collect();
+        refuse_clashes(inputs, outputs.iter().copied())?;
+        for output in outputs {
+            if hop_io::check_writable(output)? != Destination::Stdout {
+                continue;
+            }
+            if self.flags.json {
+                bail!(Usage(format!(
+                    "--json and {} would both go to standard output",
+                    output.display()
+                )));
+            }
+            self.outputs().takes_stdout = true;
+        }
+        Ok(())
+    }
+
+    /// Writes an output, if it was asked for. If that fails, the command goes on to write the others
+    /// and print its report, and fails only then. Returns whether the output was written.
+    pub fn save<E: Into<anyhow::Error>>(
+        &self,
+        path: Option<&Path>,
+        write: impl FnOnce(&Path) -> Result<(), E>,
+    ) -> bool {
+        let Some(path) = path else { return false };
+        let result = write(path).map_err(Into::into);
+        let is_written = result.is_ok();
+        self.outputs().record(path, result);
+        is_written
+    }
+
+    /// What an error's message should add about the outputs that are there.
+    pub fn already_written(&self) -> Option<String> {
+        self.outputs().already_written()
     }
 
     /// Makes a long library call under a progress bar. Returns its result and its seconds.
@@ -62,13 +129,31 @@ impl Session {
         timed(|| call(&|status| progress.observe(status)))
     }
 
-    /// Prints a report, as JSON or as text.
+    /// Prints a report, as JSON or as text, and then fails if an output did.
     pub fn report(&self, report: &impl Report) -> Result<Exit> {
+        let notes = self.reader.notes();
+        let failure = self.outputs().failure.take();
         if self.flags.json {
-            print_json(&report.json())?;
-        } else if !self.flags.quiet {
-            print(report.text().as_bytes())?;
+            print_json(&Document {
+                report: report.json(),
+                read: notes.iter().map(JsonNote::from).collect(),
+            })?;
+        } else if !self.flags.quiet || failure.is_some() {
+            let text = render(report, self.reader.has_read().then(|| ("read", read_line(&notes))));
+            if self.outputs().takes_stdout {
+                io::stderr().write_all(text.as_bytes())?;
+            } else {
+                print(text.as_bytes())?;
+            }
         }
-        Ok(if interrupt::was_pressed() { Exit::Interrupted } else { Exit::Done })
+        match failure {
+            Some(error) => Err(error),
+            None if interrupt::was_pressed() => Ok(Exit::Interrupted),
+            None => Ok(Exit::Done),
+        }
+    }
+
+    fn outputs(&self) -> MutexGuard<'_, Outputs> {
+        self.outputs.lock().expect("no thread panics while it records an output")
     }
 }

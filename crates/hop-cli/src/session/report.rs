@@ -5,24 +5,55 @@ use std::io::{self, BufWriter, StdoutLock, Write};
 use anyhow::{Context, Result};
 use serde::{Serialize, Serializer};
 
+use crate::text::facts;
+
 /// The bytes that are gathered for one write: what a pipe holds.
 const BUFFER_BYTES: usize = 1 << 16;
 
+/// A line of a report: its name, and its value.
+pub type Fact = (&'static str, String);
+
 /// A command's result in both forms. Only the one that is printed is built.
 pub trait Report {
-    fn text(&self) -> String;
+    /// Pictures and tables, which come first.
+    fn text(&self) -> String {
+        String::new()
+    }
+
+    /// The named lines that follow the text.
+    fn facts(&self) -> Vec<Fact> {
+        Vec::new()
+    }
+
     fn json(&self) -> impl Serialize;
 }
 
 /// A small report, with both forms already built.
-impl Report for (String, serde_json::Value) {
+pub struct Prepared {
+    pub text: String,
+    pub facts: Vec<Fact>,
+    pub json: serde_json::Value,
+}
+
+impl Report for Prepared {
     fn text(&self) -> String {
-        self.0.clone()
+        self.text.clone()
+    }
+
+    fn facts(&self) -> Vec<Fact> {
+        self.facts.clone()
     }
 
     fn json(&self) -> impl Serialize {
-        &self.1
+        &self.json
     }
+}
+
+/// A report as text, with one more fact at its end if there is one.
+pub fn render(report: &impl Report, last: Option<Fact>) -> String {
+    let mut rows = report.facts();
+    rows.extend(last);
+    report.text() + &facts(&rows)
 }
 
 /// A JSON list whose items are made as they are printed, so that a long one takes no memory.

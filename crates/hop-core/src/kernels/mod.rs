@@ -7,6 +7,7 @@ mod layout;
 mod logistic;
 mod lookup;
 mod octet;
+pub(crate) mod nearby;
 mod outer;
 mod real;
 pub(crate) mod rounded;
@@ -25,7 +26,6 @@ pub(crate) use layout::{LANES, LaneBits, Lanes, Strip};
 pub(crate) use logistic::logistic;
 pub(crate) use lookup::Tables;
 pub(crate) use outer::outer_rows;
-pub(crate) use real::squared_distance;
 pub(crate) use scan::{Hit, Scan};
 pub(crate) use slopes::{Curve, CurveSums, Floor, slopes};
 pub use window::Sides;
@@ -33,6 +33,7 @@ pub(crate) use window::{add_spins, all_sides, sides};
 pub(crate) use octet::{Octet, Real};
 pub(crate) use rows::{Sizes, dot, dot_short, multiply, round_row};
 pub(crate) use signed::SignedSums;
+pub(crate) use real::{add_share, squared_distance};
 
 /// The number of pattern bits that is worth a task of its own: some tens of microseconds.
 pub(crate) const PARALLEL_WORK: usize = 1 << 23;

@@ -1,19 +1,18 @@
 //! `hop bam store`.
 
 use std::path::PathBuf;
-use std::slice;
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, anyhow};
 use clap::ValueEnum;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use hop_io::ModelFile;
-use hop_io::patterns::{self, Options};
-use hop_memory::{Collection, CoreError, Error, Model, Pairing, Side, Size, StoreSettings};
+use hop_io::patterns::{Options, Pairs, read_pairs};
+use hop_memory::{CoreError, Error, Model, Side, Size, StoreSettings};
 
-use crate::args::Plot;
+use crate::args::{Plot, Reading};
 use crate::commands::rules::{RuleName, Sharpness};
 use crate::commands::stored;
-use crate::session::{Exit, Job, Session, Usage, check_outputs, refuse_flags};
+use crate::session::{Exit, Job, Session, refuse_flags};
 
 /// Store pairs: rows are paired by position, and two folders by file stem
 #[derive(clap::Args)]
@@ -41,6 +40,8 @@ pub struct Args {
     #[arg(long)]
     words: Option<Sides>,
     #[command(flatten)]
+    reading: Reading,
+    #[command(flatten)]
     plot: Plot,
 }
 
@@ -62,17 +63,24 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit> {
         let flags = [("--size", args.size.is_some()), ("--threshold", args.threshold.is_some())];
         refuse_flags(&flags, "with --words both")?;
     }
-    check_outputs([&args.x, &args.y], [&args.output].into_iter().chain(&args.plot.path))?;
+    session.check_outputs([&args.x, &args.y], [&args.output].into_iter().chain(&args.plot.path))?;
     Model::check_replaceable(&args.output)?;
 
-    let (x, y) = rayon::join(|| args.read(Side::X, session), || args.read(Side::Y, session));
-    let x = x?;
-    let y = y?;
-    let pairing = if args.x.is_dir() && args.y.is_dir() {
-        Pairing::ByName { x: args.stems(Side::X, &x)?, y: args.stems(Side::Y, &y)? }
-    } else {
-        Pairing::ByPosition
+    let words: &[Side] = match args.words {
+        None => &[],
+        Some(Sides::X) => &[Side::X],
+        Some(Sides::Y) => &[Side::Y],
+        Some(Sides::Both) => &[Side::X, Side::Y],
     };
+    let Pairs { x, y, pairing } = args.reading.read(session, |reader| {
+        let options = Options {
+            size: args.size,
+            threshold: args.threshold,
+            words: false,
+            reader: reader.clone(),
+        };
+        Ok(read_pairs(&args.x, &args.y, words, &options)?)
+    })?;
     let rule = args.sharpness.storage(args.rule);
     let bytes = rule.bytes_needed_for_pairs(x.count(), x.neurons() + y.neurons());
     session.memory_limit().allow("these pairs", bytes)?;
@@ -85,48 +93,6 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit> {
 }
 
 impl Args {
-    fn paths(&self, side: Side) -> &[PathBuf] {
-        slice::from_ref(side.pick(&self.x, &self.y))
-    }
-
-    fn is_words(&self, side: Side) -> bool {
-        self.words == Some(Sides::Both) || self.words == Some(side.pick(Sides::X, Sides::Y))
-    }
-
-    fn has_images(&self, side: Side) -> Result<bool> {
-        Ok(patterns::files(self.paths(side))?.iter().any(|path| patterns::is_image(path)))
-    }
-
-    /// `--size` belongs to the sides that are image files, or else to the first that is not words.
-    fn takes_size(&self, side: Side) -> Result<bool> {
-        let is_first = side == Side::X || self.is_words(Side::X);
-        Ok(self.has_images(side)? || (is_first && !self.has_images(side.other())?))
-    }
-
-    fn read(&self, side: Side, session: &Session) -> Result<Collection> {
-        let words = self.is_words(side);
-        let mut options = Options { words, limit: session.memory_limit(), ..Options::default() };
-        if !words {
-            options.threshold = self.threshold;
-            options.size = if self.takes_size(side)? { self.size } else { None };
-        } else if self.has_images(side)? {
-            bail!(Usage(format!("--words names the {side} side, which holds images")));
-        }
-        let (patterns, catalog) = patterns::read_patterns(self.paths(side), &options)?;
-        Ok(Collection::from_bits(patterns, catalog)?)
-    }
-
-    /// The stem of each pattern's file, or the labels if some file holds several patterns.
-    fn stems(&self, side: Side, patterns: &Collection) -> Result<Vec<String>> {
-        let files = patterns::files(self.paths(side))?;
-        if files.len() != patterns.count() {
-            return Ok(patterns.catalog().labels.clone());
-        }
-        let stem =
-            |file: &PathBuf| file.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        Ok(files.iter().map(stem).collect())
-    }
-
     fn name_files(&self, error: Error) -> anyhow::Error {
         let x_name = self.x.display();
         let y_name = self.y.display();

@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use hop_memory::{Activation, CircuitSettings, MemoryLimit};
+use hop_io::Reader;
+use hop_memory::{Activation, CircuitSettings};
 
 use crate::args::{list_or_file, named};
 
@@ -37,8 +38,8 @@ pub struct CircuitArgs {
 }
 
 impl CircuitArgs {
-    pub fn settings(&self, limit: MemoryLimit) -> Result<CircuitSettings> {
-        let read = |source| list_or_file(source, limit);
+    pub fn settings(&self, reader: &Reader) -> Result<CircuitSettings> {
+        let read = |source| list_or_file(source, reader);
         Ok(CircuitSettings {
             gain: self.gain,
             activation: self.activation,

@@ -9,7 +9,7 @@ use hop_memory::{Model, Tie, Update};
 use super::figure::figure;
 use super::map::{LISTED_NEURONS, StateMap};
 use crate::args::{Plot, TIES, UPDATES, named, text_path};
-use crate::session::{Exit, Session, check_outputs};
+use crate::session::{Exit, Session};
 
 /// List every state of a small network, with its attractors and their basins
 #[derive(clap::Args)]
@@ -31,7 +31,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, session: &Session) -> Result<Exit> {
-    check_outputs([&args.model], args.dot.iter().chain(&args.plot.path))?;
+    session.check_outputs([&args.model], args.dot.iter().chain(&args.plot.path))?;
     let model = Model::load(&args.model, session.memory_limit())?;
     let neurons = model.layer(None)?.neurons();
     ensure!(
@@ -46,11 +46,7 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit> {
         session,
     )
     .with_context(|| args.model.display().to_string())?;
-    if let Some(path) = &args.dot {
-        hop_io::write_bytes(path, map.dot())?;
-    }
-    if let Some(path) = &args.plot.path {
-        figure(&map).save(path)?;
-    }
+    session.save(args.dot.as_deref(), |path| hop_io::write_bytes(path, map.dot()));
+    session.save(args.plot.path.as_deref(), |path| figure(&map).save(path));
     session.report(&map)
 }

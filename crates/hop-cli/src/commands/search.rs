@@ -9,6 +9,7 @@ use serde_json::Value;
 
 use crate::args::{Plot, duration, text_path};
 use crate::plot::{Chart, Figure, Series, Style};
+use crate::session::Session;
 use crate::text::number;
 
 /// Whole numbers up to this size, a little under 2⁵³, are exact in every reader of JSON.
@@ -49,18 +50,16 @@ impl SearchArgs {
         value_name: &str,
         history: &[Improvement],
         figure: impl FnOnce() -> Result<Figure>,
-    ) -> Result<()> {
-        if let Some(path) = &self.trace {
+        session: &Session,
+    ) {
+        session.save(self.trace.as_deref(), |path| {
             let mut rows = vec![vec!["seconds".into(), value_name.into()]];
             for best in history {
                 rows.push(vec![best.seconds.to_string(), best.value.to_string()]);
             }
-            hop_io::write_csv(path, rows)?;
-        }
-        if let Some(path) = &self.plot.path {
-            figure()?.save(path)?;
-        }
-        Ok(())
+            hop_io::write_csv(path, rows)
+        });
+        session.save(self.plot.path.as_deref(), |path| figure()?.save(path));
     }
 }
 

@@ -1,20 +1,34 @@
-//! Ctrl-C. It ends the program at once, unless the command has a partial result to save first.
+//! Ctrl-C and SIGTERM. They end the program at once, unless the command has a partial result to save first.
 
 use std::io::{self, Write};
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
 
 use super::exit::Exit;
 
-static WAS_PRESSED: AtomicBool = AtomicBool::new(false);
+/// Signals closer than this are one request: `timeout` sends its own to the program and to its group.
+const ECHO: Duration = Duration::from_millis(100);
+
+static FIRST_PRESS: OnceLock<Instant> = OnceLock::new();
 static IS_DEFERRED: AtomicBool = AtomicBool::new(false);
 
-pub(super) fn install_handler() -> Result<(), ctrlc::Error> {
-    ctrlc::set_handler(|| {
-        let is_second_press = WAS_PRESSED.swap(true, Ordering::Relaxed);
-        if is_second_press || !IS_DEFERRED.load(Ordering::Relaxed) {
-            quit();
-        }
-    })
+pub(super) fn install_handler() -> anyhow::Result<()> {
+    ctrlc::set_handler(press)?;
+    // ctrlc could take SIGTERM too, but only together with SIGHUP, which `nohup` needs ignored.
+    #[cfg(unix)]
+    {
+        let mut signals = signal_hook::iterator::Signals::new([signal_hook::consts::SIGTERM])?;
+        std::thread::spawn(move || signals.forever().for_each(|_| press()));
+    }
+    Ok(())
+}
+
+fn press() {
+    let is_second_press = FIRST_PRESS.get_or_init(Instant::now).elapsed() > ECHO;
+    if is_second_press || !IS_DEFERRED.load(Ordering::Relaxed) {
+        quit();
+    }
 }
 
 /// From now on, the first Ctrl-C only asks the command to finish early.
@@ -24,7 +38,7 @@ pub(super) fn defer() {
 
 /// Whether the command has been asked to finish early.
 pub(super) fn was_pressed() -> bool {
-    IS_DEFERRED.load(Ordering::Relaxed) && WAS_PRESSED.load(Ordering::Relaxed)
+    IS_DEFERRED.load(Ordering::Relaxed) && FIRST_PRESS.get().is_some()
 }
 
 fn quit() -> ! {

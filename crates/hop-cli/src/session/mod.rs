@@ -3,12 +3,13 @@
 mod exit;
 mod global;
 mod interrupt;
+mod notes;
 mod outputs;
 mod progress;
 mod report;
 
 pub use exit::{Exit, Usage, refuse_flags};
 pub use global::{Global, Session};
-pub use outputs::check_outputs;
+pub use outputs::refuse_clashes;
 pub use progress::{Job, timed};
-pub use report::{Report, Streamed, print};
+pub use report::{Fact, Prepared, Report, Streamed, print, render};

@@ -1,36 +1,60 @@
-//! The check of a command's outputs, before any work is done.
+//! A command's outputs: the check before any work is done, and the record of what was written.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::{Error, Result, bail};
+use hop_io::Destination;
 
-/// Refuses outputs that would overwrite an input or each other, or cannot be written.
-pub fn check_outputs<'a>(
+/// What has become of the outputs so far.
+#[derive(Default)]
+pub(super) struct Outputs {
+    /// Whether one of them goes to standard output, which the report then stays out of.
+    pub(super) takes_stdout: bool,
+    written: Vec<PathBuf>,
+    /// The first write that failed.
+    pub(super) failure: Option<Error>,
+}
+
+impl Outputs {
+    pub(super) fn record(&mut self, path: &Path, result: Result<()>) {
+        match result {
+            Ok(()) => self.written.push(path.into()),
+            Err(error) => _ = self.failure.get_or_insert(error),
+        }
+    }
+
+    /// What an error's message should add about the files that are there.
+    pub(super) fn already_written(&self) -> Option<String> {
+        let names: Vec<_> = self.written.iter().map(|path| path.display().to_string()).collect();
+        (!names.is_empty()).then(|| format!("already written: {}", names.join(", ")))
+    }
+}
+
+/// Refuses outputs that would overwrite an input or each other.
+pub fn refuse_clashes<'a>(
     inputs: impl IntoIterator<Item = &'a PathBuf>,
     outputs: impl IntoIterator<Item = &'a PathBuf>,
 ) -> Result<()> {
     let inputs: Vec<PathBuf> = inputs.into_iter().cloned().collect();
+    let input_files = hop_io::patterns::files(&inputs)?;
     let input_files: HashSet<PathBuf> =
-        hop_io::patterns::files(&inputs)?.iter().map(|file| full_name(file)).collect();
-    let mut earlier_outputs = HashSet::new();
+        input_files.iter().filter_map(|file| file.canonicalize().ok()).collect();
+    let mut taken = HashSet::new();
     for output in outputs {
         let name = output.display();
-        if output.is_file() && input_files.contains(&full_name(output)) {
-            bail!("{name}: this is an input, and would be overwritten; choose another name");
+        match Destination::of(output) {
+            // A device, such as /dev/null, can take several outputs. A folder may be made later.
+            Ok(Destination::Stream(_)) | Err(_) => {}
+            Ok(Destination::File(file)) if input_files.contains(&file) => {
+                bail!("{name}: this is an input, and would be overwritten; choose another name");
+            }
+            Ok(destination) => {
+                if !taken.insert(destination) {
+                    bail!("{name}: two outputs would go to this file; choose another name");
+                }
+            }
         }
-        // A device, such as /dev/null, can take several outputs.
-        let takes_one_output = output.is_file() || !output.exists();
-        let is_repeated = !earlier_outputs.insert(full_name(output));
-        if is_repeated && takes_one_output {
-            bail!("{name}: two outputs have this name; choose another");
-        }
-        hop_io::check_writable(output)?;
     }
     Ok(())
-}
-
-/// The path without links if the file exists, so that two names of one file compare equal.
-fn full_name(path: &Path) -> PathBuf {
-    path.canonicalize().or_else(|_| std::path::absolute(path)).unwrap_or_else(|_| path.into())
 }

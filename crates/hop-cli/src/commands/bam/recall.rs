@@ -50,7 +50,7 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit> {
     let mut inputs = vec![&args.model];
     inputs.extend(args.x.iter().chain(&args.y));
     inputs.extend(&args.preparation.mask);
-    args.output.check(&inputs)?;
+    args.output.check(&inputs, session)?;
 
     let model = Model::load(&args.model, session.memory_limit())?;
     let name = args.model.display();
@@ -66,7 +66,7 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit> {
             budget: args.sweeps.budget(),
             ..args.preparation.settings(session)
         };
-        prepare(&model, source, args.preparation.mask.as_deref(), settings, session)
+        prepare(&model, source, &args.preparation, settings, session)
     };
     let error = match prepare_for(side) {
         Ok(batch) => return args.output.finish(Results::run(batch, session)?, &inputs, session),

@@ -11,7 +11,7 @@ use hop_memory::Model;
 
 pub use self::figure::plot;
 use crate::args::{Plot, numbers_path};
-use crate::session::{Exit, Job, Session, check_outputs};
+use crate::session::{Exit, Job, Session};
 
 /// Describe a model: what it holds, and what is guaranteed to converge
 #[derive(clap::Args)]
@@ -27,12 +27,12 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, session: &Session) -> Result<Exit> {
-    check_outputs([&args.model], args.weights.iter().chain(&args.plot.path))?;
+    session.check_outputs([&args.model], args.weights.iter().chain(&args.plot.path))?;
     let model = Model::load(&args.model, session.memory_limit())?;
     if let Some(path) = &args.weights {
         session.memory_limit().allow("the weight matrix", model.bytes_of_weights())?;
         let weights = model.weights().with_context(|| args.model.display().to_string())?;
-        hop_io::write_matrix(path, weights.view())?;
+        session.save(Some(path), |path| hop_io::write_matrix(path, weights.view()));
     }
     show(&model, &args.plot, session)
 }

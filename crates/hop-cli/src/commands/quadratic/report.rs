@@ -1,7 +1,7 @@
 //! A solved quadratic problem: its report and its plot.
 
 use anyhow::Result;
-use hop_io::quadratic::{Format, GraphFormat};
+use hop_io::quadratic::{Format, GraphFormat, Names};
 use hop_opt::quadratic::{Method, Model, Sense, Settings, Solution, solve};
 use hop_opt::{Coding, Stop};
 use serde::Serialize;
@@ -9,8 +9,8 @@ use serde_json::Value;
 
 use crate::commands::search::{history_chart, json_number};
 use crate::plot::Figure;
-use crate::session::{Job, Report, Session};
-use crate::text::{count, duration, facts, rounded};
+use crate::session::{Fact, Job, Report, Session};
+use crate::text::{count, duration, rounded};
 
 /// The most variables whose values the report shows, so that they fit on a line.
 const MOST_SHOWN: usize = 64;
@@ -37,7 +37,10 @@ impl Kind {
 
 pub struct Solved<'a> {
     model: &'a Model,
+    names: &'a Names,
     kind: Kind,
+    /// A solution that could not be saved is printed whole.
+    pub(super) shows_whole_solution: bool,
     has_target: bool,
     pub(super) solution: Solution,
     seconds: f64,
@@ -46,6 +49,7 @@ pub struct Solved<'a> {
 impl<'a> Solved<'a> {
     pub fn new(
         model: &'a Model,
+        names: &'a Names,
         kind: Kind,
         settings: &Settings,
         session: &Session,
@@ -53,7 +57,15 @@ impl<'a> Solved<'a> {
         let job = Job::Search { value_name: kind.value_name() };
         let (solution, seconds) =
             session.watch(job, |observer| solve(model, settings, observer))?;
-        Ok(Self { model, kind, has_target: settings.target.is_some(), solution, seconds })
+        Ok(Self {
+            model,
+            names,
+            kind,
+            shows_whole_solution: false,
+            has_target: settings.target.is_some(),
+            solution,
+            seconds,
+        })
     }
 
     pub fn figure(&self) -> Figure {
@@ -103,14 +115,25 @@ impl<'a> Solved<'a> {
         format!("{}, {}{ending}", self.solution.method, duration(self.seconds))
     }
 
+    /// The most variables that the report shows.
+    fn most_shown(&self) -> usize {
+        if self.shows_whole_solution { usize::MAX } else { MOST_SHOWN }
+    }
+
+    fn names_line(&self) -> String {
+        let shown: Vec<_> = self.names.iter().take(self.most_shown()).collect();
+        shown.join(", ") + if shown.len() < self.names.count() { ", …" } else { "" }
+    }
+
     fn solution_line(&self) -> String {
         let [low, high] = match self.coding() {
             Coding::Binary => ['0', '1'],
             Coding::Bipolar => ['-', '+'],
         };
-        let shown = self.solution.state.iter().take(MOST_SHOWN);
+        let most = self.most_shown();
+        let shown = self.solution.state.iter().take(most);
         let mut line: String = shown.map(|is_high| if is_high { high } else { low }).collect();
-        if self.model.variables() > MOST_SHOWN {
+        if self.model.variables() > most {
             line += "… (-o writes it all)";
         }
         line
@@ -126,7 +149,7 @@ enum NamedValue {
 }
 
 #[derive(Serialize)]
-struct Document {
+struct Document<'a> {
     #[serde(flatten)]
     value: NamedValue,
     method: Method,
@@ -135,17 +158,22 @@ struct Document {
     sense: Sense,
     seconds: f64,
     solution: Vec<i8>,
+    names: &'a Names,
 }
 
 impl Report for Solved<'_> {
-    fn text(&self) -> String {
+    fn facts(&self) -> Vec<Fact> {
         let value = json_number(rounded(self.solution.value, VALUE_DIGITS));
-        facts(&[
+        let mut facts = vec![
             ("problem", self.problem_line()),
             ("method", self.method_line()),
             (self.kind.value_name(), value.to_string()),
             ("solution", self.solution_line()),
-        ])
+        ];
+        if !self.names.are_places() {
+            facts.push(("names", self.names_line()));
+        }
+        facts
     }
 
     fn json(&self) -> impl Serialize {
@@ -161,6 +189,7 @@ impl Report for Solved<'_> {
             sense: self.model.sense(),
             seconds: self.seconds,
             solution: self.solution.state.to_array(self.coding()).to_vec(),
+            names: self.names,
         }
     }
 }

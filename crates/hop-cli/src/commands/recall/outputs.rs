@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use hop_io::patterns::{output_paths, write_reals, write_states};
-use hop_memory::{Neurons, State, Stop};
+use hop_memory::{Neurons, Shades, State, Stop};
 
 use super::results::Results;
 use super::{film, trace};
 use crate::args::{Plot, text_path};
-use crate::session::{Exit, Session, check_outputs};
+use crate::session::{Exit, Session, refuse_clashes};
 
 #[derive(clap::Args)]
 pub struct OutputArgs {
@@ -24,9 +24,10 @@ pub struct OutputArgs {
 }
 
 impl OutputArgs {
-    pub fn check(&self, inputs: &[&PathBuf]) -> Result<()> {
+    pub fn check(&self, inputs: &[&PathBuf], session: &Session) -> Result<()> {
         let file = self.output.iter().filter(|output| !output.is_dir());
-        check_outputs(inputs.iter().copied(), file.chain(&self.plot.path).chain(&self.trace))
+        session
+            .check_outputs(inputs.iter().copied(), file.chain(&self.plot.path).chain(&self.trace))
     }
 
     /// Writes the outputs, and prints the report.
@@ -37,40 +38,35 @@ impl OutputArgs {
         session: &Session,
     ) -> Result<Exit> {
         if let Some(path) = &self.output {
-            write_ends(&results, path, inputs)?;
-            results.are_saved = true;
+            // The names of several images are known only now that the cues have their labels.
+            let form = results.batch.answer_layer().catalog().form;
+            let files = output_paths(path, results.batch.labels(), form)?;
+            refuse_clashes(
+                inputs.iter().copied(),
+                files.iter().chain(&self.plot.path).chain(&self.trace),
+            )?;
+            results.are_saved = session.save(Some(path), |path| write_ends(&results, path));
         }
-        if let Some(path) = &self.trace {
-            trace::write(&results, path)?;
-        }
-        if let Some(path) = &self.plot.path {
-            film::figure(&results).save(path)?;
-        }
+        session.save(self.trace.as_deref(), |path| trace::write(&results, path));
+        session.save(self.plot.path.as_deref(), |path| film::figure(&results).save(path));
         let exit = session.report(&results)?;
         let any_failed = results.ends().iter().any(|end| end.stop == Stop::Failed);
         Ok(if any_failed { Exit::NoSolution } else { exit })
     }
 }
 
-fn write_ends(results: &Results<'_>, path: &Path, inputs: &[&PathBuf]) -> Result<()> {
+fn write_ends(results: &Results<'_>, path: &Path) -> Result<()> {
     let labels = results.batch.labels();
     let catalog = results.batch.answer_layer().catalog();
-    let files = output_paths(path, labels, catalog.form)?;
-    check_outputs(inputs.iter().copied(), files.iter().filter(|file| file.exists()))?;
     match results.ends().first().map(|end| &end.state) {
         Some(Neurons::Reals { shades, .. }) => {
             let rows = results.recalled.states::<f32>();
-            write_reals(
-                path,
-                labels,
-                rows.view(),
-                catalog.form,
-                (shades.black.into(), shades.white.into()),
-            )?;
+            write_reals(path, labels, rows.view(), catalog.form, *shades)?;
         }
         Some(Neurons::Outputs { activation, .. }) => {
             let rows = results.recalled.states::<f64>();
-            write_reals(path, labels, rows.view(), catalog.form, (1.0, activation.floor()))?;
+            let shades = Shades { black: 1.0, white: activation.floor() as f32 };
+            write_reals(path, labels, rows.view(), catalog.form, shades)?;
         }
         Some(Neurons::Bits { .. }) | None => {
             let states: Vec<State> =

@@ -7,8 +7,8 @@ use serde_json::Value;
 
 use super::solved::Solved;
 use crate::commands::search::json_number;
-use crate::session::Report;
-use crate::text::{count, duration, facts, number, percent, some_of};
+use crate::session::{Fact, Report};
+use crate::text::{count, duration, number, percent, some_of};
 
 /// The most cities that the text lists, which is a few lines of them.
 const MOST_LISTED: usize = 60;
@@ -32,7 +32,7 @@ struct Document<'a> {
 }
 
 impl Report for Solved<'_> {
-    fn text(&self) -> String {
+    fn facts(&self) -> Vec<Fact> {
         let solution = &self.solution;
         let mut rows = vec![("instance", self.instance_line())];
         if let Some(settings) = &self.settings {
@@ -58,7 +58,7 @@ impl Report for Solved<'_> {
             rows.push(("broken", format!("{constraints}: {}", some_of(&solution.broken))));
             rows.push(("try", "more --runs, or the default --method anneal".into()));
         }
-        facts(&rows)
+        rows
     }
 
     fn json(&self) -> impl Serialize {
@@ -90,10 +90,11 @@ impl Solved<'_> {
     }
 
     fn tour_line(&self, tour: &Tour) -> String {
-        let listed = tour.cities().iter().take(MOST_LISTED);
+        let most = if self.shows_whole_tour { usize::MAX } else { MOST_LISTED };
+        let listed = tour.cities().iter().take(most);
         let names: Vec<String> = listed.map(|&city| self.name(city)).collect();
         let mut line = names.join(if self.cities.names.is_some() { " → " } else { " " });
-        if tour.cities().len() > MOST_LISTED {
+        if tour.cities().len() > most {
             line += " … (-o writes it all)";
         }
         line

@@ -49,7 +49,9 @@ impl ShortDual {
             let finest_unit = Sizes::of(span.level, row).largest / f64::from(i16::MAX);
             let unit = finest_unit.max(largest_field / LARGEST_SUM).max(f64::MIN_POSITIVE);
             for (part, lanes) in row.chunks(LANES).zip(out) {
-                kernels::round_row(span.level, part, unit, &mut lanes.0);
+                let mut rounded = [0; LANES];
+kernels::round_row(span.level, part, unit, &mut rounded);
+*lanes = Lanes::from_patterns(rounded);
             }
             unit
         };

@@ -80,9 +80,9 @@ impl Overlaps {
 
     pub(super) fn to_vec(&self) -> Vec<f64> {
         let mut overlaps: Vec<[f64; LANES]> =
-            self.low.iter().map(|lanes| lanes.0.map(f64::from)).collect();
+            self.low.iter().map(|lanes| lanes.by_pattern().map(f64::from)).collect();
         for (overlaps, high) in overlaps.iter_mut().zip(&self.high) {
-            for (overlap, digit) in overlaps.iter_mut().zip(high.0) {
+            for (overlap, digit) in overlaps.iter_mut().zip(high.by_pattern()) {
                 *overlap += f64::from(BASE) * f64::from(digit);
             }
         }
@@ -102,11 +102,12 @@ impl Overlaps {
 }
 
 fn digits(overlaps: &[i32], digit: impl Fn(i32) -> i32) -> Vec<Lanes> {
-    let mut all = vec![Lanes::default(); overlaps.len().div_ceil(LANES)];
-    for (lanes, overlaps) in all.iter_mut().zip(overlaps.chunks(LANES)) {
-        for (lane, &overlap) in lanes.0.iter_mut().zip(overlaps) {
-            *lane = digit(overlap) as i16;
+    let block = |overlaps: &[i32]| {
+        let mut digits = [0; LANES];
+        for (place, &overlap) in digits.iter_mut().zip(overlaps) {
+            *place = digit(overlap) as i16;
         }
-    }
-    all
+        Lanes::from_patterns(digits)
+    };
+    overlaps.chunks(LANES).map(block).collect()
 }

@@ -82,7 +82,10 @@ impl Estimates {
         let mut above = vec![0; range.len().div_ceil(64)];
         let mut below = above.clone();
         kernels::all_sides(self.level, fields, self.error, &mut above, &mut below);
-        Signs { above: State::from_words(above, range.len()), below: State::from_words(below, range.len()) }
+        Signs {
+            above: State::from_words(above, range.len()),
+            below: State::from_words(below, range.len()),
+        }
     }
 
     /// Which of the 64 estimates from `start` on are further than `margin` from their thresholds,

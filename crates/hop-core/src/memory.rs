@@ -146,6 +146,7 @@ impl Memory {
         match &self.network {
             AnyNetwork::Hebb(hebb) => hebb.stable(observer),
             AnyNetwork::Dense(dense) => dense.stable(observer),
+            AnyNetwork::Matrix(matrix) => matrix.stable(&self.patterns, observer),
             other => {
                 let is_stable = |_, pattern: &State| other.is_stable(pattern);
                 Distinct::new(&self.patterns).test_each(is_stable, observer)

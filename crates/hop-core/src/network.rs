@@ -314,7 +314,7 @@ impl Signs {
     }
 
     /// High where a field points away from its neuron's value.
-    fn opposed(&self, state: &State) -> State {
+    pub(crate) fn opposed(&self, state: &State) -> State {
         let would_rise = self.above.zip_with(state, |above, high| above & !high);
         let would_fall = self.below.zip_with(state, |below, high| below & high);
         would_rise.zip_with(&would_fall, |rise, fall| rise | fall)

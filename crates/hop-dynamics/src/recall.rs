@@ -1,6 +1,6 @@
 //! Running cues to their end.
 
-use hop_core::{Cue, Network, NetworkJob, Observer, Result, unobserved};
+use hop_core::{Cue, Network, NetworkJob, Observer, Result, State, unobserved};
 
 use crate::batch::run_in_groups;
 use crate::lockstep::recall_in_step;
@@ -23,7 +23,7 @@ use crate::settings::Settings;
 /// # Errors
 /// If the cue is not as long as the network, or the temperature is negative or not finite.
 pub fn recall(network: &impl Network, cue: &Cue, settings: &Settings) -> Result<Recall> {
-    recall_task(network, cue, settings, 0, &unobserved)
+    network.dispatch(RecallOne { cue, settings })
 }
 
 /// Runs many cues in parallel. The results do not depend on the number of threads.
@@ -71,30 +71,34 @@ impl NetworkJob for RecallBatch<'_> {
     }
 }
 
-/// Runs a cue with the random choices of this task number.
-pub(crate) fn recall_task(
-    network: &impl Network,
-    cue: &Cue,
-    settings: &Settings,
-    task: usize,
-    observer: Observer<'_>,
-) -> Result<Recall> {
-    network.dispatch(RecallTask { cue, settings, task, observer })
-}
-
-struct RecallTask<'a> {
+struct RecallOne<'a> {
     cue: &'a Cue,
     settings: &'a Settings,
-    task: usize,
-    observer: Observer<'a>,
 }
 
-impl NetworkJob for RecallTask<'_> {
+impl NetworkJob for RecallOne<'_> {
     type Output = Result<Recall>;
 
     fn run<N: Network>(self, network: &N) -> Result<Recall> {
-        let mut relaxation = Relaxation::new(network, self.cue, self.settings, self.task)?;
-        let summary = run(&mut relaxation, self.settings.budget, self.observer);
+        let mut relaxation = Relaxation::new(network, self.cue, self.settings, 0)?;
+        let summary = run(&mut relaxation, self.settings.budget, &unobserved);
         Ok(relaxation.finish(summary))
+    }
+}
+
+/// The state in which [`recall`] ends. On a matrix, its energy would cost more than the run.
+pub(crate) struct EndState<'a> {
+    pub(crate) cue: &'a Cue,
+    pub(crate) settings: &'a Settings,
+    pub(crate) observer: Observer<'a>,
+}
+
+impl NetworkJob for EndState<'_> {
+    type Output = Result<State>;
+
+    fn run<N: Network>(self, network: &N) -> Result<State> {
+        let mut relaxation = Relaxation::new(network, self.cue, self.settings, 0)?;
+        run(&mut relaxation, self.settings.budget, self.observer);
+        Ok(relaxation.spins().state().clone())
     }
 }

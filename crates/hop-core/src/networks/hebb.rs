@@ -148,7 +148,8 @@ impl Hebb {
     /// What the cache's `changes` add to a neuron's field.
     #[inline(always)]
     fn field_change(&self, cache: &HebbCache, neuron: usize) -> i32 {
-        let where_high = kernels::sum_where_high(self.level, self.bank.column(neuron), &cache.changes);
+        let where_high =
+            kernels::sum_where_high(self.level, self.bank.column(neuron), &cache.changes);
         where_high - (cache.sum_of_changes - where_high)
     }
 

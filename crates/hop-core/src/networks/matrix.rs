@@ -6,17 +6,21 @@ use std::ops::Range;
 
 use fearless_simd::Level;
 use ndarray::{Array1, Array2, ArrayView1, ArrayView2, Axis};
+use rayon::prelude::*;
 
 use super::rounded::{self, Rounded, Sums};
 use super::ties::{self, is_whole};
 use crate::check;
 use crate::coding::Coding;
+use crate::control::{Observer, TaskCounter};
 use crate::cue::Spins;
 use crate::error::{Error, Result};
 use crate::kernels::{self, Real};
 use crate::limits::check_matrix_size;
 use crate::linalg::{self, LinearMap};
 use crate::network::{Cached, Guarantee, Network, Pairwise, Signs};
+use crate::patterns::Patterns;
+use crate::state::State;
 
 /// Up to this many neurons, an energy is quicker row by row than with tables of signed sums.
 const SMALL_NETWORK: usize = 64;
@@ -172,6 +176,30 @@ impl Matrix {
         }
     }
 
+    /// For each pattern, whether it is a fixed point.
+    pub(crate) fn stable(&self, patterns: &Patterns, observer: Observer<'_>) -> Result<Vec<bool>> {
+        let counter = TaskCounter::new(patterns.count(), observer);
+        let test_batch = |batch: Vec<State>| {
+            let spins: Vec<Spins> = batch.into_iter().map(Spins::from).collect();
+            let caches = self.caches(&spins.iter().collect::<Vec<_>>());
+            let test = |(spins, mut sums): (&Spins, Sums)| {
+                counter.finish_task()?;
+                Ok(!self.signs(&mut sums, spins, 0..self.neurons()).opposed(spins.state()).any())
+            };
+            spins.iter().zip(caches).map(test).collect()
+        };
+        let batch_size =
+            patterns.count().div_ceil(rayon::current_num_threads()).min(self.batch_size());
+        let batches: Result<Vec<Vec<bool>>> =
+            patterns.par_iter().chunks(batch_size).map(test_batch).collect();
+        Ok(batches?.concat())
+    }
+
+    fn signs(&self, sums: &mut Sums, spins: &Spins, range: Range<usize>) -> Signs {
+        self.rounded.catch_up(sums);
+        self.rounded.signs(sums, range, |neuron| self.sign(sums, spins, neuron))
+    }
+
     /// The weighted sum of the levels at one neuron.
     fn weighted_sum(&self, levels: &[f64], neuron: usize) -> f64 {
         let row = self.weights.row(neuron).to_slice().expect("the weights are stored row by row");
@@ -257,8 +285,7 @@ impl Network for Matrix {
     }
 
     fn survey(&self, sums: &mut Sums, spins: &Spins, range: Range<usize>) -> Option<Signs> {
-        self.rounded.catch_up(sums);
-        Some(self.rounded.signs(sums, range, |neuron| self.sign(sums, spins, neuron)))
+        Some(self.signs(sums, spins, range))
     }
 
     #[inline(always)]
@@ -275,7 +302,7 @@ impl Network for Matrix {
     }
 
     fn batch_size(&self) -> usize {
-        rounded::BATCH_SIZE
+        self.rounded.batch_size()
     }
 
     fn caches(&self, batch: &[&Spins]) -> Vec<Sums> {

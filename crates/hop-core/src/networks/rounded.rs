@@ -24,7 +24,11 @@ use crate::network::Signs;
 use crate::state::State;
 
 /// The most cues in a batch. Building the tables of subsets then takes about a tenth of the time.
-pub(super) const BATCH_SIZE: usize = 512;
+const LARGEST_BATCH: u64 = 512;
+
+/// The most weights times cues in a batch. A pass over it then takes a small part of a second, so
+/// that an observer is heard in time.
+const BATCH_WORK: u64 = 1 << 33;
 
 /// The fewest states for which tables of subsets are quicker than adding rows for each state.
 const FEWEST_FOR_TABLES: usize = 12;
@@ -159,6 +163,11 @@ impl Rounded {
     /// The sizes of the true weights into a neuron.
     pub(super) fn sizes(&self, neuron: usize) -> Sizes {
         self.scales[neuron].sizes
+    }
+
+    /// The most states that should be summed together.
+    pub(super) fn batch_size(&self) -> usize {
+        (BATCH_WORK / (self.scales.len() as u64).pow(2)).min(LARGEST_BATCH) as usize
     }
 
     /// The sums of one state.

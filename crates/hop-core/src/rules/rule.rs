@@ -61,10 +61,10 @@ impl Rule {
         let floats = match self {
             Self::Hebb => neurons,
             Self::Dense(_) => count,
-            // These are the fitted matrix, the network's transpose of it, and a copy to save.
+            // These are the matrix, its rounded copy, a block of updates, and a copy to save.
             Self::Storkey | Self::Given => 3.0 * neurons * neurons,
-            // These are two copies of the basis, and the Gram matrix with its factors.
-            Self::Projection => 2.0 * rank * (neurons + 2.0 * rank),
+            // These are the dual basis with its rounded forms, and the Gram matrix with its factors.
+            Self::Projection => rank * (3.0 * neurons + 5.0 * rank),
             // Most of this is the history of L-BFGS.
             Self::Margin => neurons * (20.0 * neurons + 4.0 * count),
         };

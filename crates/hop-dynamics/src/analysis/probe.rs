@@ -3,7 +3,7 @@
 use hop_core::{Cue, Error, Memory, Network, Observer, Patterns, Random, Result, SoftmaxMemory};
 
 use super::outcome::Outcome;
-use crate::recall::recall_task;
+use crate::recall::EndState;
 use crate::settings::Settings;
 use crate::softmax::{cosine, retrieve};
 
@@ -55,8 +55,8 @@ impl<N: Network> Probe for WithPatterns<'_, N> {
         let pattern = self.patterns.get(index).ok_or(Error::NoSuch { what: "pattern", index })?;
         let cue = Cue::from(pattern.clone()).with_noise(noise, random)?;
         let settings = Settings { seed: random.bits(), ..*settings };
-        let end = recall_task(self.network, &cue, &settings, 0, observer)?;
-        end.state.overlap(&pattern)
+        let end = self.network.dispatch(EndState { cue: &cue, settings: &settings, observer })?;
+        end.overlap(&pattern)
     }
 }
 

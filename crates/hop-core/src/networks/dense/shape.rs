@@ -93,7 +93,12 @@ impl Shape {
         }
         let scale = (best as f32).recip();
         Self {
-            curve: Curve::Polynomial { scale, slope, curvature, is_slope_odd: degree.is_multiple_of(2) },
+            curve: Curve::Polynomial {
+                scale,
+                slope,
+                curvature,
+                is_slope_odd: degree.is_multiple_of(2),
+            },
             floors,
             points,
             relative_error: SUM_ERROR + ERROR_PER_DEGREE * f64::from(degree),

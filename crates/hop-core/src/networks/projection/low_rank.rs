@@ -50,8 +50,8 @@ impl ShortDual {
             let unit = finest_unit.max(largest_field / LARGEST_SUM).max(f64::MIN_POSITIVE);
             for (part, lanes) in row.chunks(LANES).zip(out) {
                 let mut rounded = [0; LANES];
-kernels::round_row(span.level, part, unit, &mut rounded);
-*lanes = Lanes::from_patterns(rounded);
+                kernels::round_row(span.level, part, unit, &mut rounded);
+                *lanes = Lanes::from_patterns(rounded);
             }
             unit
         };

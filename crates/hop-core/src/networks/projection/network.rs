@@ -17,7 +17,7 @@ use crate::error::Result;
 use crate::limits::{MAX_MATRIX_NEURONS, check_matrix_size};
 use crate::linalg::{self, LinearMap};
 use crate::network::{Cached, Network, Pairwise, Signs};
-use crate::networks::rounded::{self, Rounded, Sums};
+use crate::networks::rounded::{Rounded, Sums};
 use crate::patterns::Patterns;
 
 /// With up to this many neurons a pattern, a rounded matrix is quicker than the low-rank form.
@@ -235,7 +235,7 @@ impl Network for Projection {
     }
 
     fn batch_size(&self) -> usize {
-        if self.rounded.get().is_some() { rounded::BATCH_SIZE } else { 1 }
+        self.rounded.get().map_or(1, Rounded::batch_size)
     }
 
     fn caches(&self, batch: &[&Spins]) -> Vec<ProjectionCache> {

@@ -10,6 +10,7 @@ use crate::control::Observer;
 use crate::cue::Spins;
 use crate::error::{Error, Result};
 use crate::estimates::Estimates;
+use crate::increments::Incremental;
 use crate::landscape::Landscape;
 use crate::state::State;
 use crate::{check, kernels};
@@ -337,6 +338,11 @@ pub trait Pairwise: Sync {
         for (outputs, products) in outputs.iter().zip(products) {
             self.apply(outputs, products);
         }
+    }
+
+    /// A quicker way to follow outputs that change by small steps, if the kind has one.
+    fn incremental(&self) -> Option<&dyn Incremental> {
+        None
     }
 
     /// The external input of a neuron, less its threshold.

@@ -36,10 +36,10 @@ mod trace;
 pub use auto::{HebbTrial, store_auto, store_auto_observed};
 pub use batch::run_batch;
 pub use hop_core::{
-    AnyNetwork, Budget, Cached, Coding, Cue, Dense, Element, Error, Guarantee, Hebb, Interaction,
-    Matrix, Memory, MemoryLimit, Moment, Network, NetworkJob, Observer, Pairwise, Patterns,
-    Projection, Random, Result, Rule, Signs, SoftmaxMemory, Sparse, Spins, State, Status,
-    TaskCounter, unobserved,
+    AnyNetwork, Budget, Cached, Coding, Cue, Dense, Element, Error, Guarantee, Hebb, Increment,
+    Incremental, Interaction, Matrix, Memory, MemoryLimit, Moment, Network, NetworkJob, Observer,
+    Pairwise, Patterns, Projection, Random, Result, Rule, Signs, SoftmaxMemory, Sparse, Spins,
+    State, Status, TaskCounter, unobserved,
 };
 pub use ndarray;
 pub use recall::{recall, recall_batch, recall_batch_observed};

@@ -7,6 +7,7 @@ use proptest::prelude::*;
 use super::rounded::{
     BLOCK, Doubt, LARGEST_WEIGHT, SumBlock, WeightBlock, add_rows, add_subsets, first_unsettled,
 };
+use super::singles::{Singles, Tile, into_lanes, out_of_lanes};
 use super::tests::{config, half_known_spins, levels};
 use super::{Lanes, Octet, SignedSums, Sizes, dot, dot_short, multiply, round_row};
 use crate::random::Random;
@@ -49,6 +50,20 @@ proptest! {
             let mut together = [Octet::default()];
             SignedSums::new().add(level, &octets, low, &[word], &mut together);
             prop_assert_eq!(together[0].0, from_fn(|lane| expected * lane as f64));
+        }
+    }
+
+    #[test]
+    fn a_tile_goes_into_lanes_and_back(seed: u64) {
+        let random = &mut Random::new(seed);
+        let tile: Tile = from_fn(|_| from_fn(|_| random.normal() as f32));
+        for level in levels() {
+            let mut lanes = [Singles::default(); 64];
+            into_lanes(level, &tile, &mut lanes);
+            prop_assert_eq!(lanes, from_fn(|entry| Singles(from_fn(|lane| tile[lane][entry]))));
+            let mut back = [[0.0; 64]; 8];
+            out_of_lanes(level, &lanes, &mut back);
+            prop_assert_eq!(back, tile);
         }
     }
 

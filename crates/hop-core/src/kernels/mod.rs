@@ -16,6 +16,7 @@ pub(crate) mod rounded;
 mod rows;
 mod scan;
 mod signed;
+pub(crate) mod singles;
 mod slopes;
 #[cfg(test)]
 mod tests;

@@ -18,6 +18,7 @@ use crate::cue::Spins;
 use crate::distinct::Distinct;
 use crate::error::Result;
 use crate::estimates::Estimates;
+use crate::increments::Incremental;
 use crate::kernels::{self, LANES, Lanes, ROWS_TOGETHER, Real};
 use crate::landscape::Landscape;
 use crate::limits::check_matrix_size;
@@ -31,6 +32,9 @@ const NEURONS_PER_FLIP: usize = 20;
 
 /// A factor that makes up for the roundings of a sum in `f32`, so that it stays a bound.
 const ROUND_UP: f32 = 1.0 + 4.0 * f32::EPSILON;
+
+/// With fewer neurons than this, the circuit gains little from products in single precision.
+const FEWEST_FOR_INCREMENTS: usize = 256;
 
 /// Every type of weight that is wider than 16 bits counts exactly up to here, even `f32`.
 const EXACT_IN_F32: usize = 1 << f32::MANTISSA_DIGITS;
@@ -285,6 +289,10 @@ impl Pairwise for Hebb {
 
     fn apply_batch(&self, outputs: &[&[f64]], products: &mut [&mut [f64]]) {
         self.map_each(outputs, products);
+    }
+
+    fn incremental(&self) -> Option<&dyn Incremental> {
+        (self.neurons() >= FEWEST_FOR_INCREMENTS).then_some(&self.bank)
     }
 }
 

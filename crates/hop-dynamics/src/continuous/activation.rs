@@ -17,6 +17,9 @@ const SATURATED_ATAN: f64 = 0.999_999;
 /// The largest size of an exponent. The logistic function is level long before, and `exp` is finite.
 const LARGEST_EXPONENT: f64 = 690.0;
 
+/// The neurons that go through each part of the logistic function together, in the first-level cache.
+const CHUNK: usize = 128;
+
 /// A bounded, increasing function `g`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -106,10 +109,44 @@ impl Activation {
 /// The logistic function of `gain · u`, stretched to run from `floor` to 1.
 #[simd]
 fn sigmoid<S: Simd>(_: S, gain: f64, floor: f64, potentials: &[f64], outputs: &mut [f64]) {
-    for (output, potential) in outputs.iter_mut().zip(potentials) {
-        let exponent = (-gain * potential).clamp(-LARGEST_EXPONENT, LARGEST_EXPONENT);
-        let Fraction { numerator, denominator } = exp_as_fraction(exponent);
-        *output = floor + (1.0 - floor) * denominator / (numerator + denominator);
+    // In one loop, the long chain of operations for each neuron would leave the processor waiting.
+    let mut powers = [0.0; CHUNK];
+    let mut denominators = [0.0; CHUNK];
+    for (outputs, potentials) in outputs.chunks_mut(CHUNK).zip(potentials.chunks(CHUNK)) {
+        for ((rest, power), potential) in outputs.iter_mut().zip(&mut powers).zip(potentials) {
+            let exponent = (-gain * potential).clamp(-LARGEST_EXPONENT, LARGEST_EXPONENT);
+            Split { power_of_two: *power, rest: *rest } = split_exponent(exponent);
+        }
+        for ((value, denominator), power) in outputs.iter_mut().zip(&mut denominators).zip(&powers)
+        {
+            let fraction = exp_as_fraction(*value);
+            *value = fraction.numerator * power;
+            *denominator = fraction.denominator;
+        }
+        for (value, denominator) in outputs.iter_mut().zip(&denominators) {
+            *value = floor + (1.0 - floor) * denominator / (*value + denominator);
+        }
+    }
+}
+
+/// `exp(x)` as `power_of_two · exp(rest)`, with a rest of at most `ln 2 / 2` in size.
+struct Split {
+    power_of_two: f64,
+    rest: f64,
+}
+
+/// It takes `x` up to [`LARGEST_EXPONENT`], and has no call or branch, so that loops over it become SIMD.
+#[inline(always)]
+fn split_exponent(x: f64) -> Split {
+    const MANTISSA_BITS: u32 = 52;
+    const EXPONENT_BIAS: f64 = 1023.0;
+    // Floats as large as 1.5 · 2^52 have no fraction, so adding this rounds to a whole `k`. The
+    // lowest bits of the sum then hold the exponent field of `2^k`.
+    const ROUNDER: f64 = 1.5 * (1_u64 << MANTISSA_BITS) as f64 + EXPONENT_BIAS;
+    let rounded = x * LOG2_E + ROUNDER;
+    Split {
+        power_of_two: f64::from_bits(rounded.to_bits() << MANTISSA_BITS),
+        rest: x - (rounded - ROUNDER) * LN_2,
     }
 }
 
@@ -119,24 +156,13 @@ struct Fraction {
     denominator: f64,
 }
 
-/// `exp(x)` up to [`LARGEST_EXPONENT`], with no call or branch, so that loops over it become SIMD.
-///
-/// It splits `x` into `k ln 2 + r` for a whole `k`, and returns `2^k exp(r)`.
+/// The (5, 5) Padé approximant of `exp(r)`, which is good to 1e-15 for |r| ≤ ln 2 / 2.
 #[inline(always)]
-fn exp_as_fraction(x: f64) -> Fraction {
-    const MANTISSA_BITS: u32 = 52;
-    const EXPONENT_BIAS: f64 = 1023.0;
-    // Floats as large as 1.5 · 2^52 have no fraction, so adding this rounds to the whole `k`. The
-    // lowest bits of the sum then hold the exponent field of `2^k`.
-    const ROUNDER: f64 = 1.5 * (1_u64 << MANTISSA_BITS) as f64 + EXPONENT_BIAS;
-    let rounded = x * LOG2_E + ROUNDER;
-    let power_of_two = f64::from_bits(rounded.to_bits() << MANTISSA_BITS);
-    let r = x - (rounded - ROUNDER) * LN_2;
-    // This is the (5, 5) Padé approximant, which is good to 1e-15 for |r| ≤ ln 2 / 2.
+fn exp_as_fraction(r: f64) -> Fraction {
     let square = r * r;
     let even = 30240.0 + square * (3360.0 + square * 30.0);
     let odd = r * (15120.0 + square * (420.0 + square));
-    Fraction { numerator: (even + odd) * power_of_two, denominator: even - odd }
+    Fraction { numerator: even + odd, denominator: even - odd }
 }
 
 #[cfg(test)]

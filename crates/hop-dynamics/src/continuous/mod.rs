@@ -18,6 +18,7 @@ mod circuit;
 mod equation;
 mod euler;
 mod integration;
+mod product;
 mod settle;
 mod settled;
 mod settling;

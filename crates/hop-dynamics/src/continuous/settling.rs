@@ -8,6 +8,7 @@ use super::circuit::{Circuit, Units};
 use super::equation::{Equation, Evaluation};
 use super::euler;
 use super::integration::{Integration, Integrator};
+use super::product::RunningProduct;
 use super::settled::Settled;
 use super::start::Start;
 use super::trajectory::Trajectory;
@@ -19,6 +20,7 @@ pub(super) struct Settling<'a> {
     stepper: Stepper,
     /// The evaluation that the integrator waits for.
     next: Evaluation,
+    running_product: Option<RunningProduct>,
     stop: Option<Stop>,
 }
 
@@ -57,7 +59,8 @@ impl<'a> Settling<'a> {
             outputs: vec![0.0; neurons],
             velocity: vec![0.0; neurons],
         };
-        Ok(Self { trajectory, stepper, next, stop: None })
+        let running_product = RunningProduct::for_run(circuit.weights(), integration);
+        Ok(Self { trajectory, stepper, next, running_product, stop: None })
     }
 
     /// Why the run has stopped, if it has.
@@ -80,6 +83,9 @@ impl<'a> Settling<'a> {
 
     /// Hands the evaluation to the integrator, once the weights have been applied.
     fn advance(&mut self) {
+        if let Some(running) = &self.running_product {
+            self.next.velocity.copy_from_slice(&running.product);
+        }
         self.trajectory.equation.find_velocity(&mut self.next);
         let flow = match &mut self.stepper {
             Stepper::Adaptive(method) => method.advance(&mut self.trajectory, &mut self.next),
@@ -91,14 +97,23 @@ impl<'a> Settling<'a> {
 
 /// Gives each run its next evaluation, with one pass over the weights.
 pub(super) fn advance_together(circuit: &Circuit<'_>, runs: &mut [&mut Settling<'_>]) {
-    let mut outputs = Vec::with_capacity(runs.len());
-    let mut products = Vec::with_capacity(runs.len());
+    let weights = circuit.weights();
+    let mut increments = Vec::new();
+    let mut outputs = Vec::new();
+    let mut products = Vec::new();
     for run in runs.iter_mut() {
         run.trajectory.equation.find_outputs(&mut run.next);
-        outputs.push(run.next.outputs.as_slice());
-        products.push(run.next.velocity.as_mut_slice());
+        if let Some(running) = &mut run.running_product {
+            increments.extend(running.follow(weights, &run.next.outputs));
+        } else {
+            outputs.push(run.next.outputs.as_slice());
+            products.push(run.next.velocity.as_mut_slice());
+        }
     }
-    circuit.weights().apply_batch(&outputs, &mut products);
+    weights.apply_batch(&outputs, &mut products);
+    if let Some(weights) = weights.incremental() {
+        weights.update(&mut increments);
+    }
     for run in runs {
         run.advance();
     }

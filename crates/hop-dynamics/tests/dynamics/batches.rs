@@ -1,6 +1,6 @@
 //! Batches on matrices, which round their weights and share their work, against plain updates.
 
-use hop_dynamics::continuous::{Activation, Circuit, Integration, Start};
+use hop_dynamics::continuous::{Activation, Circuit, Integration, Integrator, Start};
 use hop_dynamics::{
     Budget, Coding, Cue, Matrix, Memory, Network, Order, Patterns, Projection, Random, Recall,
     Rule, Settings, State, Update, recall_batch, replay, unobserved,
@@ -134,7 +134,7 @@ fn a_projection_of_many_neurons_repairs_more_flips_than_sixteen_bits_count() {
 #[test]
 fn a_circuit_ends_the_same_alone_and_in_a_batch() {
     let random = &mut Random::new(0);
-    let patterns = Patterns::random(9, 131, random).unwrap();
+    let patterns = Patterns::random(9, 261, random).unwrap();
     let cues = cues_from(&patterns, random);
     let starts: Vec<_> =
         cues[..30].iter().map(|cue| Start::from_cue(cue, Activation::Tanh)).collect();
@@ -146,6 +146,21 @@ fn a_circuit_ends_the_same_alone_and_in_a_batch() {
         for (start, end) in starts.iter().zip(ends).step_by(3) {
             assert_eq!(circuit.settle(start, &integration).unwrap(), end, "{rule}");
         }
+    }
+}
+
+#[test]
+fn a_large_hebbian_circuit_keeps_to_its_tolerance() {
+    let random = &mut Random::new(0);
+    let patterns = Patterns::random(70, 1100, random).unwrap();
+    let start = Start::from_cue(&cues_from(&patterns, random)[1], Activation::Tanh);
+    let memory = Memory::store(patterns, Rule::Hebb).unwrap();
+    let circuit = Circuit::for_memory(&memory, Activation::Tanh).unwrap();
+    for time in [0.5, 5.0] {
+        let usual = Integration { time: Some(time), ..Integration::default() };
+        let tight = Integration { integrator: Integrator::Adaptive { tolerance: 1e-10 }, ..usual };
+        let outputs = |integration| circuit.settle(&start, integration).unwrap().outputs;
+        assert!((outputs(&usual) - outputs(&tight)).iter().all(|gap| gap.abs() < 1e-5));
     }
 }
 

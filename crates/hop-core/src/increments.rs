@@ -7,7 +7,7 @@ use fearless_simd::{Level, Simd, dispatch};
 use fearless_simd_macros::simd;
 
 use crate::bank::PatternBank;
-use crate::kernels::SignedSums;
+use crate::kernels::add_signed_sums;
 use crate::kernels::singles::{Singles, Tile, into_lanes, out_of_lanes};
 
 /// The neurons that share the tables of the overlaps. Building those then takes a twentieth of the
@@ -51,7 +51,6 @@ fn overlaps_of_changes(
     let patterns = bank.patterns();
     let own_weight = -(bank.count() as f64) / patterns.neurons() as f64;
     let mut overlaps = vec![Singles::default(); bank.count()];
-    let mut tables = SignedSums::new();
     let mut words = vec![0; bank.count()];
     let mut tile: Tile = [[0.0; 64]; 8];
     let mut lanes = [Singles::default(); 64];
@@ -63,7 +62,7 @@ fn overlaps_of_changes(
             *word = pattern[index];
         }
         let changes = &lanes[..(patterns.neurons() - start).min(64)];
-        tables.add(level, changes, -1.0, &words, &mut overlaps);
+        add_signed_sums(level, changes, -1.0, &words, &mut overlaps);
     }
     overlaps
 }
@@ -97,7 +96,6 @@ fn add_patterns(
     increments: &mut [Increment<'_>],
 ) {
     let neurons = bank.patterns().neurons();
-    let mut tables = SignedSums::new();
     let mut words = Vec::new();
     let mut sums = vec![Singles::default(); NEURONS_TOGETHER];
     let mut tile: Tile = [[0.0; 64]; 8];
@@ -106,7 +104,7 @@ fn add_patterns(
         for (index, overlaps) in overlaps.chunks(64).enumerate() {
             words.clear();
             words.extend(range.clone().map(|neuron| bank.column_word(neuron, index)));
-            tables.add(level, overlaps, -1.0, &words, &mut sums);
+            add_signed_sums(level, overlaps, -1.0, &words, &mut sums);
         }
         for (start, lanes) in range.step_by(64).zip(sums.as_chunks_mut::<64>().0) {
             out_of_lanes(level, lanes, &mut tile);

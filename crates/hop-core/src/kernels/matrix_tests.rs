@@ -9,7 +9,7 @@ use super::rounded::{
 };
 use super::singles::{Singles, Tile, into_lanes, out_of_lanes};
 use super::tests::{config, half_known_spins, levels};
-use super::{Lanes, Octet, SignedSums, Sizes, dot, dot_short, multiply, round_row};
+use super::{Lanes, Octet, Sizes, add_signed_sums, dot, dot_short, multiply, round_row};
 use crate::random::Random;
 
 /// Small whole numbers, which add exactly in any order.
@@ -45,10 +45,10 @@ proptest! {
         let expected: f64 = (0..count).map(term).sum();
         for level in levels() {
             let mut alone = [1.0];
-            SignedSums::new().add(level, &rows, low, &[word], &mut alone);
+            add_signed_sums(level, &rows, low, &[word], &mut alone);
             prop_assert_eq!(alone, [1.0 + expected]);
             let mut together = [Octet::default()];
-            SignedSums::new().add(level, &octets, low, &[word], &mut together);
+            add_signed_sums(level, &octets, low, &[word], &mut together);
             prop_assert_eq!(together[0].0, from_fn(|lane| expected * lane as f64));
         }
     }

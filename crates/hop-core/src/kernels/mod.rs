@@ -35,7 +35,7 @@ pub(crate) use outer::outer_rows;
 pub(crate) use real::{add_share, squared_distance};
 pub(crate) use rows::{Sizes, dot, dot_short, multiply, round_row};
 pub(crate) use scan::{Hit, Scan};
-pub(crate) use signed::SignedSums;
+pub(crate) use signed::add_signed_sums;
 pub(crate) use slopes::{Curve, CurveSums, Floor, slopes};
 pub use window::Sides;
 pub(crate) use window::{add_spins, all_sides, sides};

@@ -17,8 +17,12 @@ const ROW_PARTS: usize = 8;
 /// The entries of a matrix that are worth a task of their own to multiply: about 0.1 ms of work.
 const TASK_ENTRIES: usize = 1 << 18;
 
-/// Entries on the side of a tile. A tile and its mirror image fit in the first-level cache.
+/// The rows of a tile that is read along them.
 const TILE: usize = 32;
+
+/// The rows of a tile that is read across them. Rows that are a power of two apart compete for the
+/// same eight places in the cache.
+const NARROW_TILE: usize = 8;
 
 /// Adds `left · right` to `out`.
 pub(crate) fn add_product(
@@ -69,7 +73,7 @@ pub(crate) fn times_vector<T: Real>(matrix: &Array2<f64>, vector: &[T]) -> Vec<T
 /// A copy in row order, made by tiles so that both sides stay in the cache.
 pub(crate) fn in_row_order(matrix: ArrayView2<'_, f64>) -> Array2<f64> {
     let mut out = Array2::zeros(matrix.dim());
-    let tile_width = if matrix.is_standard_layout() { matrix.ncols().max(1) } else { TILE };
+    let tile_width = if matrix.is_standard_layout() { matrix.ncols().max(1) } else { NARROW_TILE };
     let bands = out.axis_chunks_iter_mut(Axis(0), TILE).into_par_iter();
     bands.zip(matrix.axis_chunks_iter(Axis(0), TILE)).for_each(|(mut out, band)| {
         let tiles = out.axis_chunks_iter_mut(Axis(1), tile_width);
@@ -84,9 +88,9 @@ pub(crate) fn in_row_order(matrix: ArrayView2<'_, f64>) -> Array2<f64> {
 pub(crate) fn is_symmetric(matrix: ArrayView2<'_, f64>) -> bool {
     let bands = matrix.axis_chunks_iter(Axis(0), TILE).into_par_iter();
     bands.zip(matrix.axis_chunks_iter(Axis(1), TILE)).enumerate().all(|(band, (rows, columns))| {
-        let tiles = rows.axis_chunks_iter(Axis(1), TILE);
-        let mut pairs = tiles.zip(columns.axis_chunks_iter(Axis(0), TILE)).take(band + 1);
-        pairs.all(|(tile, mirror)| tile == mirror.t())
+        let tiles = rows.axis_chunks_iter(Axis(1), NARROW_TILE);
+        let pairs = tiles.zip(columns.axis_chunks_iter(Axis(0), NARROW_TILE));
+        pairs.take((band + 1) * TILE / NARROW_TILE).all(|(tile, mirror)| tile == mirror.t())
     })
 }
 
@@ -124,9 +128,8 @@ fn merge_corners<T: Copy + Send + Sync>(
 ) {
     let bands = lower.axis_chunks_iter_mut(Axis(0), TILE).into_par_iter();
     bands.zip(upper.axis_chunks_iter_mut(Axis(0), TILE)).for_each(|(mut lower, mut upper)| {
-        // Rows that are a power of two apart share a few sets of the cache, which hold only eight.
-        let tiles = lower.axis_chunks_iter_mut(Axis(1), 8);
-        for (lower, upper) in tiles.zip(upper.axis_chunks_iter_mut(Axis(1), 8)) {
+        let tiles = lower.axis_chunks_iter_mut(Axis(1), NARROW_TILE);
+        for (lower, upper) in tiles.zip(upper.axis_chunks_iter_mut(Axis(1), NARROW_TILE)) {
             Zip::from(lower).and(upper).for_each(|lower, upper| {
                 *lower = merge(*lower, *upper);
                 *upper = *lower;

@@ -8,7 +8,7 @@ use ndarray::{ArrayView2, ArrayViewMut2, Axis};
 
 use crate::control::{Observer, TaskCounter};
 use crate::error::Result;
-use crate::kernels::{Octet, Real, SignedSums};
+use crate::kernels::{Octet, Real, add_signed_sums};
 
 /// The columns of the real matrix that are read together. They fill eight cache lines of each row.
 const BAND: usize = 64;
@@ -24,14 +24,13 @@ impl<F: Fn(usize, usize) -> u64 + Sync> SignMatrix for F {}
 /// Writes `signs · vector`, with +1 for a set bit and -1 for a clear one.
 pub(crate) fn signs_times_vector<T: Real>(signs: impl SignMatrix, vector: &[T], out: &mut [T]) {
     let level = Level::new();
-    let mut tables = SignedSums::new();
     let mut words = vec![0; out.len()];
     out.fill(T::default());
     for (index, values) in vector.chunks(64).enumerate() {
         for (row, word) in words.iter_mut().enumerate() {
             *word = signs(row, index);
         }
-        tables.add(level, values, -1.0, &words, out);
+        add_signed_sums(level, values, -1.0, &words, out);
     }
 }
 
@@ -119,7 +118,6 @@ impl<'a> BandSums<'a> {
     /// Adds the rows of the band that these words of the signs stand for.
     fn add_words(&mut self, signs: impl SignMatrix, indices: Range<usize>) {
         let level = Level::new();
-        let mut tables = SignedSums::new();
         let mut panels = [[Octet::default(); 64]; BAND / 8];
         for index in indices {
             let rows = 64 * index..self.band.nrows().min(64 * (index + 1));
@@ -127,7 +125,7 @@ impl<'a> BandSums<'a> {
             copy_to_panels(tile, &mut panels);
             let words: Vec<u64> = (0..self.sign_rows).map(|row| signs(row, index)).collect();
             for (panel, sums) in panels.iter().zip(self.sums.chunks_mut(self.sign_rows)) {
-                tables.add(level, &panel[..tile.nrows()], self.low, &words, sums);
+                add_signed_sums(level, &panel[..tile.nrows()], self.low, &words, sums);
             }
         }
     }
@@ -145,15 +143,22 @@ impl<'a> BandSums<'a> {
 
 /// Copies each eight columns of a tile to a panel.
 fn copy_to_panels(tile: ArrayView2<'_, f64>, panels: &mut [[Octet; 64]; BAND / 8]) {
+    if tile.stride_of(Axis(1)) != 1 {
+        for (column, values) in tile.columns().into_iter().enumerate() {
+            for (octet, &value) in panels[column / 8].iter_mut().zip(values) {
+                octet.0[column % 8] = value;
+            }
+        }
+        return;
+    }
     for (row, values) in tile.outer_iter().enumerate() {
-        if let Some(values) = values.as_slice().and_then(<[f64]>::first_chunk::<BAND>) {
-            for (panel, eight) in panels.iter_mut().zip(values.as_chunks::<8>().0) {
-                panel[row] = Octet(*eight);
-            }
-        } else {
-            for (column, &value) in values.iter().enumerate() {
-                panels[column / 8][row].0[column % 8] = value;
-            }
+        let values = values.to_slice().expect("the row is in one piece");
+        let (eights, rest) = values.as_chunks::<8>();
+        for (panel, eight) in panels.iter_mut().zip(eights) {
+            panel[row] = Octet(*eight);
+        }
+        if let Some(panel) = panels.get_mut(eights.len()) {
+            panel[row].0[..rest.len()].copy_from_slice(rest);
         }
     }
 }

@@ -10,7 +10,7 @@ use ndarray::{Array1, Array2, Axis, Slice, Zip};
 
 use crate::bank::PatternBank;
 use crate::coding::Coding;
-use crate::control::{Observer, Status, checkpoint};
+use crate::control::{Observer, Status, checkpoint, unobserved};
 use crate::error::{Error, Result};
 use crate::limits::check_matrix_size;
 use crate::linalg;
@@ -30,6 +30,9 @@ const LARGEST_BLOCK: usize = 768;
 
 /// The most patterns whose effects on one another are added one by one, as products would be slower.
 const SMALLEST_PART: usize = 4;
+
+/// The patterns in a word of signs. Larger parts are cut at whole words, and multiplied as signs.
+const WORD: usize = 64;
 
 pub(super) fn fit(patterns: &Patterns, observer: Observer<'_>) -> Result<Matrix> {
     let neurons = patterns.neurons();
@@ -98,9 +101,10 @@ impl Block {
             }
             return checkpoint(observer, range.end as f64 / self.rows.nrows() as f64);
         }
-        let middle = range.start + (range.len() / 2).next_multiple_of(SMALLEST_PART);
+        let step = if range.len() > WORD { WORD } else { SMALLEST_PART };
+        let middle = range.start + (range.len() / 2).next_multiple_of(step);
         self.learn(range.start..middle, observer)?;
-        self.add_effects(range.start..middle, middle..range.end);
+        self.add_effects(range.start..middle, middle..range.end)?;
         self.learn(middle..range.end, observer)
     }
 
@@ -135,17 +139,31 @@ impl Block {
     }
 
     /// Adds what the updates of some learnt patterns do to the fields of those that follow them.
-    fn add_effects(&mut self, learnt: Range<usize>, later: Range<usize>) {
+    fn add_effects(&mut self, learnt: Range<usize>, later: Range<usize>) -> Result<()> {
         let both = Slice::from(learnt.start..later.end);
-        let (vectors, mut fields) =
-            self.rows.slice_axis_mut(Axis(0), both).split_at(Axis(0), learnt.len());
-        let (learnt_spins, later_spins) =
-            self.spins.slice_axis(Axis(0), both).split_at(Axis(0), learnt.len());
-        let along_spins = linalg::row_products(later_spins, vectors.view());
-        let along_vectors =
-            self.gram.slice_axis(Axis(0), later.into()).slice_axis_move(Axis(1), learnt.into());
-        linalg::add_product(along_spins.view(), learnt_spins, fields.view_mut());
-        linalg::add_product(along_vectors, vectors.view(), fields);
+        let rows = self.rows.slice_axis_mut(Axis(0), both);
+        let (vectors, mut fields) = rows.split_at(Axis(0), learnt.len());
+        let overlaps = self.gram.slice_axis(Axis(0), later.clone().into());
+        let overlaps = overlaps.slice_axis(Axis(1), learnt.clone().into());
+        linalg::add_product(overlaps, vectors.view(), fields.view_mut());
+
+        // What is left is `(X_later · vectorsᵀ) · X_learnt`.
+        if learnt.len() < WORD {
+            let spins = self.spins.slice_axis(Axis(0), both);
+            let (learnt_spins, later_spins) = spins.split_at(Axis(0), learnt.len());
+            let shares = linalg::row_products(later_spins, vectors.view());
+            linalg::add_product(shares.view(), learnt_spins, fields);
+            return Ok(());
+        }
+        let later_signs = |row, index| self.bank.patterns().row(later.start + row)[index];
+        let mut shares = Array2::zeros((later.len(), learnt.len()));
+        linalg::add_signed_product(later_signs, vectors.t(), shares.view_mut(), &unobserved)?;
+        let learnt_signs =
+            |neuron, index| self.bank.column_word(neuron, learnt.start / WORD + index);
+        let mut effects = linalg::zeros(fields.ncols(), later.len());
+        linalg::add_signed_product(learnt_signs, shares.t(), effects.view_mut(), &unobserved)?;
+        fields += &linalg::in_row_order(effects.t());
+        Ok(())
     }
 
     fn apply_to(mut self, weights: &mut Array2<f64>, observer: Observer<'_>) -> Result<()> {

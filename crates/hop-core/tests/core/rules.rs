@@ -67,12 +67,14 @@ fn projection_refuses_full_rank_and_names_dense() {
 
 #[test]
 fn storkey_in_blocks_equals_one_pattern_at_a_time() {
-    let patterns = Patterns::random(75, 90, &mut Random::new(0)).unwrap();
-    let mut expected = Array2::<f64>::zeros((90, 90));
+    let patterns = Patterns::random(300, 450, &mut Random::new(0)).unwrap();
+    let mut expected = Array2::<f64>::zeros((450, 450));
     for pattern in patterns.to_array::<f64>(Coding::Bipolar).rows() {
-        let xi = pattern.insert_axis(Axis(1));
-        let cross_terms = xi.dot(&expected.dot(&xi).t());
-        expected += &((xi.dot(&xi.t()) - &cross_terms - cross_terms.t() + &expected * 2.0) / 90.0);
+        let fields = expected.dot(&pattern);
+        for ((i, j), weight) in expected.indexed_iter_mut() {
+            let cross_terms = pattern[i] * fields[j] + fields[i] * pattern[j] - 2.0 * *weight;
+            *weight += (pattern[i] * pattern[j] - cross_terms) / 450.0;
+        }
         expected.diag_mut().fill(0.0);
     }
     let memory = Memory::store(patterns, Rule::Storkey).unwrap();

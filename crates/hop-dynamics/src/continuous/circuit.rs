@@ -205,9 +205,9 @@ impl<'a> Circuit<'a> {
         self.weights
     }
 
-    /// Turns `W V` into `du/dt`.
-    pub(super) fn add_leak_and_current(&self, potentials: &[f64], velocity: &mut [f64]) {
-        dispatch!(Level::new(), simd => add_leak_and_current(simd, self, potentials, velocity));
+    /// Writes `du/dt`, given `W V`.
+    pub(super) fn motion(&self, potentials: &[f64], product: &[f64], velocity: &mut [f64]) {
+        dispatch!(Level::new(), simd => motion(simd, self, potentials, product, velocity));
     }
 
     /// Each neuron's own units, in which its R and C are 1.
@@ -250,19 +250,20 @@ impl<'a> Circuit<'a> {
 }
 
 #[simd]
-fn add_leak_and_current<S: Simd>(
+fn motion<S: Simd>(
     _: S,
     circuit: &Circuit<'_>,
     potentials: &[f64],
+    product: &[f64],
     velocity: &mut [f64],
 ) {
     let current = circuit.current.as_slice().expect("a new array is contiguous");
     let conductance = circuit.conductance.as_slice().expect("a new array is contiguous");
     let elastance = circuit.elastance.as_slice().expect("a new array is contiguous");
     let terms = potentials.iter().zip(current).zip(conductance).zip(elastance);
-    for (velocity, (((potential, current), conductance), elastance)) in
-        velocity.iter_mut().zip(terms)
+    for ((velocity, input), (((potential, current), conductance), elastance)) in
+        velocity.iter_mut().zip(product).zip(terms)
     {
-        *velocity = (*velocity + current - potential * conductance) * elastance;
+        *velocity = (input + current - potential * conductance) * elastance;
     }
 }

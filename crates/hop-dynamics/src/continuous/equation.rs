@@ -14,6 +14,8 @@ pub(super) struct Evaluation {
     pub(super) time: f64,
     pub(super) potentials: Vec<f64>,
     pub(super) outputs: Vec<f64>,
+    /// The weights times the outputs.
+    pub(super) product: Vec<f64>,
     pub(super) velocity: Vec<f64>,
 }
 
@@ -45,9 +47,9 @@ impl<'a> Equation<'a> {
         }
     }
 
-    /// Finds `du/dt`, whose place must hold the weights times the outputs.
+    /// Finds `du/dt` from the potentials and the product.
     pub(super) fn find_velocity(&self, at: &mut Evaluation) {
-        self.circuit.add_leak_and_current(&at.potentials, &mut at.velocity);
+        self.circuit.motion(&at.potentials, &at.product, &mut at.velocity);
         for clamp in &self.clamps {
             at.velocity[clamp.neuron] = 0.0;
         }

@@ -57,6 +57,7 @@ impl<'a> Settling<'a> {
             time: 0.0,
             potentials: trajectory.potentials.clone(),
             outputs: vec![0.0; neurons],
+            product: vec![0.0; neurons],
             velocity: vec![0.0; neurons],
         };
         let running_product = RunningProduct::for_run(circuit.weights(), integration);
@@ -83,9 +84,6 @@ impl<'a> Settling<'a> {
 
     /// Hands the evaluation to the integrator, once the weights have been applied.
     fn advance(&mut self) {
-        if let Some(running) = &self.running_product {
-            self.next.velocity.copy_from_slice(&running.product);
-        }
         self.trajectory.equation.find_velocity(&mut self.next);
         let flow = match &mut self.stepper {
             Stepper::Adaptive(method) => method.advance(&mut self.trajectory, &mut self.next),
@@ -104,10 +102,10 @@ pub(super) fn advance_together(circuit: &Circuit<'_>, runs: &mut [&mut Settling<
     for run in runs.iter_mut() {
         run.trajectory.equation.find_outputs(&mut run.next);
         if let Some(running) = &mut run.running_product {
-            increments.extend(running.follow(weights, &run.next.outputs));
+            increments.extend(running.follow(weights, &mut run.next));
         } else {
             outputs.push(run.next.outputs.as_slice());
-            products.push(run.next.velocity.as_mut_slice());
+            products.push(run.next.product.as_mut_slice());
         }
     }
     weights.apply_batch(&outputs, &mut products);

@@ -140,9 +140,9 @@ impl Span {
         observer: Observer<'_>,
     ) -> Result<Array2<f64>> {
         let mut outgoing = linalg::zeros(sources, targets.len());
-        let duals = linalg::in_row_order(self.dual.slice_axis(Axis(0), targets.clone().into()).t());
+        let duals = self.dual.slice_axis(Axis(0), targets.clone().into());
         let columns = |neuron, index| self.bank.column_word(neuron, index);
-        linalg::add_signed_product(columns, duals.view(), outgoing.view_mut(), observer)?;
+        linalg::add_signed_product(columns, duals.t(), outgoing.view_mut(), observer)?;
         outgoing.slice_axis_mut(Axis(0), targets.into()).diag_mut().fill(0.0);
         Ok(outgoing.reversed_axes())
     }

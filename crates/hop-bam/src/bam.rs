@@ -1,8 +1,8 @@
 //! Stored pairs, and recall from either side.
 
 use hop_core::{
-    Coding, Cue, Dense, Distinct, Error, MAX_NEURONS, Network, Observer, Patterns, Random, Result, Rule,
-    State, check, unobserved,
+    Coding, Cue, Dense, Distinct, Error, MAX_NEURONS, Network, Observer, Patterns, Random, Result,
+    Rule, State, check, unobserved,
 };
 use hop_dynamics::analysis::{Classification, classify};
 use hop_dynamics::{HebbTrial, Settings, Update, run_batch};
@@ -84,7 +84,8 @@ impl Bam {
         let hebb = Self::store(x, y, Rule::Hebb, coding)?;
         let is_stable = |pair: &State| hebb.is_stable(pair);
         let stable = |observer: Observer<'_>| hebb.stable_observed(observer);
-        let returns = |pair: &State, random: &mut Random| hebb.returns_from_both_sides(pair, random);
+        let returns =
+            |pair: &State, random: &mut Random| hebb.returns_from_both_sides(pair, random);
         let trial = HebbTrial::judge(&hebb.pairs, seed, observer, is_stable, stable, returns)?;
         if trial == HebbTrial::Passed {
             return Ok((hebb, trial));

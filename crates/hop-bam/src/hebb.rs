@@ -24,10 +24,8 @@ pub(crate) struct HebbPairs {
 pub(crate) struct Overlaps {
     x: Vec<i32>,
     y: Vec<i32>,
-    /// The fields of each layer, for as long as the other layer has not changed.
     x_fields: Estimates,
     y_fields: Estimates,
-    last_estimated: Side,
 }
 
 impl HebbPairs {
@@ -100,7 +98,6 @@ impl Network for HebbPairs {
             y: self.overlaps(spins, Side::Y),
             x_fields: Estimates::default(),
             y_fields: Estimates::default(),
-            last_estimated: Side::X,
         }
     }
 
@@ -113,8 +110,11 @@ impl Network for HebbPairs {
     fn shift(&self, cache: &mut Overlaps, spins: &Spins, neuron: usize, old: i8) {
         let (side, index) = self.locate(neuron);
         let overlaps = side.pick(&mut cache.x, &mut cache.y);
-        self.bank(side).shift_overlaps(overlaps, index, spins.get(neuron) - old);
-        side.other().pick(&mut cache.x_fields, &mut cache.y_fields).clear();
+        let change = spins.get(neuron) - old;
+        self.bank(side).shift_overlaps(overlaps, index, change);
+        let largest_weight = overlaps.len() as f32;
+        let other_fields = side.other().pick(&mut cache.x_fields, &mut cache.y_fields);
+        other_fields.widen(largest_weight * f32::from(change.abs()));
     }
 
     fn energy(&self, cache: &Overlaps, _: &Spins) -> f64 {
@@ -127,16 +127,15 @@ impl Network for HebbPairs {
         let side = self.layers.side_of(range.start);
         let layer = self.layers.range(side);
         let fields = side.pick(&mut cache.x_fields, &mut cache.y_fields);
-        if !fields.covers(&layer) {
+        if fields.error() > 0.0 || !fields.covers(&layer) {
             let other_overlaps = side.other().pick(&cache.x, &cache.y);
             self.bank(side).combine(other_overlaps, 0..layer.len(), fields);
             fields.move_to_layer(layer.start);
         }
-        cache.last_estimated = side;
     }
 
-    fn estimates<'a>(&self, cache: &'a Overlaps) -> Option<&'a Estimates> {
-        Some(cache.last_estimated.pick(&cache.x_fields, &cache.y_fields))
+    fn estimates<'a>(&self, cache: &'a Overlaps, neuron: usize) -> Option<&'a Estimates> {
+        Some(self.layers.side_of(neuron).pick(&cache.x_fields, &cache.y_fields))
     }
 
     fn rebuild_cost(&self) -> usize {

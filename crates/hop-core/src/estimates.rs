@@ -9,6 +9,9 @@ use crate::kernels::{self, Sides};
 use crate::network::Signs;
 use crate::state::State;
 
+/// A factor that makes up for the roundings of a sum in `f32`, so that it stays a bound.
+const ROUND_UP: f32 = 1.0 + 4.0 * f32::EPSILON;
+
 /// The fields of a range of neurons, each within [`Estimates::error`] of the true one.
 ///
 /// A kind of network that computes many fields at once keeps these in its cache. Flips then only
@@ -56,6 +59,12 @@ impl Estimates {
         self.neurons = 0..0;
     }
 
+    /// Allows for every field having moved by up to this much.
+    #[inline(always)]
+    pub fn widen(&mut self, change: f32) {
+        self.error = (self.error + change) * ROUND_UP;
+    }
+
     /// Renumbers the neurons of a layer, which starts at this neuron of its network.
     pub fn move_to_layer(&mut self, start: usize) {
         self.neurons = self.neurons.start + start..self.neurons.end + start;
@@ -82,7 +91,10 @@ impl Estimates {
         let mut above = vec![0; range.len().div_ceil(64)];
         let mut below = above.clone();
         kernels::all_sides(self.level, fields, self.error, &mut above, &mut below);
-        Signs { above: State::from_words(above, range.len()), below: State::from_words(below, range.len()) }
+        Signs {
+            above: State::from_words(above, range.len()),
+            below: State::from_words(below, range.len()),
+        }
     }
 
     /// Which of the 64 estimates from `start` on are further than `margin` from their thresholds,

@@ -77,7 +77,8 @@ impl Landscape {
             return None;
         }
         let saving = self.energies[low] - self.energies[high];
-        let tolerance = self.absolute_tolerance + self.relative_tolerance * self.energies[high].abs();
+        let tolerance =
+            self.absolute_tolerance + self.relative_tolerance * self.energies[high].abs();
         Some((saving > tolerance).cmp(&(saving < -tolerance)))
     }
 

@@ -82,9 +82,9 @@ pub trait Network: Sync {
     /// Makes fresh [`Network::estimates`] for a range, if the kind keeps any.
     fn estimate(&self, _cache: &mut Self::Cache, _spins: &Spins, _range: Range<usize>) {}
 
-    /// The fields that were last estimated, with an error that allows for the flips since.
+    /// The fields that were last estimated in a neuron's layer, with an error that allows for the flips since.
     #[inline]
-    fn estimates<'a>(&self, _cache: &'a Self::Cache) -> Option<&'a Estimates> {
+    fn estimates<'a>(&self, _cache: &'a Self::Cache, _neuron: usize) -> Option<&'a Estimates> {
         None
     }
 
@@ -256,7 +256,8 @@ fn survey_by_estimates<N: Network + ?Sized>(
     range: Range<usize>,
 ) -> Option<Signs> {
     let sure_signs = |cache: &N::Cache| {
-        let estimates = network.estimates(cache).filter(|estimates| estimates.covers(&range))?;
+        let estimates =
+            network.estimates(cache, range.start).filter(|estimates| estimates.covers(&range))?;
         Some(estimates.sure_signs(range.clone()))
     };
     let few = range.len() / ESTIMATES_PER_FIELD;

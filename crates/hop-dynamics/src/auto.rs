@@ -3,7 +3,8 @@
 use std::fmt;
 
 use hop_core::{
-    Cue, Distinct, Hebb, Memory, Network, Observer, Patterns, Random, Result, Rule, State, TaskCounter, unobserved,
+    Cue, Distinct, Hebb, Memory, Network, Observer, Patterns, Random, Result, Rule, State,
+    TaskCounter, unobserved,
 };
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};

@@ -44,6 +44,10 @@ pub(crate) struct Sweeper<'a, N: Network> {
     /// The last random order in which neurons were visited.
     permutation: Vec<u32>,
     flips: u64,
+    /// The neuron that flipped last.
+    last_flipped: usize,
+    /// Neurons that a cyclic sweep has found at rest since the last flip.
+    at_rest: Range<usize>,
     /// The neurons whose changes the cache has yet to follow. A batch rebuilds such caches together.
     stale: Option<Range<usize>>,
 }
@@ -74,6 +78,8 @@ impl<'a, N: Network> Sweeper<'a, N> {
             heat: Heat::default(),
             permutation: Vec::new(),
             flips: 0,
+            last_flipped: 0,
+            at_rest: 0..0,
             stale: None,
         }
     }
@@ -175,17 +181,35 @@ impl<'a, N: Network> Sweeper<'a, N> {
     }
 
     fn sweep_cyclically(&mut self, layer: Range<usize>) {
-        let mut start = layer.start;
-        // Once the first sweep is over few neurons flip, and estimates of them all last a long way.
-        if self.flips > 0 && !self.is_thermal() && self.network.estimates(&self.cache).is_some() {
-            if !self.may_change(layer.clone()) {
-                return;
+        let flips_before = self.flips;
+        let mut rest = layer.clone();
+        if self.flips > 0 && !self.is_thermal() {
+            if self.network.estimates(&self.cache, layer.start).is_some() {
+                // After the first sweep few neurons flip, and estimates of them all last a long way.
+                if !self.may_change(layer.clone()) {
+                    return;
+                }
+                rest.start = self.update_in_turn(layer.clone());
+            } else if self.at_rest.end == layer.end && layer.contains(&self.at_rest.start) {
+                // The end of the last sweep needs no new visit, unless a neuron flips before it.
+                rest.start = self.at_rest.start;
+                self.update_in_blocks(layer.start..rest.start);
+                if self.flips == flips_before {
+                    return;
+                }
             }
-            start = self.update_in_turn(layer.clone());
         }
+        self.update_in_blocks(rest);
+        if !self.is_thermal() && self.flips > flips_before {
+            self.at_rest = self.last_flipped + 1..layer.end;
+        }
+    }
+
+    fn update_in_blocks(&mut self, range: Range<usize>) {
+        let mut start = range.start;
         let mut length = SHORTEST_BLOCK;
-        while start < layer.end {
-            let block = start..layer.end.min(start + length);
+        while start < range.end {
+            let block = start..range.end.min(start + length);
             let flips_before = self.flips;
             let may_change = self.estimate(block.clone()) || self.may_change(block.clone());
             start = if may_change { self.update_in_turn(block) } else { block.end };
@@ -217,7 +241,7 @@ impl<'a, N: Network> Sweeper<'a, N> {
 
     #[inline(always)]
     fn estimates_of(&self, range: &Range<usize>) -> Option<&Estimates> {
-        self.network.estimates(&self.cache).filter(|estimates| estimates.covers(range))
+        self.network.estimates(&self.cache, range.start).filter(|estimates| estimates.covers(range))
     }
 
     /// Tells the cache that these fields are about to be read.
@@ -260,7 +284,10 @@ impl<'a, N: Network> Sweeper<'a, N> {
         let mut in_doubt = 0;
         let mut margin = f32::NEG_INFINITY;
         loop {
-            let estimates = self.network.estimates(&self.cache).expect("a flip keeps the estimates");
+            let estimates = self
+                .network
+                .estimates(&self.cache, window.start)
+                .expect("a flip keeps the estimates");
             if estimates.error() > margin {
                 margin = estimates.error() * ERROR_HEADROOM;
                 let thresholds = self.is_thermal().then(|| self.heat.window(window.start));
@@ -312,6 +339,8 @@ impl<'a, N: Network> Sweeper<'a, N> {
         self.spins.set(neuron, high);
         self.network.shift(&mut self.cache, &self.spins, neuron, old);
         self.flips += 1;
+        self.last_flipped = neuron;
+        self.at_rest = 0..0;
     }
 
     /// The neurons that the network holds still. Heat frees them.
@@ -324,7 +353,7 @@ impl<'a, N: Network> Sweeper<'a, N> {
     #[inline(always)]
     fn thermal_sign(&self, neuron: usize) -> Ordering {
         let threshold = self.heat.threshold(neuron);
-        if let Some(estimates) = self.network.estimates(&self.cache)
+        if let Some(estimates) = self.network.estimates(&self.cache, neuron)
             && let Some(side) = estimates.compare(neuron, threshold)
         {
             return side;
@@ -350,7 +379,8 @@ impl<'a, N: Network> Sweeper<'a, N> {
             }
             high
         };
-        let words = (0..layer.len().div_ceil(64)).into_par_iter().with_min_len(NEURONS_PER_TASK / 64);
+        let words =
+            (0..layer.len().div_ceil(64)).into_par_iter().with_min_len(NEURONS_PER_TASK / 64);
         let above = State::from_words(words.map(going_high).collect(), layer.len());
         Signs { below: above.inverse(), above }
     }
@@ -391,6 +421,7 @@ impl<'a, N: Network> Sweeper<'a, N> {
             self.spins.apply(range.start, &changes.rising, &changes.falling);
             self.stale = Some(range);
             self.flips += count as u64;
+            self.at_rest = 0..0;
             return;
         }
         if count == 0 {
@@ -416,7 +447,11 @@ fn update_each<S: Simd, N: Network>(_: S, sweeper: &mut Sweeper<'_, N>, neurons:
 /// Updates a block until its estimates are stale, and returns where it stopped. Like
 /// [`update_each`], it is compiled for each SIMD level.
 #[simd]
-fn update_windows<S: Simd, N: Network>(_: S, sweeper: &mut Sweeper<'_, N>, block: Range<usize>) -> usize {
+fn update_windows<S: Simd, N: Network>(
+    _: S,
+    sweeper: &mut Sweeper<'_, N>,
+    block: Range<usize>,
+) -> usize {
     let flips_before = sweeper.flips;
     for start in block.clone().step_by(64) {
         if sweeper.flips - flips_before > MANY_FLIPS {

@@ -69,9 +69,12 @@ fn long_overlaps<S: Simd>(simd: S, rows: &[u64], high: &[u64], known: &[u64], ou
                     *differing &= S::u64s::from_slice(simd, &known[words]);
                 }
                 let [a, b, c, d, e, f, g, h] = differing;
-                let first_twos = [add_bits::<S>(&mut ones, [a, b]), add_bits::<S>(&mut ones, [c, d])];
-                let last_twos = [add_bits::<S>(&mut ones, [e, f]), add_bits::<S>(&mut ones, [g, h])];
-                let new_fours = [add_bits::<S>(&mut twos, first_twos), add_bits::<S>(&mut twos, last_twos)];
+                let first_twos =
+                    [add_bits::<S>(&mut ones, [a, b]), add_bits::<S>(&mut ones, [c, d])];
+                let last_twos =
+                    [add_bits::<S>(&mut ones, [e, f]), add_bits::<S>(&mut ones, [g, h])];
+                let new_fours =
+                    [add_bits::<S>(&mut twos, first_twos), add_bits::<S>(&mut twos, last_twos)];
                 count += add_bits::<S>(&mut fours, new_fours).count_ones();
             }
         }

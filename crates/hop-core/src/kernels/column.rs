@@ -35,7 +35,13 @@ pub(crate) fn add_column(
     count: usize,
 ) -> i32 {
     #[simd]
-    fn run<S: Simd>(simd: S, column: &[LaneBits], change: i16, lanes: &mut [Lanes], count: usize) -> i32 {
+    fn run<S: Simd>(
+        simd: S,
+        column: &[LaneBits],
+        change: i16,
+        lanes: &mut [Lanes],
+        count: usize,
+    ) -> i32 {
         let mut sum = i32x16::splat(simd, 0);
         let (whole, last) = lanes.split_at_mut(count / LANES);
         for (&bits, lanes) in column.iter().zip(whole) {
@@ -59,14 +65,26 @@ pub(crate) fn move_overlaps(
     count: usize,
 ) -> i16 {
     #[simd]
-    fn run<S: Simd>(simd: S, column: &[LaneBits], change: i16, lanes: &mut [Lanes], count: usize) -> i16 {
+    fn run<S: Simd>(
+        simd: S,
+        column: &[LaneBits],
+        change: i16,
+        lanes: &mut [Lanes],
+        count: usize,
+    ) -> i16 {
         let mut largest = i16x32::splat(simd, i16::MIN);
         let (whole, last) = lanes.split_at_mut(count / LANES);
         for (&bits, lanes) in column.iter().zip(whole) {
             largest = largest.max(add_block(simd, bits, change, lanes, ALL_USED));
         }
         if let [lanes] = last {
-            largest = largest.max(add_block(simd, column[count / LANES], change, lanes, last_used(count)));
+            largest = largest.max(add_block(
+                simd,
+                column[count / LANES],
+                change,
+                lanes,
+                last_used(count),
+            ));
         }
         largest.reduce_max()
     }
@@ -81,7 +99,13 @@ fn last_used(count: usize) -> LaneBits {
 
 /// Adds `change · ξ_μ` to the lanes of the `used` patterns, and returns all lanes.
 #[inline(always)]
-fn add_block<S: Simd>(simd: S, bits: LaneBits, change: i16, lanes: &mut Lanes, used: LaneBits) -> i16x32<S> {
+fn add_block<S: Simd>(
+    simd: S,
+    bits: LaneBits,
+    change: i16,
+    lanes: &mut Lanes,
+    used: LaneBits,
+) -> i16x32<S> {
     let if_high = i16x32::splat(simd, change);
     let step = mask_of(simd, bits).select(if_high, -if_high) & mask_of(simd, used).to_vector();
     let updated = i16x32::load_array_ref(simd, &lanes.0) + step;
@@ -129,7 +153,11 @@ pub(crate) fn add_wide(level: Level, column: &[LaneBits], change: i32, values: &
 }
 
 /// For each of some columns laid end to end, the patterns in which it differs from `column`.
-pub(crate) fn column_distances(level: Level, columns: &[LaneBits], column: &[LaneBits]) -> Vec<u32> {
+pub(crate) fn column_distances(
+    level: Level,
+    columns: &[LaneBits],
+    column: &[LaneBits],
+) -> Vec<u32> {
     #[simd]
     fn run<S: Simd>(_: S, columns: &[LaneBits], column: &[LaneBits], distances: &mut [u32]) {
         for (other, distance) in columns.chunks_exact(column.len()).zip(distances) {

@@ -51,7 +51,8 @@ pub(super) fn count_differences<S: Simd>(
             for row in 0..ROWS_TOGETHER {
                 for side in 0..2 {
                     let table = u8x16::load_array_ref(simd, &tables[row][side]);
-                    counts[row] += S::u8s::block_splat(table).swizzle_dyn_within_blocks(nibbles[side]);
+                    counts[row] +=
+                        S::u8s::block_splat(table).swizzle_dyn_within_blocks(nibbles[side]);
                 }
             }
         }

@@ -5,7 +5,9 @@
 //! for each digit that is not all zero. Nothing can overflow, and the usual small overlaps need
 //! only one table. The result is exact as long as an `f32` can count to it.
 
-use fearless_simd::{Level, Simd, dispatch, f32x16, i32x16, prelude::*, u8x16, u8x64, u16x16, u16x32, u32x16};
+use fearless_simd::{
+    Level, Simd, dispatch, f32x16, i32x16, prelude::*, u8x16, u8x64, u16x16, u16x32, u32x16,
+};
 use fearless_simd_macros::simd;
 
 use super::layout::Strip;
@@ -27,11 +29,31 @@ struct Term {
     strip: usize,
 }
 
+/// The terms of one digit.
+#[derive(Default)]
+struct Digit {
+    /// The first `narrow` of these have two entries that always sum to less than 256.
+    terms: Vec<Term>,
+    narrow: usize,
+}
+
+impl Digit {
+    #[inline(always)]
+    fn push(&mut self, term: Term, is_narrow: bool) {
+        self.terms.push(term);
+        if is_narrow {
+            let last = self.terms.len() - 1;
+            self.terms.swap(self.narrow, last);
+            self.narrow += 1;
+        }
+    }
+}
+
 /// The look-up tables for one vector of coefficients.
 ///
 /// A neuron's sum is `unit` times the sum of its entries in the tables, less `total`.
 pub(crate) struct Tables {
-    digits: [Vec<Term>; DIGITS],
+    digits: [Digit; DIGITS],
     unit: f32,
     /// The sum of the sizes of the coefficients.
     total: i64,
@@ -49,7 +71,7 @@ impl Tables {
         if largest <= 1 << f32::MANTISSA_DIGITS {
             return 0.0;
         }
-        let sums = self.digits.iter().map(|terms| terms.len().div_ceil(TERMS_PER_SUM));
+        let sums = self.digits.iter().map(|digit| digit.terms.len().div_ceil(TERMS_PER_SUM));
         let roundings = sums.sum::<usize>() + 2;
         roundings as f32 * f32::EPSILON * largest as f32
     }
@@ -70,8 +92,8 @@ fn tabulate<S: Simd>(simd: S, coefficients: &[i32]) -> Tables {
     }
     // Overlaps share their parity, and dropping a common factor saves digits.
     let shift = all_bits.trailing_zeros();
-    let mut digits: [Vec<Term>; DIGITS] = Default::default();
-    digits[0] = Vec::with_capacity(coefficients.len().div_ceil(8));
+    let mut digits: [Digit; DIGITS] = Default::default();
+    digits[0].terms = Vec::with_capacity(coefficients.len().div_ceil(8));
 
     let (whole, rest) = coefficients.as_chunks::<8>();
     let mut padded = [0; 8];
@@ -83,11 +105,13 @@ fn tabulate<S: Simd>(simd: S, coefficients: &[i32]) -> Tables {
         let highest_digit = (low.largest | high.largest | 1).ilog2() / 8;
         for digit in 0..=highest_digit {
             let (low_nibble, high_nibble) = low.shifted(digit).narrow(high.shifted(digit)).split();
-            digits[digit as usize].push(Term {
+            let term = Term {
                 low_nibble: low_nibble.to_array(),
                 high_nibble: high_nibble.to_array(),
                 strip,
-            });
+            };
+            let is_narrow = (low.largest >> (8 * digit)) + (high.largest >> (8 * digit)) < 256;
+            digits[digit as usize].push(term, is_narrow);
         }
     }
     // The tables take a bit as 0 or 1, and a spin is twice that, less 1.
@@ -128,8 +152,10 @@ fn look_up<S: Simd>(simd: S, tables: &Tables, strips: &[Strip], out: &mut [[f32;
         let mut fields = [f32x16::splat(simd, -tables.total as f32); 4];
         let mut unit = tables.unit;
         for digit in &tables.digits {
-            for terms in digit.chunks(TERMS_PER_SUM) {
-                for (fields, sums) in fields.iter_mut().zip(sum_terms(simd, terms, tile)) {
+            for (sum, terms) in digit.terms.chunks(TERMS_PER_SUM).enumerate() {
+                let narrow = digit.narrow.saturating_sub(sum * TERMS_PER_SUM).min(terms.len());
+                let (narrow, wide) = terms.split_at(narrow);
+                for (fields, sums) in fields.iter_mut().zip(sum_terms(simd, narrow, wide, tile)) {
                     *fields += sums.bitcast::<i32x16<S>>().to_float::<f32x16<S>>() * unit;
                 }
             }
@@ -142,17 +168,18 @@ fn look_up<S: Simd>(simd: S, tables: &Tables, strips: &[Strip], out: &mut [[f32;
 }
 
 #[inline(always)]
-fn sum_terms<S: Simd>(simd: S, terms: &[Term], tile: &[Strip]) -> [u32x16<S>; 4] {
+fn sum_terms<S: Simd>(simd: S, narrow: &[Term], wide: &[Term], tile: &[Strip]) -> [u32x16<S>; 4] {
     // The bytes of an even and an odd neuron are added as one 16-bit number. The odd neuron's bytes
     // are also added alone, so that they can be taken out at the end.
     let mut pairs = u16x32::splat(simd, 0);
     let mut odd = pairs;
-    for term in terms {
-        let low_table = u8x64::block_splat(u8x16::load_array_ref(simd, &term.low_nibble));
-        let high_table = u8x64::block_splat(u8x16::load_array_ref(simd, &term.high_nibble));
-        let bytes = u8x64::load_array_ref(simd, &tile[term.strip].0);
-        let low: u16x32<S> = low_table.swizzle_dyn_within_blocks(bytes & 15).bitcast();
-        let high: u16x32<S> = high_table.swizzle_dyn_within_blocks(bytes >> 4).bitcast();
+    for term in narrow {
+        let [low, high] = entries(simd, term, tile);
+        pairs += low + high;
+        odd += (low + high) >> 8;
+    }
+    for term in wide {
+        let [low, high] = entries(simd, term, tile);
         pairs += low + high;
         odd += (low >> 8) + (high >> 8);
     }
@@ -161,4 +188,15 @@ fn sum_terms<S: Simd>(simd: S, terms: &[Term], tile: &[Strip]) -> [u32x16<S>; 4]
     let (first, second) = first_half.widen();
     let (third, fourth) = second_half.widen();
     [first, second, third, fourth]
+}
+
+/// Each neuron's entries for its low and its high nibble, with two neurons in each lane.
+#[inline(always)]
+fn entries<S: Simd>(simd: S, term: &Term, tile: &[Strip]) -> [u16x32<S>; 2] {
+    let low_table = u8x64::block_splat(u8x16::load_array_ref(simd, &term.low_nibble));
+    let high_table = u8x64::block_splat(u8x16::load_array_ref(simd, &term.high_nibble));
+    let bytes = u8x64::load_array_ref(simd, &tile[term.strip].0);
+    let low = low_table.swizzle_dyn_within_blocks(bytes & 15);
+    let high = high_table.swizzle_dyn_within_blocks(bytes >> 4);
+    [low.bitcast(), high.bitcast()]
 }

@@ -6,34 +6,36 @@ mod differences;
 mod layout;
 mod logistic;
 mod lookup;
-mod octet;
 pub(crate) mod nearby;
+mod octet;
 mod outer;
 mod real;
 pub(crate) mod rounded;
 mod rows;
-mod signed;
 mod scan;
+mod signed;
 mod slopes;
 #[cfg(test)]
 mod tests;
 mod window;
 
 pub(crate) use bits::{overlaps, signs};
-pub(crate) use column::{add_column, add_wide, column_distances, dot_wide, move_overlaps, sum_where_high};
+pub(crate) use column::{
+    add_column, add_wide, column_distances, dot_wide, move_overlaps, sum_where_high,
+};
 pub(crate) use differences::ROWS_TOGETHER;
 pub(crate) use layout::{LANES, LaneBits, Lanes, Strip};
 pub(crate) use logistic::logistic;
 pub(crate) use lookup::Tables;
+pub(crate) use octet::{Octet, Real};
 pub(crate) use outer::outer_rows;
+pub(crate) use real::{add_share, squared_distance};
+pub(crate) use rows::{Sizes, dot, dot_short, multiply, round_row};
 pub(crate) use scan::{Hit, Scan};
-pub(crate) use slopes::{Curve, CurveSums, Floor, slopes};
+pub(crate) use signed::SignedSums;
+pub(crate) use slopes::{Curve, CurveSums, Exponential, Floor, Point, Polynomial, slopes};
 pub use window::Sides;
 pub(crate) use window::{add_spins, all_sides, sides};
-pub(crate) use octet::{Octet, Real};
-pub(crate) use rows::{Sizes, dot, dot_short, multiply, round_row};
-pub(crate) use signed::SignedSums;
-pub(crate) use real::{add_share, squared_distance};
 
 /// The number of pattern bits that is worth a task of its own: some tens of microseconds.
 pub(crate) const PARALLEL_WORK: usize = 1 << 23;

@@ -5,13 +5,20 @@ use ndarray::Array1;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::bits::{add_spins, first_in_doubt, overlaps, signs};
-use super::column::{add_column, dot_column};
-use super::layout::Lanes;
+use super::bits::{overlaps, signs};
+use super::column::{
+    add_column, add_wide, column_distances, dot_wide, move_overlaps, sum_where_high,
+};
+use super::differences::ROWS_TOGETHER;
+use super::layout::{LANES, Lanes, Strip};
+use super::logistic::logistic;
 use super::lookup::Tables;
 use super::nearby::{PANEL, PanelRow, QUERIES, pair, round_to_grid, score_panel, squared_lengths};
-use super::outer::{OUTER_ROWS, outer_rows};
+use super::outer::outer_rows;
 use super::real::squared_distance;
+use super::scan::Scan;
+use super::slopes::{Curve, Exponential, Floor, Point, Polynomial, slopes};
+use super::window::{add_spins, all_sides, sides};
 use crate::bank::PatternBank;
 use crate::coding::Coding;
 use crate::cue::{Cue, Spins};
@@ -45,7 +52,7 @@ proptest! {
     #![proptest_config(config())]
 
     #[test]
-    fn overlaps_are_dot_products(seed: u64, neurons in 1..1500_usize) {
+    fn overlaps_are_dot_products(seed: u64, neurons in prop_oneof![1..1500_usize, 4000..14_000_usize]) {
         let random = &mut Random::new(seed);
         let patterns = Patterns::random(1, neurons, random)?;
         let spins = half_known_spins(neurons, random);
@@ -65,22 +72,118 @@ proptest! {
         let values: Vec<f64> = spins.iter().map(f64::from).collect();
         let high = spins.state().words();
         let known = spins.known().words();
-        let rest = neurons / 3..neurons;
-        let first_unknown = rest.clone().find(|&neuron| values[neuron] == 0.0);
+        let low = spins.known_low();
         for level in levels() {
             let mut tiles = vec![[0.0; 64]; high.len()];
             add_spins(level, &mut tiles, high, known, 1.0);
             let fields = tiles.as_flattened();
-            prop_assert_eq!(&fields[..neurons], &values);
-
-            let in_doubt = first_in_doubt(level, fields, 0.5, high, known, rest.clone());
-            prop_assert_eq!(in_doubt, first_unknown);
+            prop_assert!(fields.iter().zip(&values).all(|(&field, &value)| f64::from(field) == value));
 
             let mut above = vec![0; high.len()];
             let mut below = vec![0; high.len()];
             signs(level, &values, &mut above, &mut below);
-            prop_assert_eq!(above, high);
-            prop_assert_eq!(State::from_words(below, neurons), spins.known_low());
+            prop_assert_eq!((&above[..], &below[..]), (high, low.words()));
+            all_sides(level, fields, 0.5, &mut above, &mut below);
+            prop_assert_eq!((&above[..], &below[..]), (high, low.words()));
+
+            // Thresholds of 1 leave the high neurons in doubt, and put all others below.
+            let found = sides(level, &tiles[0], 0.5, Some(&[0.25; 64]), 4.0);
+            prop_assert_eq!((found.above, found.below), (0, !high[0]));
+        }
+    }
+
+    #[test]
+    fn logistic_variates_are_log_odds_and_the_same_everywhere(seed: u64) {
+        let random = &mut Random::new(seed);
+        let bits: [u32; 64] = std::array::from_fn(|lane| random.bits() as u32 >> (lane % 2 * lane / 2));
+        let mut first = [0.0; 64];
+        logistic(Level::baseline(), &bits, &mut first);
+        for (bits, found) in bits.into_iter().zip(first) {
+            let tail = (f64::from(bits << 1 >> 1) + 0.5) / 2_f64.powi(32);
+            let sign = if bits >> 31 == 1 { -1.0 } else { 1.0 };
+            prop_assert!((f64::from(found) - sign * ((1.0 - tail) / tail).ln()).abs() < 5e-6);
+        }
+        for level in levels() {
+            let mut found = [0.0; 64];
+            logistic(level, &bits, &mut found);
+            prop_assert_eq!(found, first);
+        }
+    }
+
+    #[test]
+    fn a_scan_reports_the_patterns_below_each_limit(seed: u64, neurons in 1..600_usize, rows in 1..=8_usize) {
+        let random = &mut Random::new(seed);
+        let patterns = Patterns::random(128, neurons, random)?;
+        let states: Vec<Spins> = (0..rows).map(|_| half_known_spins(neurons, random)).collect();
+        let mut strips = Vec::new();
+        for first in [0, 64] {
+            for byte in 0..neurons.div_ceil(8) {
+                let of_pattern = |lane| patterns.row(first + lane)[byte / 8].to_le_bytes()[byte % 8];
+                strips.push(Strip(std::array::from_fn(of_pattern)));
+            }
+        }
+        let mut limits = [0; ROWS_TOGETHER];
+        limits[..rows].fill(random.below(neurons / 3 + 2) as u16);
+        let mut expected = Vec::new();
+        for (state, spins) in states.iter().enumerate() {
+            for (index, pattern) in patterns.iter().enumerate() {
+                let differs = |&neuron: &usize| pattern.get(neuron) != spins.state().get(neuron);
+                let distance = spins.known().ones().filter(differs).count() as u16;
+                if distance < limits[state] {
+                    expected.push((state, index, distance));
+                }
+            }
+        }
+        let scan = Scan::new(&states.iter().collect::<Vec<_>>());
+        for level in levels() {
+            let mut found = Vec::new();
+            scan.run(level, &strips, scan.passes(), limits, &mut |hit| {
+                found.push((hit.state, hit.pattern, hit.distance));
+                limits[hit.state]
+            });
+            found.sort_unstable();
+            prop_assert_eq!(&found, &expected);
+        }
+    }
+
+    #[test]
+    fn slopes_follow_their_curve_above_the_floor(seed: u64, blocks in 1..70_usize, length in 0..6_usize) {
+        let random = &mut Random::new(seed);
+        let block = |_| Lanes(std::array::from_fn(|_| random.below(61) as i16 - 30));
+        let overlaps: Vec<Lanes> = (0..blocks).map(block).collect();
+        let factors = Point { slope: 5000.0, curvature: 100.0 };
+        let coefficients = vec![factors; length];
+        let curve = match length {
+            0 => Curve::Exponential(Exponential { rate: 0.3, best: 30.0, factors }),
+            _ => Curve::Polynomial(Polynomial { scale: 1.0 / 32.0, coefficients, is_slope_odd: true }),
+        };
+        let truth = |overlap: i16| {
+            let x = f64::from(overlap.max(1)) / 32.0;
+            let even: f64 = (0..length as i32).map(|power| x.powi(2 * power)).sum();
+            let exponential = (0.3 * (32.0 * x - 30.0)).exp2();
+            let (slope, curvature) = if length == 0 { (exponential, exponential) } else { (even * x, even) };
+            Point { slope: 5000.0 * slope, curvature: 100.0 * curvature }
+        };
+        let all = || overlaps.iter().flat_map(|lanes| lanes.0);
+        let floors = [Floor { overlap: 1, slope: 7 }, Floor { overlap: -1, slope: 0 }];
+        for level in levels() {
+            let mut out = vec![Lanes::default(); blocks];
+            let sums = slopes(level, &curve, &floors, &overlaps, &mut out);
+            let written = || out.iter().flat_map(|lanes| lanes.0).map(f64::from);
+            for (overlap, slope) in all().zip(written()) {
+                let expected = match overlap {
+                    ..0 => 0.0,
+                    0..2 => 7.0,
+                    _ => truth(overlap).slope,
+                };
+                prop_assert!((-0.05..1.05).contains(&(expected - slope)));
+            }
+            prop_assert_eq!(sums.written, written().sum::<f64>());
+            prop_assert_eq!(sums.floored[1] as usize, all().filter(|&overlap| overlap < 0).count());
+            let slopes: f64 = all().map(|overlap| truth(overlap).slope).sum();
+            let curvatures: f64 = all().map(|overlap| truth(overlap).curvature).sum();
+            prop_assert!((sums.slopes / slopes - 1.0).abs() < 1e-5);
+            prop_assert!((sums.curvatures / curvatures - 1.0).abs() < 1e-5);
         }
     }
 
@@ -96,7 +199,7 @@ proptest! {
     }
 
     #[test]
-    fn sums_of_patterns_are_exact(
+    fn sums_of_patterns_are_exact_or_within_their_rounding(
         seed: u64,
         neurons in 1..140_usize,
         count in 1..1200_usize,
@@ -112,8 +215,14 @@ proptest! {
         let expected = values.dot(&bank.patterns().to_array::<f64>(Coding::Bipolar));
         for level in levels() {
             let mut tiles = vec![[0.0; 64]; neurons.div_ceil(64)];
-            Tables::new(level, &coefficients).sums(level, bank.strips(), &mut tiles);
-            prop_assert_eq!(&tiles.as_flattened()[..neurons], expected.to_vec());
+            let tables = Tables::new(level, &coefficients);
+            tables.sums(level, bank.strips(), &mut tiles);
+            prop_assert!(bits > 12 || tables.rounding(0) == 0.0);
+            for (&found, expected) in tiles.as_flattened().iter().zip(&expected) {
+                prop_assert!((f64::from(found) - expected).abs() <= tables.rounding(0).into());
+            }
+            let bits = |block: usize| u32::from_le_bytes(bank.column(0)[block]);
+            prop_assert_eq!(dot_wide(level, bits, &coefficients) as f64, expected[0]);
         }
     }
 
@@ -126,13 +235,24 @@ proptest! {
         let bank = random_bank(count, neurons, &mut Random::new(seed));
         let patterns = bank.patterns().to_array::<i32>(Coding::Bipolar);
         let last = neurons - 1;
-        let first_row = last - last % OUTER_ROWS;
+        let first_row = last - last % ROWS_TOGETHER;
         for level in levels() {
-            let mut lanes = vec![Lanes::default(); count.div_ceil(16)];
+            let mut lanes = vec![Lanes::default(); count.div_ceil(LANES)];
             let total = add_column(level, bank.column(0), -2, &mut lanes, count);
             prop_assert_eq!(total, 2 * count as i32);
             let weight = patterns.column(0).dot(&patterns.column(last));
-            prop_assert_eq!(dot_column(level, bank.column(last), &lanes), -2 * weight);
+            let sum = -2 * patterns.column(0).sum();
+            prop_assert_eq!(2 * sum_where_high(level, bank.column(last), &lanes) - sum, -2 * weight);
+            let distances = column_distances(level, bank.column(0), bank.column(last));
+            prop_assert_eq!(count as i32 - 2 * distances[0] as i32, weight);
+
+            let mut wide = (-2 * &patterns.column(0)).to_vec();
+            add_wide(level, bank.column(last), 1, &mut wide);
+            prop_assert_eq!(&wide, &(&patterns.column(last) - 2 * &patterns.column(0)).to_vec());
+            let largest = move_overlaps(level, bank.column(last), 1, &mut lanes, count);
+            let narrow: Vec<i32> = lanes.iter().flat_map(Lanes::by_pattern).map(i32::from).collect();
+            prop_assert_eq!(&narrow[..count], &wide);
+            prop_assert_eq!(Some(&largest.into()), narrow.iter().max());
 
             let mut row = vec![0_i32; neurons];
             outer_rows(level, bank.strips(), count, first_row, &mut [&mut row]);

@@ -25,7 +25,13 @@ pub(crate) fn sides(
     scale: f32,
 ) -> Sides {
     #[simd]
-    fn run<S: Simd>(simd: S, fields: &[f32; 64], margin: f32, noise: Option<&[f32; 64]>, scale: f32) -> Sides {
+    fn run<S: Simd>(
+        simd: S,
+        fields: &[f32; 64],
+        margin: f32,
+        noise: Option<&[f32; 64]>,
+        scale: f32,
+    ) -> Sides {
         let mut sides = Sides { above: 0, below: 0 };
         for (part, fields) in fields.as_chunks::<16>().0.iter().enumerate() {
             let mut excess = f32x16::load_array_ref(simd, fields);
@@ -45,7 +51,13 @@ pub(crate) fn sides(
 }
 
 /// [`sides`] of 0 for consecutive windows, one for each word of the results.
-pub(crate) fn all_sides(level: Level, fields: &[f32], margin: f32, above: &mut [u64], below: &mut [u64]) {
+pub(crate) fn all_sides(
+    level: Level,
+    fields: &[f32],
+    margin: f32,
+    above: &mut [u64],
+    below: &mut [u64],
+) {
     #[simd]
     fn run<S: Simd>(simd: S, fields: &[f32], margin: f32, above: &mut [u64], below: &mut [u64]) {
         for ((window, above), below) in fields.as_chunks().0.iter().zip(above).zip(below) {

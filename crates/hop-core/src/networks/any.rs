@@ -183,8 +183,8 @@ impl Network for AnyNetwork {
         with_cache!(self, network, cache => network.estimate(cache, spins, range))
     }
 
-    fn estimates<'a>(&self, cache: &'a AnyCache) -> Option<&'a Estimates> {
-        with_cache!(self, network, cache => network.estimates(cache))
+    fn estimates<'a>(&self, cache: &'a AnyCache, neuron: usize) -> Option<&'a Estimates> {
+        with_cache!(self, network, cache => network.estimates(cache, neuron))
     }
 
     fn first_in_doubt(

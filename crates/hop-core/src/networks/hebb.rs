@@ -21,16 +21,13 @@ use crate::estimates::Estimates;
 use crate::kernels::{self, LANES, Lanes, ROWS_TOGETHER, Real};
 use crate::landscape::Landscape;
 use crate::limits::check_matrix_size;
-use crate::network::{Network, Pairwise};
 use crate::linalg::LinearMap;
+use crate::network::{Network, Pairwise};
 use crate::patterns::Patterns;
 use crate::state::State;
 
 /// Counting the overlaps anew costs about one flip for each this many neurons, as measured.
 const NEURONS_PER_FLIP: usize = 20;
-
-/// A factor that makes up for the roundings of a sum in `f32`, so that it stays a bound.
-const ROUND_UP: f32 = 1.0 + 4.0 * f32::EPSILON;
 
 /// Every type of weight that is wider than 16 bits counts exactly up to here, even `f32`.
 const EXACT_IN_F32: usize = 1 << f32::MANTISSA_DIGITS;
@@ -148,7 +145,8 @@ impl Hebb {
     /// What the cache's `changes` add to a neuron's field.
     #[inline(always)]
     fn field_change(&self, cache: &HebbCache, neuron: usize) -> i32 {
-        let where_high = kernels::sum_where_high(self.level, self.bank.column(neuron), &cache.changes);
+        let where_high =
+            kernels::sum_where_high(self.level, self.bank.column(neuron), &cache.changes);
         where_high - (cache.sum_of_changes - where_high)
     }
 
@@ -212,7 +210,8 @@ impl Network for Hebb {
             kernels::add_column(self.level, column, change.into(), &mut cache.changes, count);
         cache.sum_of_changes += i32::from(change) * self.bank.column_sum(neuron);
         let estimates = &mut cache.estimates;
-        estimates.error = (total_change as f32 + cache.earlier_error) * ROUND_UP;
+        estimates.error = cache.earlier_error;
+        estimates.widen(total_change as f32);
         if estimates.neurons.contains(&neuron) {
             // The diagonal is zero, so a neuron's own flip must leave its field as it was.
             let own = &mut estimates.tiles.as_flattened_mut()[neuron - estimates.neurons.start];
@@ -243,7 +242,7 @@ impl Network for Hebb {
     }
 
     #[inline(always)]
-    fn estimates<'a>(&self, cache: &'a HebbCache) -> Option<&'a Estimates> {
+    fn estimates<'a>(&self, cache: &'a HebbCache, _: usize) -> Option<&'a Estimates> {
         Some(&cache.estimates)
     }
 

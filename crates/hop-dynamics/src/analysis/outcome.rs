@@ -119,10 +119,8 @@ fn is_mixture(patterns: &Patterns, state: &State, dots: &[i32]) -> bool {
     }
     // Such three differ from it in at most N places in all, so their dot products sum to at least N.
     let candidates = nearest_candidates(dots, state.len() as i32 - largest - second);
-    let differences: Vec<State> = candidates
-        .iter()
-        .map(|candidate| candidate.differences(patterns, state))
-        .collect();
+    let differences: Vec<State> =
+        candidates.iter().map(|candidate| candidate.differences(patterns, state)).collect();
     has_disjoint_triple(&differences)
 }
 

@@ -5,6 +5,7 @@ mod continuous;
 mod control;
 mod dense;
 mod discrete;
+mod shortcuts;
 mod softmax;
 mod states;
 mod support;

@@ -6,7 +6,7 @@ use ndarray::Array1;
 
 use super::cues::{Cues, Labelled};
 use super::result::{Recall, Recalled};
-use super::runs::{Runs, class_of, overlaps_with, run_and_describe};
+use super::runs::{Runs, class_of, overlaps_with, run_and_classify};
 use super::settings::{CircuitSettings, RecallSettings};
 use crate::error::{Circumstance, Result, Setting};
 use crate::layer::Layer;
@@ -102,26 +102,29 @@ impl CircuitRuns<'_> {
         Neurons::Outputs { outputs, activation: self.circuit.activation() }
     }
 
-    fn describe(&self, end: Settled) -> Result<Recall> {
-        let class = class_of(self.patterns, &end.state)?;
+    fn describe(&self, end: Settled) -> Recall {
         let state = self.neurons_of(end.outputs);
-        let recall = Recall::new(state, end.stop, end.energy, end.steps).classed(class);
-        Ok(Recall { time: Some(end.time), ..recall })
+        let recall = Recall::new(state, end.stop, end.energy, end.steps);
+        Recall { time: Some(end.time), ..recall }
     }
 }
 
 impl Runs for CircuitRuns<'_> {
     fn run(&self, observer: Observer<'_>) -> Result<Recalled> {
         let run = || self.circuit.settle_batch_observed(&self.starts, &self.integration, observer);
-        run_and_describe(run, |end| self.describe(end))
+        run_and_classify(
+            run,
+            |end| self.describe(end),
+            self.patterns,
+            |end| end.state.clone(),
+            observer,
+        )
     }
 
     fn watch(&self, index: usize, observer: Observer<'_>) -> Result<Recall> {
-        self.describe(self.circuit.settle_observed(
-            &self.starts[index],
-            &self.integration,
-            observer,
-        )?)
+        let end = self.circuit.settle_observed(&self.starts[index], &self.integration, observer)?;
+        let class = class_of(self.patterns, &end.state)?;
+        Ok(self.describe(end).classed(class))
     }
 
     fn start(&self, index: usize) -> Neurons {

@@ -6,7 +6,7 @@ use hop_dynamics::Settings;
 use ndarray::Array1;
 
 use super::result::{Recall, Recalled};
-use super::runs::{Runs, overlaps_with, run_and_describe, spins_of};
+use super::runs::{Runs, overlaps_with, run_and_classify, spins_of};
 use crate::error::Result;
 use crate::neurons::Neurons;
 
@@ -20,22 +20,24 @@ pub(super) struct PairRuns<'a> {
 }
 
 impl PairRuns<'_> {
-    fn describe(&self, end: PairRecall) -> Result<Recall> {
-        let class = self.bam.classify(&end)?;
+    fn describe(&self, end: PairRecall) -> Recall {
         let answer = Neurons::of_state(self.side.other().pick(end.x, end.y), self.answer_coding);
-        let recall = Recall::new(answer, end.stop, end.energy, end.sweeps).classed(Some(class));
-        Ok(Recall { period: end.period, ..recall })
+        let recall = Recall::new(answer, end.stop, end.energy, end.sweeps);
+        Recall { period: end.period, ..recall }
     }
 }
 
 impl Runs for PairRuns<'_> {
     fn run(&self, observer: Observer<'_>) -> Result<Recalled> {
         let run = || self.bam.recall_batch(self.side, &self.cues, &self.settings, observer);
-        run_and_describe(run, |end| self.describe(end))
+        let pair = |end: &PairRecall| end.x.join(&end.y);
+        run_and_classify(run, |end| self.describe(end), Some(self.bam.pairs()), pair, observer)
     }
 
     fn watch(&self, index: usize, observer: Observer<'_>) -> Result<Recall> {
-        self.describe(self.bam.replay(self.side, &self.cues, index, &self.settings, observer)?)
+        let end = self.bam.replay(self.side, &self.cues, index, &self.settings, observer)?;
+        let class = self.bam.classify(&end)?;
+        Ok(self.describe(end).classed(Some(class)))
     }
 
     fn start(&self, index: usize) -> Neurons {

@@ -2,8 +2,8 @@
 
 use std::time::Instant;
 
-use hop_core::{Moment, Observer, Patterns, Spins, State};
-use hop_dynamics::analysis::{Classification, classify};
+use hop_core::{Moment, Observer, Patterns, Spins, State, Status};
+use hop_dynamics::analysis::{Classification, classify, classify_batch};
 use hop_dynamics::continuous::Circuit;
 use ndarray::Array1;
 use rayon::prelude::*;
@@ -43,12 +43,30 @@ pub(super) trait Runs: Sync {
 /// Times some runs, and then turns their ends into results.
 pub(super) fn run_and_describe<End: Send>(
     run: impl FnOnce() -> hop_core::Result<Vec<End>>,
-    describe: impl Fn(End) -> Result<Recall> + Send + Sync,
+    describe: impl Fn(End) -> Recall + Send + Sync,
 ) -> Result<Recalled> {
     let start = Instant::now();
     let ends = run()?;
     let seconds = start.elapsed().as_secs_f64();
-    let results = ends.into_par_iter().map(describe).collect::<Result<_>>()?;
+    Ok(Recalled { results: ends.into_par_iter().map(describe).collect(), seconds })
+}
+
+/// [`run_and_describe`], which also compares the end states with the patterns, if there are any.
+pub(super) fn run_and_classify<End: Send>(
+    run: impl FnOnce() -> hop_core::Result<Vec<End>>,
+    describe: impl Fn(End) -> Recall + Send + Sync,
+    patterns: Option<&Patterns>,
+    state_of: impl Fn(&End) -> State,
+    observer: Observer<'_>,
+) -> Result<Recalled> {
+    let mut states = Vec::new();
+    let run_and_keep_states = || run().inspect(|ends| states.extend(ends.iter().map(state_of)));
+    let Recalled { mut results, seconds } = run_and_describe(run_and_keep_states, describe)?;
+    if let Some(patterns) = patterns {
+        let classes = classify_batch(patterns, &states, &|_| observer(Status::new(1.0)))?;
+        let classed = results.into_iter().zip(classes);
+        results = classed.map(|(result, class)| result.classed(Some(class))).collect();
+    }
     Ok(Recalled { results, seconds })
 }
 

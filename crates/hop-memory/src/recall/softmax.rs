@@ -80,7 +80,7 @@ fn state_at(moment: &dyn Moment) -> Array1<f32> {
 impl Runs for SoftmaxRuns<'_> {
     fn run(&self, observer: Observer<'_>) -> Result<Recalled> {
         let run = || retrieve_batch(self.memory, &self.cues, self.clamp, self.budget, observer);
-        run_and_describe(run, |end| Ok(self.describe(end)))
+        run_and_describe(run, |end| self.describe(end))
     }
 
     fn watch(&self, index: usize, observer: Observer<'_>) -> Result<Recall> {

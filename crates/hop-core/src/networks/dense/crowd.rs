@@ -67,14 +67,26 @@ impl Crowd {
 
     /// Follows a change of the spin that has this column.
     pub(super) fn shift(&mut self, terms: &Terms, column: &[LaneBits], change: i32) {
-        let best = kernels::move_overlaps(self.level, column, change as i16, &mut self.overlaps, self.count);
+        let best = kernels::move_overlaps(
+            self.level,
+            column,
+            change as i16,
+            &mut self.overlaps,
+            self.count,
+        );
         self.best = best.into();
         self.summary = self.refresh_slopes(terms);
     }
 
     fn refresh_slopes(&mut self, terms: &Terms) -> Option<Summary> {
         let shape = Shape::new(terms.interaction, self.best)?;
-        let sums = kernels::slopes(self.level, &shape.curve, &shape.floors, &self.overlaps, &mut self.slopes);
+        let sums = kernels::slopes(
+            self.level,
+            &shape.curve,
+            &shape.floors,
+            &self.overlaps,
+            &mut self.slopes,
+        );
         let totals = shape.totals(&sums);
         let dropped_by_rounding = totals.slope - sums.written;
         let inexact = INEXACT_SUMS * shape.relative_error * sums.slopes.max(sums.curvatures);
@@ -105,7 +117,9 @@ impl Crowd {
             return Some(if is_high { Ordering::Greater } else { Ordering::Less });
         }
         let mut field = -summary.sum_of_slopes - f64::from(spin) * summary.curvature;
-        for (column, slopes) in column.chunks(BLOCKS_PER_SUM).zip(self.slopes.chunks(BLOCKS_PER_SUM)) {
+        for (column, slopes) in
+            column.chunks(BLOCKS_PER_SUM).zip(self.slopes.chunks(BLOCKS_PER_SUM))
+        {
             field += 2.0 * f64::from(kernels::sum_where_high(self.level, column, slopes));
         }
         (field.abs() > summary.error).then(|| field.total_cmp(&0.0))
@@ -118,7 +132,8 @@ impl Crowd {
         let mut high = 0.0;
         for (overlap, counts) in self.tally(terms, column) {
             for (stored_spin, count) in [-1, 1].into_iter().zip(counts) {
-                let term_for = |new_spin| terms.term(overlap + stored_spin * (new_spin - spin), reference);
+                let term_for =
+                    |new_spin| terms.term(overlap + stored_spin * (new_spin - spin), reference);
                 low += f64::from(count) * term_for(-1);
                 high += f64::from(count) * term_for(1);
             }

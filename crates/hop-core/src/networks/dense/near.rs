@@ -171,7 +171,11 @@ impl Near {
 }
 
 /// With one pattern in reach, every field points to it, unless its terms are level enough to tie.
-fn survey_lone_pattern(patterns: &Patterns, near: &NearPattern, range: Range<usize>) -> Option<Signs> {
+fn survey_lone_pattern(
+    patterns: &Patterns,
+    near: &NearPattern,
+    range: Range<usize>,
+) -> Option<Signs> {
     let level_from = near.term_after(0) * (1.0 - 2.0 * TIE_TOLERANCE);
     if near.term_after(-FLIP) >= level_from || near.term_after(-1) == 0.0 {
         return None;

@@ -317,7 +317,8 @@ impl Network for Dense {
             let reference = overlap(nearest) + FLIP;
             let matters_from = self.terms.matters_from(overlap(nearest));
             let mut sum = 0.0;
-            for distance in (nearest..counts.len()).take_while(|&far| overlap(far) >= matters_from) {
+            for distance in (nearest..counts.len()).take_while(|&far| overlap(far) >= matters_from)
+            {
                 sum += f64::from(counts[distance]) * self.terms.term(overlap(distance), reference);
             }
             self.terms.energy(sum, reference)
@@ -326,7 +327,9 @@ impl Network for Dense {
         landscape.pin_neighbours(&self.patterns);
         // These are the gaps in energy at which two sums tie.
         match self.terms.interaction {
-            Interaction::Exponential { beta } => landscape.absolute_tolerance = TIE_TOLERANCE / beta,
+            Interaction::Exponential { beta } => {
+                landscape.absolute_tolerance = TIE_TOLERANCE / beta
+            }
             Interaction::Power { degree } => {
                 landscape.relative_tolerance = TIE_TOLERANCE / f64::from(degree);
             }

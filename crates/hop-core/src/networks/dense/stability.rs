@@ -56,7 +56,8 @@ pub(super) fn stable(
         let most_lookups = patterns.count() / SCANNED_PER_LOOKUP;
         let pull = match index.as_ref().and_then(|index| index.neighbours(pattern, most_lookups)) {
             Some(neighbours) => {
-                let pull_of = |found: &Neighbour| copies[found.index] as f64 * pulls.at(found.distance);
+                let pull_of =
+                    |found: &Neighbour| copies[found.index] as f64 * pulls.at(found.distance);
                 2.0 * UNSEEN_PULL + neighbours.iter().map(pull_of).sum::<f64>()
             }
             None => pulls.of_patterns(patterns, pattern),

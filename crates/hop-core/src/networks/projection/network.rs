@@ -123,9 +123,17 @@ impl Projection {
     }
 
     #[inline(always)]
-    fn compare(&self, cache: &ProjectionCache, spins: &Spins, neuron: usize, threshold: f64) -> Ordering {
+    fn compare(
+        &self,
+        cache: &ProjectionCache,
+        spins: &Spins,
+        neuron: usize,
+        threshold: f64,
+    ) -> Ordering {
         let estimate = match &cache.estimator {
-            Estimator::LowRank(short) => self.short_dual.estimate(&self.span, short, spins.get(neuron), neuron),
+            Estimator::LowRank(short) => {
+                self.short_dual.estimate(&self.span, short, spins.get(neuron), neuron)
+            }
             Estimator::Matrix(sums) => self.matrix().estimate(sums, neuron),
         };
         estimate.compare(threshold, || self.field(cache, spins, neuron))
@@ -155,7 +163,13 @@ impl Network for Projection {
     }
 
     #[inline(always)]
-    fn exceeds(&self, cache: &ProjectionCache, spins: &Spins, neuron: usize, threshold: f64) -> bool {
+    fn exceeds(
+        &self,
+        cache: &ProjectionCache,
+        spins: &Spins,
+        neuron: usize,
+        threshold: f64,
+    ) -> bool {
         self.compare(cache, spins, neuron, threshold).is_gt()
     }
 
@@ -172,9 +186,16 @@ impl Network for Projection {
         self.span.energy(&cache.overlaps, spins)
     }
 
-    fn survey(&self, cache: &mut ProjectionCache, spins: &Spins, range: Range<usize>) -> Option<Signs> {
+    fn survey(
+        &self,
+        cache: &mut ProjectionCache,
+        spins: &Spins,
+        range: Range<usize>,
+    ) -> Option<Signs> {
         if self.span.is_on_pattern(&cache.overlaps) {
-            return Some(self.short_dual.signs_on_pattern(&spins.state().slice(range.clone()), range.start));
+            return Some(
+                self.short_dual.signs_on_pattern(&spins.state().slice(range.clone()), range.start),
+            );
         }
         match &cache.estimator {
             Estimator::LowRank(_) if range.len() < self.neurons() => None,
@@ -186,7 +207,12 @@ impl Network for Projection {
     }
 
     #[inline(always)]
-    fn first_in_doubt(&self, cache: &ProjectionCache, _: &Spins, mut range: Range<usize>) -> Option<usize> {
+    fn first_in_doubt(
+        &self,
+        cache: &ProjectionCache,
+        _: &Spins,
+        mut range: Range<usize>,
+    ) -> Option<usize> {
         match &cache.estimator {
             Estimator::LowRank(_) => range.next(),
             Estimator::Matrix(sums) => self.matrix().first_in_doubt(sums, range),

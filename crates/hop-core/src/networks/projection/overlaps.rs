@@ -141,7 +141,9 @@ pub(super) fn survey(span: &Span, overlaps: &[i32], spins: &Spins) -> Signs {
     span.bank.combine(&rounded, 0..neurons, &mut sums);
     error += unit * f64::from(sums.error());
     let mut fields = spins.levels(Coding::Bipolar);
-    for ((field, diagonal), &sum) in fields.iter_mut().zip(&span.diagonal).zip(sums.tiles.as_flattened()) {
+    for ((field, diagonal), &sum) in
+        fields.iter_mut().zip(&span.diagonal).zip(sums.tiles.as_flattened())
+    {
         let estimate = unit * f64::from(sum) - diagonal * *field;
         *field = if estimate.abs() > error { estimate } else { 0.0 };
     }

@@ -9,6 +9,9 @@ use crate::kernels::{self, Sides};
 use crate::network::Signs;
 use crate::state::State;
 
+/// A factor that makes up for the roundings of a sum in `f32`, so that it stays a bound.
+const ROUND_UP: f32 = 1.0 + 4.0 * f32::EPSILON;
+
 /// The fields of a range of neurons, each within [`Estimates::error`] of the true one.
 ///
 /// A kind of network that computes many fields at once keeps these in its cache. Flips then only
@@ -54,6 +57,12 @@ impl Estimates {
     /// Forgets every estimate, but keeps the memory.
     pub fn clear(&mut self) {
         self.neurons = 0..0;
+    }
+
+    /// Allows for every field having moved by up to this much.
+    #[inline(always)]
+    pub fn widen(&mut self, change: f32) {
+        self.error = (self.error + change) * ROUND_UP;
     }
 
     /// Renumbers the neurons of a layer, which starts at this neuron of its network.

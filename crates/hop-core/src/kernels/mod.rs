@@ -36,7 +36,7 @@ pub(crate) use real::{add_share, squared_distance};
 pub(crate) use rows::{Sizes, dot, dot_short, multiply, round_row};
 pub(crate) use scan::{Hit, Scan};
 pub(crate) use signed::add_signed_sums;
-pub(crate) use slopes::{Curve, CurveSums, Floor, slopes};
+pub(crate) use slopes::{Curve, CurveSums, Exponential, Floor, Point, Polynomial, slopes};
 pub use window::Sides;
 pub(crate) use window::{add_spins, all_sides, sides};
 

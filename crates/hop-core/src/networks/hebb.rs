@@ -30,9 +30,6 @@ use crate::state::State;
 /// Counting the overlaps anew costs about one flip for each this many neurons, as measured.
 const NEURONS_PER_FLIP: usize = 20;
 
-/// A factor that makes up for the roundings of a sum in `f32`, so that it stays a bound.
-const ROUND_UP: f32 = 1.0 + 4.0 * f32::EPSILON;
-
 /// With fewer neurons than this, the circuit gains little from products in single precision.
 const FEWEST_FOR_INCREMENTS: usize = 256;
 
@@ -217,7 +214,8 @@ impl Network for Hebb {
             kernels::add_column(self.level, column, change.into(), &mut cache.changes, count);
         cache.sum_of_changes += i32::from(change) * self.bank.column_sum(neuron);
         let estimates = &mut cache.estimates;
-        estimates.error = (total_change as f32 + cache.earlier_error) * ROUND_UP;
+        estimates.error = cache.earlier_error;
+        estimates.widen(total_change as f32);
         if estimates.neurons.contains(&neuron) {
             // The diagonal is zero, so a neuron's own flip must leave its field as it was.
             let own = &mut estimates.tiles.as_flattened_mut()[neuron - estimates.neurons.start];
@@ -248,7 +246,7 @@ impl Network for Hebb {
     }
 
     #[inline(always)]
-    fn estimates<'a>(&self, cache: &'a HebbCache) -> Option<&'a Estimates> {
+    fn estimates<'a>(&self, cache: &'a HebbCache, _: usize) -> Option<&'a Estimates> {
         Some(&cache.estimates)
     }
 

@@ -33,18 +33,17 @@ impl Estimate {
     }
 }
 
-/// Completes the signs of the neurons from `start` on, which are in doubt where neither is set.
+/// Completes the signs of all neurons, which are in doubt where neither is set.
 pub(super) fn resolve_doubts(
     mut signs: Signs,
-    start: usize,
     true_sign: impl Fn(usize) -> Ordering + Sync,
 ) -> Signs {
     let in_doubt: Vec<usize> = signs.neither().ones().collect();
-    let offsets = in_doubt.par_iter().with_min_len(DOUBTS_PER_TASK);
-    let true_signs: Vec<Ordering> = offsets.map(|offset| true_sign(start + offset)).collect();
-    for (offset, sign) in in_doubt.into_iter().zip(true_signs) {
-        signs.above.set(offset, sign.is_gt());
-        signs.below.set(offset, sign.is_lt());
+    let neurons = in_doubt.par_iter().with_min_len(DOUBTS_PER_TASK);
+    let true_signs: Vec<Ordering> = neurons.map(|&neuron| true_sign(neuron)).collect();
+    for (neuron, sign) in in_doubt.into_iter().zip(true_signs) {
+        signs.above.set(neuron, sign.is_gt());
+        signs.below.set(neuron, sign.is_lt());
     }
     signs
 }

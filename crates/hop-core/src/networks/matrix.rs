@@ -184,7 +184,7 @@ impl Matrix {
             let caches = self.caches(&spins.iter().collect::<Vec<_>>());
             let test = |(spins, mut sums): (&Spins, Sums)| {
                 counter.finish_task()?;
-                Ok(!self.signs(&mut sums, spins, 0..self.neurons()).opposed(spins.state()).any())
+                Ok(!self.signs(&mut sums, spins).opposed(spins.state()).any())
             };
             spins.iter().zip(caches).map(test).collect()
         };
@@ -195,9 +195,9 @@ impl Matrix {
         Ok(batches?.concat())
     }
 
-    fn signs(&self, sums: &mut Sums, spins: &Spins, range: Range<usize>) -> Signs {
+    fn signs(&self, sums: &mut Sums, spins: &Spins) -> Signs {
         self.rounded.catch_up(sums);
-        self.rounded.signs(sums, range, |neuron| self.sign(sums, spins, neuron))
+        self.rounded.signs(sums, |neuron| self.sign(sums, spins, neuron))
     }
 
     /// The weighted sum of the levels at one neuron.
@@ -253,13 +253,13 @@ impl Network for Matrix {
 
     #[inline(always)]
     fn sign(&self, sums: &Sums, spins: &Spins, neuron: usize) -> Ordering {
-        self.rounded.compare(sums, neuron, 0.0, || self.field(sums, spins, neuron))
+        self.rounded.sign(sums, neuron, || self.field(sums, spins, neuron))
     }
 
     #[inline(always)]
     fn exceeds(&self, sums: &Sums, spins: &Spins, neuron: usize, threshold: f64) -> bool {
         let true_field = || self.field(sums, spins, neuron);
-        self.rounded.compare(sums, neuron, threshold, true_field).is_gt()
+        self.rounded.exceeds(sums, neuron, threshold, true_field)
     }
 
     #[inline(always)]
@@ -285,7 +285,8 @@ impl Network for Matrix {
     }
 
     fn survey(&self, sums: &mut Sums, spins: &Spins, range: Range<usize>) -> Option<Signs> {
-        Some(self.signs(sums, spins, range))
+        // A sweep through part of the neurons skips those at rest more cheaply by itself.
+        (range.len() == self.neurons()).then(|| self.signs(sums, spins))
     }
 
     #[inline(always)]

@@ -95,6 +95,12 @@ impl Sums {
     fn new(blocks: Vec<SumBlock>, spins: Spins) -> Self {
         Self { blocks, delayed: Vec::new(), drift: 0, spins }
     }
+
+    /// A neuron's sum, without the delayed flips.
+    #[inline(always)]
+    fn get(&self, neuron: usize) -> i32 {
+        self.blocks[neuron / BLOCK].0[neuron % BLOCK]
+    }
 }
 
 /// A neuron whose level has changed.
@@ -304,12 +310,32 @@ impl Rounded {
     /// A neuron's field, with its bias.
     #[inline(always)]
     pub(super) fn estimate(&self, sums: &Sums, neuron: usize) -> Estimate {
-        let mut sum = sums.blocks[neuron / BLOCK].0[neuron % BLOCK];
-        for change in &sums.delayed {
-            let weight = self.outgoing[[change.neuron, neuron / BLOCK]].get(neuron % BLOCK);
-            sum += i32::from(change.amount * weight);
-        }
-        self.estimate_from(sum, 0, neuron)
+        self.estimate_from(sums.get(neuron) + self.delayed_part(sums, neuron), 0, neuron)
+    }
+
+    /// What the delayed flips add to a neuron's sum.
+    #[inline(always)]
+    fn delayed_part(&self, sums: &Sums, neuron: usize) -> i32 {
+        let weight = |source: usize| self.outgoing[[source, neuron / BLOCK]].get(neuron % BLOCK);
+        sums.delayed.iter().map(|change| i32::from(change.amount * weight(change.neuron))).sum()
+    }
+
+    /// The sign of a neuron's field. Whole numbers alone nearly always settle it.
+    #[inline(always)]
+    pub(super) fn sign(
+        &self,
+        sums: &Sums,
+        neuron: usize,
+        true_field: impl FnOnce() -> f64,
+    ) -> Ordering {
+        let doubt = &self.doubts[neuron / BLOCK];
+        let least = doubt.least.0[neuron % BLOCK];
+        let most = doubt.most.0[neuron % BLOCK];
+        let side = |sum: i32, drift: i32| (sum - drift > most).cmp(&(sum + drift < least));
+        let sum = sums.get(neuron);
+        side(sum, sums.drift)
+            .then_with(|| side(sum + self.delayed_part(sums, neuron), 0))
+            .then_with(|| true_field().partial_cmp(&0.0).unwrap_or(Ordering::Equal))
     }
 
     #[inline(always)]
@@ -322,41 +348,34 @@ impl Rounded {
         }
     }
 
-    /// How a neuron's field compares with a threshold.
+    /// Whether a neuron's field is above a threshold.
     #[inline(always)]
-    pub(super) fn compare(
+    pub(super) fn exceeds(
         &self,
         sums: &Sums,
         neuron: usize,
         threshold: f64,
         true_field: impl FnOnce() -> f64,
-    ) -> Ordering {
+    ) -> bool {
         // Most fields are too far from the threshold for the delayed flips to matter.
-        let rough =
-            self.estimate_from(sums.blocks[neuron / BLOCK].0[neuron % BLOCK], sums.drift, neuron);
+        let rough = self.estimate_from(sums.get(neuron), sums.drift, neuron);
         let estimate = if rough.settles(threshold) { rough } else { self.estimate(sums, neuron) };
-        estimate.compare(threshold, true_field)
+        estimate.compare(threshold, true_field).is_gt()
     }
 
-    /// The signs of a range of fields, of which `true_sign` gives those in doubt. No flip may be delayed.
-    pub(super) fn signs(
-        &self,
-        sums: &Sums,
-        range: Range<usize>,
-        true_sign: impl Fn(usize) -> Ordering + Sync,
-    ) -> Signs {
-        let first_word = range.start / 64;
-        let mut above = vec![0; range.end.div_ceil(64) - first_word];
+    /// The signs of all fields, of which `true_sign` gives those in doubt. No flip may be delayed.
+    pub(super) fn signs(&self, sums: &Sums, true_sign: impl Fn(usize) -> Ordering + Sync) -> Signs {
+        let neurons = self.scales.len();
+        let mut above = vec![0; neurons.div_ceil(64)];
         let mut below = above.clone();
-        for block in range.start / BLOCK..range.end.div_ceil(BLOCK) {
-            let certain = self.doubts[block].compare(self.level, &sums.blocks[block]);
-            above[block / 2 - first_word] |= u64::from(certain.above) << (BLOCK * (block % 2));
-            below[block / 2 - first_word] |= u64::from(certain.below) << (BLOCK * (block % 2));
+        for (block, (doubt, sums)) in self.doubts.iter().zip(&sums.blocks).enumerate() {
+            let certain = doubt.compare(self.level, sums);
+            above[block / 2] |= u64::from(certain.above) << (BLOCK * (block % 2));
+            below[block / 2] |= u64::from(certain.below) << (BLOCK * (block % 2));
         }
-        let within = range.start - 64 * first_word..range.end - 64 * first_word;
-        let in_range = |words| State::from_words(words, within.end).slice(within.clone());
-        let certain = Signs { above: in_range(above), below: in_range(below) };
-        resolve_doubts(certain, range.start, true_sign)
+        let above = State::from_words(above, neurons);
+        let below = State::from_words(below, neurons);
+        resolve_doubts(Signs { above, below }, true_sign)
     }
 
     /// The first neuron of a range that may disagree with its field.

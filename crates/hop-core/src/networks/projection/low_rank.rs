@@ -144,5 +144,5 @@ pub(super) fn survey(span: &Span, overlaps: &Overlaps, spins: &Spins) -> Signs {
         *field = if estimate.abs() > error { estimate } else { 0.0 };
     }
     let true_sign = |neuron| span.field(overlaps, spins.get(neuron), neuron).total_cmp(&0.0);
-    resolve_doubts(Signs::of(&fields), 0, true_sign)
+    resolve_doubts(Signs::of(&fields), true_sign)
 }

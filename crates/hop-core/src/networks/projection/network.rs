@@ -17,6 +17,7 @@ use crate::error::Result;
 use crate::limits::{MAX_MATRIX_NEURONS, check_matrix_size};
 use crate::linalg::{self, LinearMap};
 use crate::network::{Cached, Network, Pairwise, Signs};
+use crate::networks::estimate::Estimate;
 use crate::networks::rounded::{Rounded, Sums};
 use crate::patterns::Patterns;
 
@@ -40,7 +41,7 @@ const BAND: usize = 64;
 pub struct Projection {
     span: Span,
     short_dual: ShortDual,
-    rounded: OnceLock<Rounded>,
+    rounded: OnceLock<Box<Rounded>>,
 }
 
 /// The overlaps, and the sums of the rounded matrix if the run uses it. Signs are the same either way.
@@ -117,21 +118,8 @@ impl Projection {
     }
 
     #[inline(always)]
-    fn compare(
-        &self,
-        cache: &ProjectionCache,
-        spins: &Spins,
-        neuron: usize,
-        threshold: f64,
-    ) -> Ordering {
-        let true_field = || self.field(cache, spins, neuron);
-        if let Some(sums) = &cache.sums {
-            return self.matrix().compare(sums, neuron, threshold, true_field);
-        }
-        let span = &self.span;
-        let estimate =
-            self.short_dual.estimate(span.level, span, &cache.overlaps, spins.get(neuron), neuron);
-        estimate.compare(threshold, true_field)
+    fn low_rank_estimate(&self, overlaps: &Overlaps, spins: &Spins, neuron: usize) -> Estimate {
+        self.short_dual.estimate(self.span.level, &self.span, overlaps, spins.get(neuron), neuron)
     }
 }
 
@@ -152,7 +140,11 @@ impl Network for Projection {
 
     #[inline(always)]
     fn sign(&self, cache: &ProjectionCache, spins: &Spins, neuron: usize) -> Ordering {
-        self.compare(cache, spins, neuron, 0.0)
+        let true_field = || self.field(cache, spins, neuron);
+        match &cache.sums {
+            Some(sums) => self.matrix().sign(sums, neuron, true_field),
+            None => self.low_rank_estimate(&cache.overlaps, spins, neuron).compare(0.0, true_field),
+        }
     }
 
     #[inline(always)]
@@ -163,7 +155,14 @@ impl Network for Projection {
         neuron: usize,
         threshold: f64,
     ) -> bool {
-        self.compare(cache, spins, neuron, threshold).is_gt()
+        let true_field = || self.field(cache, spins, neuron);
+        match &cache.sums {
+            Some(sums) => self.matrix().exceeds(sums, neuron, threshold, true_field),
+            None => self
+                .low_rank_estimate(&cache.overlaps, spins, neuron)
+                .compare(threshold, true_field)
+                .is_gt(),
+        }
     }
 
     #[inline(always)]
@@ -184,6 +183,10 @@ impl Network for Projection {
         spins: &Spins,
         range: Range<usize>,
     ) -> Option<Signs> {
+        let is_partial = range.len() < self.neurons();
+        if is_partial && cache.sums.is_some() {
+            return None;
+        }
         if self.span.is_on_pattern(&cache.overlaps) {
             return Some(
                 self.short_dual.signs_on_pattern(&spins.state().slice(range.clone()), range.start),
@@ -193,10 +196,8 @@ impl Network for Projection {
             self.matrix().catch_up(sums);
         }
         match &cache.sums {
-            Some(sums) => {
-                Some(self.matrix().signs(sums, range, |neuron| self.sign(cache, spins, neuron)))
-            }
-            None if range.len() < self.neurons() => None,
+            Some(sums) => Some(self.matrix().signs(sums, |neuron| self.sign(cache, spins, neuron))),
+            None if is_partial => None,
             None => Some(low_rank::survey(&self.span, &cache.overlaps, spins)),
         }
     }
@@ -229,13 +230,13 @@ impl Network for Projection {
         if is_loaded && cues > neurons / NEURONS_PER_CUE && self.rounded.get().is_none() {
             // It is built outside the lock, since a thread that waits for rayon may come back here.
             let rounded = self.round(observer)?;
-            self.rounded.get_or_init(|| rounded);
+            self.rounded.get_or_init(|| Box::new(rounded));
         }
         Ok(())
     }
 
     fn batch_size(&self) -> usize {
-        self.rounded.get().map_or(1, Rounded::batch_size)
+        self.rounded.get().map_or(1, |matrix| matrix.batch_size())
     }
 
     fn caches(&self, batch: &[&Spins]) -> Vec<ProjectionCache> {

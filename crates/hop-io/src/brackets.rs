@@ -99,7 +99,7 @@ impl Parser {
                     length = rest[1..].find(symbol).ok_or("a quote is not closed")? + 2;
                     self.push_cell(number, &rest[1..length - 1]);
                 }
-                _ if symbol.is_whitespace() || symbol == '=' => {}
+                _ if symbol.is_whitespace() || symbol == '=' || symbol == ':' => {}
                 _ => {
                     let ends_word = |c: char| c.is_whitespace() || "[](){},;=".contains(c);
                     length = rest.find(ends_word).unwrap_or(rest.len());

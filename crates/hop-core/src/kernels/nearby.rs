@@ -7,9 +7,9 @@ use fearless_simd::{Level, Simd, dispatch, prelude::*};
 use fearless_simd_macros::simd;
 
 /// The vectors of points that meet each query at a time.
-const VECTORS: usize = 3;
+const VECTORS: usize = 2;
 
-/// The queries that meet them. The twelve sums leave AVX2 registers for their operands.
+/// The queries that meet them. More sums would leave AVX2 no registers for their operands.
 pub(crate) const QUERIES: usize = 4;
 
 /// The points in a panel: [`VECTORS`] of the widest vectors.

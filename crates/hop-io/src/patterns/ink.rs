@@ -16,6 +16,9 @@ const NOISE: f32 = 0.2;
 /// A line one pixel wide leaves at least this much ink in a scaled pixel, times the scale.
 const LEAST_LINE: f32 = 0.3;
 
+/// Two pixels whose ink is within this ratio share a line, and the first gets it, so that noise does not make it waver.
+const TIE: f32 = 1.2;
+
 /// Pixels within this share of the contrast from the ground are the ground itself.
 const CLEAN: f32 = 0.02;
 
@@ -134,7 +137,8 @@ impl Cover {
         }
         let [before, after] = self.neighbours(pixel, step);
         // Beside the peak of a line, the ground shows on at least one side.
-        let is_peak = share > before && share >= after && before.min(after) <= 0.7 * share;
+        let is_peak =
+            share > TIE * before && TIE * share >= after && before.min(after) <= 0.7 * share;
         // The edge of a round shape peaks too, but it does not run on as a line does.
         let [one_way, other_way] = self.neighbours(pixel, [step[1], step[0]]);
         let is_edge = one_way.max(other_way) >= 0.5 && one_way.min(other_way) < share / 3.0;

@@ -185,12 +185,17 @@ fn drawn(path: &Path, text: &str, pen: Pen, reader: &Reader) -> Result<Vec<Grid>
 /// A table, or grids of one height with blank lines or captions between them.
 fn stacked_or_table(path: &Path, text: &str, expected: Expected, reader: &Reader) -> Result<Grid> {
     let table = |text: &str| Grid::of_table(path, &Sheet::split(path, text, reader)?, reader);
-    let Some(paragraphs) = stacked_grids(text) else { return table(text) };
+    // Among longer rows, a lone digit is the caption of a picture of that digit.
+    let is_long =
+        |line: &str| words_in(line).nth(1).is_some() || (line.len() > 2 && is_bare_bits(line));
+    let has_long_rows = text.trim_end().lines().next_back().is_some_and(is_long);
+    let is_row = |line: &str| starts_with_number(line) && (line.trim().len() > 1 || !has_long_rows);
+    let Some(paragraphs) = stacked_grids(text, is_row) else { return table(text) };
     let height = paragraphs[0].rows.len();
     let labels = captions(&paragraphs);
     let mut rows_alone = String::new();
     for (number, line) in (1..).zip(text.lines()) {
-        if starts_with_number(line) {
+        if is_row(line) {
             rows_alone.push_str(line);
         } else if !line.trim_matches([' ', '\t', ',', ';']).is_empty() {
             reader.note(path, Part::Line(number), "a caption");
@@ -212,7 +217,7 @@ fn stacked_or_table(path: &Path, text: &str, expected: Expected, reader: &Reader
 }
 
 /// The grids of a text that holds nothing else but their captions.
-fn stacked_grids(text: &str) -> Option<Vec<Paragraph<'_>>> {
+fn stacked_grids(text: &str, is_row: impl Fn(&str) -> bool) -> Option<Vec<Paragraph<'_>>> {
     // A line with several numbers is a row with a label, and no caption.
     let is_labelled_row = |line: &str| {
         let mut numbers = words_in(line).filter(|word| is_number(word));
@@ -222,7 +227,7 @@ fn stacked_grids(text: &str) -> Option<Vec<Paragraph<'_>>> {
     if lines(text).any(|(_, line)| !starts_with_number(line) && is_labelled_row(line)) {
         return None;
     }
-    let paragraphs = paragraphs(text, starts_with_number);
+    let paragraphs = paragraphs(text, is_row);
     let [first, _, ..] = &paragraphs[..] else { return None };
     let height = first.rows.len();
     let are_alike = paragraphs.iter().all(|paragraph| paragraph.rows.len() == height);

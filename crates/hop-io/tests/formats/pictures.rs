@@ -30,6 +30,17 @@ fn drawings_and_arrays_of_grids_need_no_size() {
 }
 
 #[test]
+fn digits_and_keys_are_labels_too() {
+    for text in
+        ["7\n111\n001\n\n1\n010\n010", r#"{"7th": [1, 1, 1, 0, 0, 1], "1st": [0, 1, 0, 0, 1, 0]}"#]
+    {
+        let (patterns, catalog) = read_patterns(&["p".into()], &holding(text)).expect(text);
+        assert_eq!(patterns.iter().map(String::from).collect::<Vec<_>>(), ["111001", "010010"]);
+        assert!(catalog.labels[0].starts_with('7') && catalog.labels[1].starts_with('1'));
+    }
+}
+
+#[test]
 fn a_size_cuts_grids_lines_and_columns_into_patterns() {
     let grids = "111\n010\n010\n\n100\n100\n111";
     for text in [

@@ -6,10 +6,16 @@ use std::ops::Range;
 use fearless_simd::Level;
 use serde::{Deserialize, Serialize};
 
+use crate::control::Observer;
 use crate::cue::Spins;
 use crate::error::{Error, Result};
+use crate::estimates::Estimates;
+use crate::landscape::Landscape;
 use crate::state::State;
 use crate::{check, kernels};
+
+/// One true field costs about as much as new estimates of this many.
+const ESTIMATES_PER_FIELD: usize = 32;
 
 /// A kind of weights that discrete updates can run on.
 ///
@@ -25,6 +31,7 @@ use crate::{check, kernels};
 ///   asynchronous update raises the energy. A matrix owes this only if it is symmetric with a zero
 ///   diagonal.
 /// - At zero temperature a neuron follows its field, unless it is [`pinned`](Network::pinned).
+/// - The methods for batches change only the speed: a run ends the same alone and in any batch.
 pub trait Network: Sync {
     /// What the kind remembers about the current spins.
     type Cache: Send + Sync;
@@ -50,6 +57,12 @@ pub trait Network: Sync {
         self.field(cache, spins, neuron).partial_cmp(&0.0).unwrap_or(Ordering::Equal)
     }
 
+    /// Whether a neuron's field is above a threshold. Some kinds can tell without the exact field.
+    #[inline]
+    fn exceeds(&self, cache: &Self::Cache, spins: &Spins, neuron: usize, threshold: f64) -> bool {
+        self.field(cache, spins, neuron) > threshold
+    }
+
     /// The neurons that keep their value at zero temperature, whatever their field and the tie rule.
     ///
     /// This lets a kind hold states that no energy could make strict minima, such as two that are
@@ -62,12 +75,16 @@ pub trait Network: Sync {
     /// The signs of a range of fields, if the kind gets them faster together than one by one.
     ///
     /// It also tells the cache that these neurons are about to be read.
-    fn survey(
-        &self,
-        _cache: &mut Self::Cache,
-        _spins: &Spins,
-        _range: Range<usize>,
-    ) -> Option<Signs> {
+    fn survey(&self, cache: &mut Self::Cache, spins: &Spins, range: Range<usize>) -> Option<Signs> {
+        survey_by_estimates(self, cache, spins, range)
+    }
+
+    /// Makes fresh [`Network::estimates`] for a range, if the kind keeps any.
+    fn estimate(&self, _cache: &mut Self::Cache, _spins: &Spins, _range: Range<usize>) {}
+
+    /// The fields that were last estimated in a neuron's layer, with an error that allows for the flips since.
+    #[inline]
+    fn estimates<'a>(&self, _cache: &'a Self::Cache, _neuron: usize) -> Option<&'a Estimates> {
         None
     }
 
@@ -90,6 +107,36 @@ pub trait Network: Sync {
     /// Updates the cache after any neurons in `changed` have changed.
     fn rebuild(&self, cache: &mut Self::Cache, spins: &Spins, _changed: Range<usize>) {
         *cache = self.cache(spins);
+    }
+
+    /// Builds whatever pays only for a batch of this many cues.
+    ///
+    /// # Errors
+    /// [`Error::Interrupted`] if the observer cancels.
+    fn prepare_batch(&self, _cues: usize, _observer: Observer<'_>) -> Result<()> {
+        Ok(())
+    }
+
+    /// The most runs that gain from taking their sweeps in step, so that weights are read once for all.
+    fn batch_size(&self) -> usize {
+        1
+    }
+
+    /// [`Network::cache`] for each run of a batch.
+    fn caches(&self, batch: &[&Spins]) -> Vec<Self::Cache> {
+        batch.iter().map(|spins| self.cache(spins)).collect()
+    }
+
+    /// [`Network::rebuild`] for the runs of a batch in which a sweep has changed many neurons.
+    fn rebuild_batch(&self, batch: &mut [Cached<'_, Self::Cache>]) {
+        for run in batch {
+            self.rebuild(run.cache, run.spins, 0..self.neurons());
+        }
+    }
+
+    /// [`Network::energy`] for each run of a batch.
+    fn energies(&self, batch: &[Cached<'_, Self::Cache>]) -> Vec<f64> {
+        batch.iter().map(|run| self.energy(run.cache, run.spins)).collect()
     }
 
     /// The `k` in `P(high) = 1 / (1 + exp(-k · field / T))`.
@@ -145,6 +192,14 @@ pub trait Network: Sync {
         Ok(true)
     }
 
+    /// The energies of all states of a small network, if the kind gets them faster together.
+    ///
+    /// # Errors
+    /// [`Error::Interrupted`] if the observer breaks.
+    fn landscape(&self, _observer: Observer<'_>) -> Result<Option<Landscape>> {
+        Ok(None)
+    }
+
     /// Runs a job on the concrete kind of network, so that its inner loop is compiled for that kind.
     ///
     /// Only a type that wraps several kinds, as [`AnyNetwork`](crate::AnyNetwork) does, overrides this.
@@ -154,6 +209,15 @@ pub trait Network: Sync {
     {
         job.run(self)
     }
+}
+
+/// One run of a batch: its spins, and their cache.
+#[derive(Debug)]
+pub struct Cached<'a, Cache> {
+    /// The cache.
+    pub cache: &'a mut Cache,
+    /// The spins.
+    pub spins: &'a Spins,
 }
 
 /// Work that is written once for every kind of network, for [`Network::dispatch`].
@@ -181,6 +245,34 @@ pub trait NetworkJob {
 
     /// Does the work.
     fn run<N: Network>(self, network: &N) -> Self::Output;
+}
+
+/// Reads signs from estimates, and asks the network for those in doubt. Old estimates will do if
+/// they leave few in doubt.
+fn survey_by_estimates<N: Network + ?Sized>(
+    network: &N,
+    cache: &mut N::Cache,
+    spins: &Spins,
+    range: Range<usize>,
+) -> Option<Signs> {
+    let sure_signs = |cache: &N::Cache| {
+        let estimates =
+            network.estimates(cache, range.start).filter(|estimates| estimates.covers(&range))?;
+        Some(estimates.sure_signs(range.clone()))
+    };
+    let few = range.len() / ESTIMATES_PER_FIELD;
+    let mut signs = sure_signs(cache).filter(|signs| signs.neither().count_ones() <= few);
+    if signs.is_none() {
+        network.estimate(cache, spins, range.clone());
+        signs = sure_signs(cache);
+    }
+    let mut signs = signs?;
+    for offset in signs.neither().ones() {
+        let sign = network.sign(cache, spins, range.start + offset);
+        signs.above.set(offset, sign.is_gt());
+        signs.below.set(offset, sign.is_lt());
+    }
+    Some(signs)
 }
 
 fn spins_for(network: &(impl Network + ?Sized), state: &State) -> Result<Spins> {
@@ -217,6 +309,11 @@ impl Signs {
         }
     }
 
+    /// High where a field is on neither side.
+    pub(crate) fn neither(&self) -> State {
+        self.above.zip_with(&self.below, |above, below| !(above | below))
+    }
+
     /// High where a field points away from its neuron's value.
     fn opposed(&self, state: &State) -> State {
         let would_rise = self.above.zip_with(state, |above, high| above & !high);
@@ -235,6 +332,13 @@ pub trait Pairwise: Sync {
 
     /// Writes `W · outputs` to `products`. Both have one entry a neuron.
     fn apply(&self, outputs: &[f64], products: &mut [f64]);
+
+    /// [`Pairwise::apply`] for several vectors, with the very same results. Some kinds take eight at once.
+    fn apply_batch(&self, outputs: &[&[f64]], products: &mut [&mut [f64]]) {
+        for (outputs, products) in outputs.iter().zip(products) {
+            self.apply(outputs, products);
+        }
+    }
 
     /// The external input of a neuron, less its threshold.
     fn bias(&self, _neuron: usize) -> f64 {

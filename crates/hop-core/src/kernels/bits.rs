@@ -1,15 +1,13 @@
 //! Kernels between packed bits and numbers.
 
-use std::ops::Range;
-
-use fearless_simd::{Level, Simd, dispatch, f64x4, f64x8, mask64x8, prelude::*};
+use fearless_simd::{Level, Simd, dispatch, f64x8, prelude::*};
 use fearless_simd_macros::simd;
 
 /// Stands for a length of row that is known only at run time.
 const ANY_LENGTH: usize = 0;
 
-/// The fields that [`first_in_doubt`] tests at a time. More would often be wasted after a flip.
-const WINDOW: usize = 16;
+/// The words that carry-save adders reduce to one vector: eight of the widest.
+const WORDS_PER_ROUND: usize = 64;
 
 /// The dot product of each packed row with the known spins.
 pub(crate) fn overlaps(level: Level, rows: &[u64], high: &[u64], known: &[u64], out: &mut [i32]) {
@@ -33,6 +31,9 @@ pub(crate) fn overlaps(level: Level, rows: &[u64], high: &[u64], known: &[u64], 
             *overlap = total as i32 - 2 * differing as i32;
         }
     }
+    if high.len() >= WORDS_PER_ROUND {
+        return dispatch!(level, simd => long_overlaps(simd, rows, high, known, out));
+    }
     // The kernel is compiled for each short length, so that such a row needs no loop.
     macro_rules! run_unrolled_for {
         ($($words:literal)*) => {
@@ -45,32 +46,56 @@ pub(crate) fn overlaps(level: Level, rows: &[u64], high: &[u64], known: &[u64], 
     run_unrolled_for!(1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16)
 }
 
-/// Adds `weight` times each spin to its field.
-pub(crate) fn add_spins(
-    level: Level,
-    fields: &mut [[f64; 64]],
-    high: &[u64],
-    known: &[u64],
-    weight: f64,
-) {
-    #[simd]
-    fn run<S: Simd>(simd: S, fields: &mut [[f64; 64]], high: &[u64], known: &[u64], weight: f64) {
-        let if_high = f64x8::splat(simd, weight);
-        let if_low = f64x8::splat(simd, -weight);
-        let if_unknown = f64x8::splat(simd, 0.0);
-        for ((tile, &high), &known) in fields.iter_mut().zip(high).zip(known) {
-            for (byte, fields) in tile.as_chunks_mut::<8>().0.iter_mut().enumerate() {
-                let is_high = mask64x8::from_bitmask(simd, high >> (8 * byte));
-                let mut term = is_high.select(if_high, if_low);
-                if known != u64::MAX {
-                    let is_known = mask64x8::from_bitmask(simd, known >> (8 * byte));
-                    term = is_known.select(term, if_unknown);
+/// [`overlaps`] by Harley and Seal's method, which counts the bits of only one vector in eight.
+#[simd]
+fn long_overlaps<S: Simd>(simd: S, rows: &[u64], high: &[u64], known: &[u64], out: &mut [i32]) {
+    let total: u32 = known.iter().map(|word| word.count_ones()).sum();
+    let (high_rounds, high_rest) = high.as_chunks::<WORDS_PER_ROUND>();
+    let (known_rounds, known_rest) = known.as_chunks::<WORDS_PER_ROUND>();
+    let width = S::u64s::LEN;
+    for (row, overlap) in rows.chunks_exact(high.len()).zip(out) {
+        let (rounds, rest) = row.as_chunks::<WORDS_PER_ROUND>();
+        let mut ones = S::u64s::splat(simd, 0);
+        let mut twos = ones;
+        let mut fours = ones;
+        let mut count = ones;
+        for ((row, high), known) in rounds.iter().zip(high_rounds).zip(known_rounds) {
+            for part in 0..WORDS_PER_ROUND / (8 * width) {
+                let mut differing = [ones; 8];
+                for (vector, differing) in differing.iter_mut().enumerate() {
+                    let words = (8 * part + vector) * width..(8 * part + vector + 1) * width;
+                    *differing = S::u64s::from_slice(simd, &row[words.clone()]);
+                    *differing ^= S::u64s::from_slice(simd, &high[words.clone()]);
+                    *differing &= S::u64s::from_slice(simd, &known[words]);
                 }
-                (f64x8::load_array_ref(simd, fields) + term).store_array(fields);
+                let [a, b, c, d, e, f, g, h] = differing;
+                let first_twos =
+                    [add_bits::<S>(&mut ones, [a, b]), add_bits::<S>(&mut ones, [c, d])];
+                let last_twos =
+                    [add_bits::<S>(&mut ones, [e, f]), add_bits::<S>(&mut ones, [g, h])];
+                let new_fours =
+                    [add_bits::<S>(&mut twos, first_twos), add_bits::<S>(&mut twos, last_twos)];
+                count += add_bits::<S>(&mut fours, new_fours).count_ones();
             }
         }
+        for digit in [fours, twos, ones] {
+            count = count + count + digit.count_ones();
+        }
+        let mut differing = count.reduce_sum();
+        for ((row, high), known) in rest.iter().zip(high_rest).zip(known_rest) {
+            differing += u64::from(((row ^ high) & known).count_ones());
+        }
+        *overlap = total as i32 - 2 * differing as i32;
     }
-    dispatch!(level, simd => run(simd, fields, high, known, weight));
+}
+
+/// Adds two bits to each bit of a sum, and returns the carries.
+#[inline(always)]
+fn add_bits<S: Simd>(sum: &mut S::u64s, [a, b]: [S::u64s; 2]) -> S::u64s {
+    let one_of_them = a ^ b;
+    let carries = (a & b) | (one_of_them & *sum);
+    *sum ^= one_of_them;
+    carries
 }
 
 /// Sets the bits of the positive fields in `above`, and those of the negative ones in `below`.
@@ -89,55 +114,4 @@ pub(crate) fn signs(level: Level, fields: &[f64], above: &mut [u64], below: &mut
         }
     }
     dispatch!(level, simd => run(simd, fields, above, below));
-}
-
-/// The first neuron of a range that is unknown, or whose field is not past `margin` on the side of
-/// its spin.
-///
-/// `fields` come in whole tiles of 64. If there are none, every neuron is in doubt.
-#[inline]
-pub(crate) fn first_in_doubt(
-    level: Level,
-    fields: &[f64],
-    margin: f64,
-    high: &[u64],
-    known: &[u64],
-    range: Range<usize>,
-) -> Option<usize> {
-    #[simd]
-    fn run<S: Simd>(
-        simd: S,
-        fields: &[f64],
-        margin: f64,
-        high: &[u64],
-        known: &[u64],
-        mut start: usize,
-        end: usize,
-    ) -> usize {
-        let (windows, _) = fields.as_chunks::<WINDOW>();
-        while start < end
-            && let Some(window) = windows.get(start / WINDOW)
-        {
-            let mut above = 0;
-            let mut below = 0;
-            for (quarter, fields) in window.as_chunks::<4>().0.iter().enumerate() {
-                let fields = f64x4::load_array_ref(simd, fields);
-                above |= fields.simd_gt(margin).to_bitmask() << (4 * quarter);
-                below |= fields.simd_lt(-margin).to_bitmask() << (4 * quarter);
-            }
-            let window_start = start - start % WINDOW;
-            let high = high[start / 64] >> (window_start % 64);
-            let known = known[start / 64] >> (window_start % 64);
-            let certain = (above & high) | (below & known & !high);
-            let in_doubt = (!certain & ((1 << WINDOW) - 1)) >> (start % WINDOW);
-            if in_doubt != 0 {
-                return start + in_doubt.trailing_zeros() as usize;
-            }
-            start = window_start + WINDOW;
-        }
-        start
-    }
-    let Range { start, end } = range;
-    let neuron = dispatch!(level, simd => run(simd, fields, margin, high, known, start, end));
-    (neuron < end).then_some(neuron)
 }

@@ -2,31 +2,34 @@
 //!
 //! Callers keep the sum of the absolute lane values within `i32`.
 
-use fearless_simd::{Level, Simd, dispatch, i16x16, i32x8, mask16x16, prelude::*};
+use fearless_simd::{Level, Simd, dispatch, i16x32, i32x16, mask16x32, prelude::*, u32x16};
 use fearless_simd_macros::simd;
 
-use super::layout::Lanes;
+use super::layout::{LANES, LaneBits, Lanes};
 
-/// `Σ ξ_μ v_μ` over the lanes `v`.
+/// The bits of a whole block of patterns.
+const ALL_USED: LaneBits = [u8::MAX; LANES / 8];
+
+/// The sum of the lanes whose patterns are high in the column.
 #[inline(always)]
-pub(crate) fn dot_column(level: Level, column: &[u16], lanes: &[Lanes]) -> i32 {
+pub(crate) fn sum_where_high(level: Level, column: &[LaneBits], lanes: &[Lanes]) -> i32 {
     #[simd]
-    fn run<S: Simd>(simd: S, column: &[u16], lanes: &[Lanes]) -> i32 {
-        let mut sum = i32x8::splat(simd, 0);
+    fn run<S: Simd>(simd: S, column: &[LaneBits], lanes: &[Lanes]) -> i32 {
+        let mut negated_sum = i32x16::splat(simd, 0);
         for (&bits, lanes) in column.iter().zip(lanes) {
-            sum += negated_signs(simd, bits)
-                .pairwise_dot_product(i16x16::load_array_ref(simd, &lanes.0));
+            // A mask is -1 where it is set.
+            negated_sum += mask_of(simd, bits).to_vector().pairwise_dot_product(lanes.0);
         }
-        -sum.reduce_sum()
+        -negated_sum.reduce_sum()
     }
     dispatch!(level, simd => run(simd, column, lanes))
 }
 
-/// Adds `change · ξ_μ` to the first `count` lanes, and returns the sum of their absolute values.
+/// Adds `change · ξ_μ` to the first `count` lanes, and returns the sum of the sizes of all lanes.
 #[inline(always)]
 pub(crate) fn add_column(
     level: Level,
-    column: &[u16],
+    column: &[LaneBits],
     change: i16,
     lanes: &mut [Lanes],
     count: usize,
@@ -34,34 +37,136 @@ pub(crate) fn add_column(
     #[simd]
     fn run<S: Simd>(
         simd: S,
-        column: &[u16],
+        column: &[LaneBits],
         change: i16,
         lanes: &mut [Lanes],
         count: usize,
     ) -> i32 {
-        let mut sum = i32x8::splat(simd, 0);
-        let step = i16x16::splat(simd, change);
-        let mut add = |bits: u16, lanes: &mut Lanes, step: i16x16<S>| {
-            let updated = i16x16::load_array_ref(simd, &lanes.0) - negated_signs(simd, bits) * step;
-            updated.store_array(&mut lanes.0);
-            sum += updated.abs().pairwise_dot_product(1);
-        };
-        let (whole, last) = lanes.split_at_mut(count / 16);
+        let mut sum = i32x16::splat(simd, 0);
+        let (whole, last) = lanes.split_at_mut(count / LANES);
         for (&bits, lanes) in column.iter().zip(whole) {
-            add(bits, lanes, step);
+            sum += add_block(simd, bits, change, lanes, ALL_USED).abs().pairwise_dot_product(1);
         }
-        // Lanes past the last pattern must stay zero.
         if let [lanes] = last {
-            let used = mask16x16::from_bitmask(simd, (1 << (count % 16)) - 1);
-            add(column[count / 16], lanes, step & used.to_vector());
+            let updated = add_block(simd, column[count / LANES], change, lanes, last_used(count));
+            sum += updated.abs().pairwise_dot_product(1);
         }
         sum.reduce_sum()
     }
     dispatch!(level, simd => run(simd, column, change, lanes, count))
 }
 
-/// -1 for a set bit and +1 for a clear one, which is one instruction cheaper than the reverse.
+/// [`add_column`], which returns the largest lane instead. The lanes may have any sum.
+pub(crate) fn move_overlaps(
+    level: Level,
+    column: &[LaneBits],
+    change: i16,
+    lanes: &mut [Lanes],
+    count: usize,
+) -> i16 {
+    #[simd]
+    fn run<S: Simd>(
+        simd: S,
+        column: &[LaneBits],
+        change: i16,
+        lanes: &mut [Lanes],
+        count: usize,
+    ) -> i16 {
+        let mut largest = i16x32::splat(simd, i16::MIN);
+        let (whole, last) = lanes.split_at_mut(count / LANES);
+        for (&bits, lanes) in column.iter().zip(whole) {
+            largest = largest.max(add_block(simd, bits, change, lanes, ALL_USED));
+        }
+        if let [lanes] = last {
+            largest = largest.max(add_block(
+                simd,
+                column[count / LANES],
+                change,
+                lanes,
+                last_used(count),
+            ));
+        }
+        largest.reduce_max()
+    }
+    dispatch!(level, simd => run(simd, column, change, lanes, count))
+}
+
+/// The bits of the patterns in a last block that is not full.
 #[inline(always)]
-fn negated_signs<S: Simd>(simd: S, bits: u16) -> i16x16<S> {
-    mask16x16::from_bitmask(simd, bits.into()).to_vector() | 1
+fn last_used(count: usize) -> LaneBits {
+    ((1_u32 << (count % LANES)) - 1).to_le_bytes()
+}
+
+/// Adds `change · ξ_μ` to the lanes of the `used` patterns, and returns all lanes.
+#[inline(always)]
+fn add_block<S: Simd>(
+    simd: S,
+    bits: LaneBits,
+    change: i16,
+    lanes: &mut Lanes,
+    used: LaneBits,
+) -> i16x32<S> {
+    let if_high = i16x32::splat(simd, change);
+    let step = mask_of(simd, bits).select(if_high, -if_high) & mask_of(simd, used).to_vector();
+    let updated = i16x32::load_array_ref(simd, &lanes.0) + step;
+    updated.store_array(&mut lanes.0);
+    updated
+}
+
+/// Each pattern's bit, in its lane.
+#[inline(always)]
+fn mask_of<S: Simd>(simd: S, bits: LaneBits) -> mask16x32<S> {
+    let halves: i16x32<S> = u32x16::splat(simd, u32::from_ne_bytes(bits)).bitcast();
+    let own_bit = i16x32::from_fn(simd, |lane| i16::from_le(1 << (lane / 2)));
+    (halves & own_bit).simd_eq(own_bit)
+}
+
+/// `Σ ξ_μ v_μ` for 32-bit values of any size. `bits` gives the spins of each block of lanes.
+#[inline(always)]
+pub(crate) fn dot_wide(level: Level, bits: impl Fn(usize) -> u32, values: &[i32]) -> i64 {
+    #[simd]
+    fn run<S: Simd>(_: S, bits: impl Fn(usize) -> u32, values: &[i32]) -> i64 {
+        let mut sum = 0;
+        for (block, values) in values.chunks(LANES).enumerate() {
+            let bits = bits(block);
+            for (lane, &value) in (0_u32..).zip(values) {
+                sum += i64::from(if (bits >> lane) & 1 == 1 { value } else { -value });
+            }
+        }
+        sum
+    }
+    dispatch!(level, simd => run(simd, bits, values))
+}
+
+/// [`add_column`] for 32-bit values.
+pub(crate) fn add_wide(level: Level, column: &[LaneBits], change: i32, values: &mut [i32]) {
+    #[simd]
+    fn run<S: Simd>(_: S, column: &[LaneBits], change: i32, values: &mut [i32]) {
+        for (&bits, values) in column.iter().zip(values.chunks_mut(LANES)) {
+            let bits = u32::from_le_bytes(bits);
+            for (lane, value) in (0_u32..).zip(values) {
+                *value += if (bits >> lane) & 1 == 1 { change } else { -change };
+            }
+        }
+    }
+    dispatch!(level, simd => run(simd, column, change, values));
+}
+
+/// For each of some columns laid end to end, the patterns in which it differs from `column`.
+pub(crate) fn column_distances(
+    level: Level,
+    columns: &[LaneBits],
+    column: &[LaneBits],
+) -> Vec<u32> {
+    #[simd]
+    fn run<S: Simd>(_: S, columns: &[LaneBits], column: &[LaneBits], distances: &mut [u32]) {
+        for (other, distance) in columns.chunks_exact(column.len()).zip(distances) {
+            for (&a, &b) in other.iter().zip(column) {
+                *distance += (u32::from_le_bytes(a) ^ u32::from_le_bytes(b)).count_ones();
+            }
+        }
+    }
+    let mut distances = vec![0; columns.len() / column.len()];
+    dispatch!(level, simd => run(simd, columns, column, &mut distances));
+    distances
 }

@@ -3,15 +3,19 @@
 use std::cmp::Ordering;
 use std::ops::Range;
 
-use ndarray::{Array1, Array2};
+use ndarray::Array2;
 
 use super::dense::{Dense, DenseCache};
 use super::hebb::{Hebb, HebbCache};
 use super::matrix::Matrix;
-use super::projection::Projection;
+use super::projection::{Projection, ProjectionCache};
+use super::rounded::Sums;
 use crate::coding::Coding;
+use crate::control::Observer;
 use crate::cue::Spins;
 use crate::error::{Error, Result};
+use crate::estimates::Estimates;
+use crate::landscape::Landscape;
 use crate::network::{Guarantee, Network, NetworkJob, Pairwise, Signs};
 use crate::state::State;
 
@@ -35,8 +39,8 @@ pub enum AnyNetwork {
 #[derive(Debug, Clone)]
 pub enum AnyCache {
     Hebb(HebbCache),
-    Matrix(Vec<f64>),
-    Projection(Array1<f64>),
+    Matrix(Sums),
+    Projection(ProjectionCache),
     Dense(DenseCache),
 }
 
@@ -175,6 +179,14 @@ impl Network for AnyNetwork {
         with_cache!(self, network, cache => network.survey(cache, spins, range))
     }
 
+    fn estimate(&self, cache: &mut AnyCache, spins: &Spins, range: Range<usize>) {
+        with_cache!(self, network, cache => network.estimate(cache, spins, range))
+    }
+
+    fn estimates<'a>(&self, cache: &'a AnyCache, neuron: usize) -> Option<&'a Estimates> {
+        with_cache!(self, network, cache => network.estimates(cache, neuron))
+    }
+
     fn first_in_doubt(
         &self,
         cache: &AnyCache,
@@ -198,6 +210,10 @@ impl Network for AnyNetwork {
 
     fn are_stable(&self, state: &State, ranges: &[Range<usize>]) -> Result<bool> {
         with_network!(self, network => network.are_stable(state, ranges))
+    }
+
+    fn landscape(&self, observer: Observer<'_>) -> Result<Option<Landscape>> {
+        with_network!(self, network => network.landscape(observer))
     }
 
     fn dispatch<J: NetworkJob>(&self, job: J) -> J::Output {

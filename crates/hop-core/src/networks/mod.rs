@@ -3,17 +3,17 @@
 
 mod any;
 mod dense;
+mod estimate;
 mod hebb;
-mod interaction;
 mod matrix;
 mod projection;
+mod rounded;
 mod sparse;
 mod ties;
 
 pub use any::AnyNetwork;
-pub use dense::Dense;
+pub use dense::{Dense, Interaction};
 pub use hebb::Hebb;
-pub use interaction::Interaction;
 pub use matrix::Matrix;
 pub use projection::Projection;
 pub use sparse::Sparse;

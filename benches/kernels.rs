@@ -3,7 +3,7 @@
 use std::hint::black_box;
 
 use criterion::{BenchmarkId, Criterion};
-use hop_core::{Cue, Hebb, Network, Patterns, Random, Result};
+use hop_core::{Budget, Cue, Hebb, Network, Patterns, Random, Result};
 use hop_dynamics::{Order, Settings, Update, recall};
 
 /// The most neurons for which the weight matrix is timed. It then takes 128 MiB.
@@ -11,6 +11,9 @@ const MAX_MATRIX_NEURONS: usize = 8192;
 
 /// The share of a cue's bits that are flipped. Every size repairs it, in a few sweeps.
 const NOISE: f64 = 0.15;
+
+/// Near where these loads melt, so that many neurons flip.
+const TEMPERATURE: f64 = 0.5;
 
 fn main() -> Result<()> {
     let mut criterion = Criterion::default().sample_size(20).configure_from_args();
@@ -42,6 +45,15 @@ fn time_one_size(criterion: &mut Criterion, neurons: usize, count: usize) -> Res
         ("async-random", Update::Async, Order::Random),
     ] {
         let settings = Settings { update, order, ..Settings::default() };
+        time(name, &|| drop(black_box(recall(&hebb, &cue, &settings))));
+    }
+    for (name, update) in [("sync-heat", Update::Sync), ("async-heat", Update::Async)] {
+        let settings = Settings {
+            update,
+            temperature: TEMPERATURE,
+            budget: Budget::Steps(10),
+            ..Settings::default()
+        };
         time(name, &|| drop(black_box(recall(&hebb, &cue, &settings))));
     }
     time("energy", &|| drop(black_box(hebb.energy_of(cue.spins().state()))));

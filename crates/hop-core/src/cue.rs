@@ -79,11 +79,13 @@ impl Spins {
     ///
     /// The two masks are equally long. It panics if they reach past the last neuron.
     pub fn apply(&mut self, start: usize, rise: &State, fall: &State) {
-        let old = self.slice(start..start + rise.len());
-        let set = rise.zip_with(fall, |rise, fall| rise | fall);
-        let kept = old.high.zip_with(&set, |high, set| high & !set);
-        self.high.splice(start, &kept.zip_with(rise, |kept, rise| kept | rise));
-        self.known.splice(start, &old.known.zip_with(&set, |known, set| known | set));
+        assert!(start + rise.len() <= self.high.len(), "no such neuron");
+        for (start, (&rise, &fall)) in
+            (start..).step_by(64).zip(rise.words().iter().zip(fall.words()))
+        {
+            self.high.overwrite(start, rise, rise | fall);
+            self.known.overwrite(start, u64::MAX, rise | fall);
+        }
     }
 }
 

@@ -59,7 +59,7 @@ pub trait Network: Sync {
     }
 
     /// Whether a neuron's field is above a threshold. Some kinds can tell without the exact field.
-    #[inline]
+    #[inline(always)]
     fn exceeds(&self, cache: &Self::Cache, spins: &Spins, neuron: usize, threshold: f64) -> bool {
         self.field(cache, spins, neuron) > threshold
     }

@@ -199,22 +199,30 @@ impl State {
     /// The 64 neurons from `start` on, as the bits of a word. Those past the last are low.
     #[inline]
     pub fn window(&self, start: usize) -> u64 {
-        let word = |index: usize| u128::from(self.words.get(index).copied().unwrap_or(0));
-        let two_words = word(start / 64) | (word(start / 64 + 1) << 64);
-        (two_words >> (start % 64)) as u64
+        let word = |index: usize| self.words.get(index).copied().unwrap_or(0);
+        match start % 64 {
+            0 => word(start / 64),
+            skipped => (word(start / 64) >> skipped) | (word(start / 64 + 1) << (64 - skipped)),
+        }
     }
 
     /// Overwrites the neurons from `start` on with `part`.
     pub(crate) fn splice(&mut self, start: usize, part: &Self) {
         assert!(start + part.len <= self.len, "no such neuron");
-        let changes = self.slice(start..start + part.len).zip_with(part, |a, b| a ^ b);
-        for (index, &word) in (start / 64..).zip(&changes.words) {
-            let shifted = u128::from(word) << (start % 64);
-            self.words[index] ^= shifted as u64;
-            let carried = (shifted >> 64) as u64;
-            if carried != 0 {
-                self.words[index + 1] ^= carried;
-            }
+        for (offset, &word) in (0..).step_by(64).zip(&part.words) {
+            let used = u64::MAX >> (64 - (part.len - offset).min(64));
+            self.overwrite(start + offset, word, used);
+        }
+    }
+
+    /// Gives the neurons that are marked in `chosen` their bits in `word`, counting from `start`.
+    #[inline]
+    pub(crate) fn overwrite(&mut self, start: usize, word: u64, chosen: u64) {
+        let changes = u128::from((self.window(start) ^ word) & chosen) << (start % 64);
+        self.words[start / 64] ^= changes as u64;
+        let carried = (changes >> 64) as u64;
+        if carried != 0 {
+            self.words[start / 64 + 1] ^= carried;
         }
     }
 

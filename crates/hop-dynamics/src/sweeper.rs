@@ -397,21 +397,23 @@ impl<'a, N: Network> Sweeper<'a, N> {
     /// The free neurons of a range that these signs would change.
     fn changes(&self, range: Range<usize>, signs: Signs) -> Changes {
         let targets = self.settings.tie.break_ties(signs);
-        let spins = self.spins.slice(range.clone());
-        let mut held = self.clamped.slice(range.clone());
-        for neuron in self.pinned() {
-            if range.contains(&neuron) {
-                held.set(neuron - range.start, true);
-            }
+        let words = range.len().div_ceil(64);
+        let mut rising = Vec::with_capacity(words);
+        let mut falling = Vec::with_capacity(words);
+        for (word, start) in range.clone().step_by(64).enumerate() {
+            let free = !self.clamped.window(start);
+            let high = self.spins.state().window(start);
+            let low = self.spins.known().window(start) & !high;
+            rising.push(targets.above.words()[word] & free & !high);
+            falling.push(targets.below.words()[word] & free & !low);
         }
-        let movers = |target: &State, already_there: &State| {
-            let staying = already_there.zip_with(&held, |there, held| there | held);
-            target.zip_with(&staying, |target, staying| target & !staying)
-        };
-        Changes {
-            rising: movers(&targets.above, spins.state()),
-            falling: movers(&targets.below, &spins.known_low()),
+        let mut rising = State::from_words(rising, range.len());
+        let mut falling = State::from_words(falling, range.len());
+        for neuron in self.pinned().into_iter().filter(|neuron| range.contains(neuron)) {
+            rising.set(neuron - range.start, false);
+            falling.set(neuron - range.start, false);
         }
+        Changes { rising, falling }
     }
 
     /// Makes the changes, and leaves the cache stale if it is cheaper to rebuild than to shift.

@@ -1,8 +1,9 @@
 //! The slopes and curvatures of a dense memory's terms, for all overlaps at once in single precision.
 
 use std::f32::consts::LN_2;
+use std::fmt::Debug;
 
-use fearless_simd::{Level, Simd, dispatch, i16x32, i32x16, prelude::*};
+use fearless_simd::{Level, Simd, dispatch, prelude::*};
 use fearless_simd_macros::simd;
 
 use super::layout::{LANES, Lanes};
@@ -14,10 +15,7 @@ const BLOCKS_PER_SUM: usize = 64;
 const LEAST_EXPONENT: f32 = -80.0;
 
 /// The most floors that a curve has.
-pub(crate) const MAX_FLOORS: usize = 3;
-
-/// Stands for a number of coefficients that is known only at run time.
-const ANY_LENGTH: usize = 0;
+const MAX_FLOORS: usize = 3;
 
 /// A slope and a curvature, as functions of the overlap `m`.
 #[derive(Debug, Clone)]
@@ -82,19 +80,26 @@ pub(crate) fn slopes(
         // The kernel is compiled for each short polynomial, so that it needs no inner loop.
         macro_rules! follow {
             ($curve:expr) => {
-                dispatch!(level, simd => follow_curve(simd, &$curve, least, overlaps, out, &mut sums))
+                dispatch!(level, simd => follow_curve(simd, $curve, least, overlaps, out, &mut sums))
             };
         }
         match curve {
-            Curve::Exponential(curve) => follow!(*curve),
+            Curve::Exponential(curve) => follow!(curve.clone()),
             Curve::Polynomial(curve) => match curve.coefficients.len() {
-                1 => follow!(Unrolled::<1>(curve)),
-                2 => follow!(Unrolled::<2>(curve)),
-                3 => follow!(Unrolled::<3>(curve)),
-                _ => follow!(Unrolled::<ANY_LENGTH>(curve)),
+                1 => follow!(Horner::<[_; 1]>::new(curve)),
+                2 => follow!(Horner::<[_; 2]>::new(curve)),
+                3 => follow!(Horner::<[_; 3]>::new(curve)),
+                _ => follow!(Horner::<&[_]>::new(curve)),
             },
         }
-        dispatch!(level, simd => lay_floors(simd, floors, overlaps, out, &mut sums));
+        match *floors {
+            [a] => dispatch!(level, simd => lay_floors(simd, [a], overlaps, out, &mut sums)),
+            [a, b] => dispatch!(level, simd => lay_floors(simd, [a, b], overlaps, out, &mut sums)),
+            [a, b, c] => {
+                dispatch!(level, simd => lay_floors(simd, [a, b, c], overlaps, out, &mut sums))
+            }
+            _ => unreachable!("a curve has from one to three floors"),
+        }
     }
     sums
 }
@@ -102,7 +107,7 @@ pub(crate) fn slopes(
 #[simd]
 fn follow_curve<S: Simd, C: Evaluate>(
     simd: S,
-    curve: &C,
+    curve: C,
     least: i16,
     overlaps: &[Lanes],
     out: &mut [Lanes],
@@ -129,30 +134,32 @@ fn follow_curve<S: Simd, C: Evaluate>(
 }
 
 #[simd]
-fn lay_floors<S: Simd>(
+fn lay_floors<S: Simd, const FLOORS: usize>(
     simd: S,
-    floors: &[Floor],
+    floors: [Floor; FLOORS],
     overlaps: &[Lanes],
     out: &mut [Lanes],
     sums: &mut CurveSums,
 ) {
-    for (floor, floored) in floors.iter().zip(&mut sums.floored) {
-        let mut negated_count = i16x32::splat(simd, 0);
-        for (overlaps, out) in overlaps.iter().zip(&mut *out) {
-            let is_floored = i16x32::load_array_ref(simd, &overlaps.0).simd_lt(floor.overlap + 1);
-            let slopes = i16x32::load_array_ref(simd, &out.0);
-            if floor.slope == 0 {
-                (slopes & !is_floored.to_vector()).store_array(&mut out.0);
-            } else {
-                is_floored.select(i16x32::splat(simd, floor.slope), slopes).store_array(&mut out.0);
+    let width = S::i16s::LEN;
+    let mut negated_counts = [S::i16s::splat(simd, 0); FLOORS];
+    let mut written = S::i32s::splat(simd, 0);
+    for (overlaps, out) in overlaps.iter().zip(out) {
+        for part in 0..LANES / width {
+            let overlaps = S::i16s::from_slice(simd, &overlaps.0[part * width..][..width]);
+            let out = &mut out.0[part * width..][..width];
+            let mut slopes = S::i16s::from_slice(simd, out);
+            for (floor, negated_count) in floors.iter().zip(&mut negated_counts) {
+                let is_floored = overlaps.simd_lt(floor.overlap + 1);
+                slopes = is_floored.select(S::i16s::splat(simd, floor.slope), slopes);
+                *negated_count += is_floored.to_vector();
             }
-            negated_count += is_floored.to_vector();
+            slopes.store_slice(out);
+            written += slopes.pairwise_dot_product(1);
         }
-        *floored += u32::from(negated_count.reduce_sum().unsigned_abs());
     }
-    let mut written = i32x16::splat(simd, 0);
-    for slopes in out {
-        written += i16x32::load_array_ref(simd, &slopes.0).pairwise_dot_product(1);
+    for (floored, negated_count) in sums.floored.iter_mut().zip(negated_counts) {
+        *floored += u32::from(negated_count.reduce_sum().unsigned_abs());
     }
     sums.written += f64::from(written.reduce_sum());
 }
@@ -179,23 +186,33 @@ impl Evaluate for Exponential {
     }
 }
 
-/// A polynomial with this many coefficients.
-struct Unrolled<'a, const LENGTH: usize>(&'a Polynomial);
+/// A polynomial whose coefficients are a slice, or an array that the compiler can keep in registers.
+struct Horner<C> {
+    scale: f32,
+    coefficients: C,
+    is_slope_odd: bool,
+}
 
-impl<const LENGTH: usize> Evaluate for Unrolled<'_, LENGTH> {
+impl<'a, C: TryFrom<&'a [Point<f32>], Error: Debug>> Horner<C> {
+    fn new(polynomial: &'a Polynomial) -> Self {
+        let coefficients = C::try_from(&polynomial.coefficients).expect("the length was checked");
+        Self { scale: polynomial.scale, coefficients, is_slope_odd: polynomial.is_slope_odd }
+    }
+}
+
+impl<C: AsRef<[Point<f32>]>> Evaluate for Horner<C> {
     #[inline(always)]
     fn at<S: Simd>(&self, simd: S, overlaps: S::f32s) -> Point<S::f32s> {
-        let Polynomial { scale, coefficients, is_slope_odd } = self.0;
-        let length = if LENGTH == ANY_LENGTH { coefficients.len() } else { LENGTH };
-        let x = overlaps * *scale;
+        let coefficients = self.coefficients.as_ref();
+        let x = overlaps * self.scale;
         let square = x * x;
         let mut slope = S::f32s::splat(simd, coefficients[0].slope);
         let mut curvature = S::f32s::splat(simd, coefficients[0].curvature);
-        for coefficient in &coefficients[1..length] {
+        for coefficient in &coefficients[1..] {
             slope = slope.mul_add(square, coefficient.slope);
             curvature = curvature.mul_add(square, coefficient.curvature);
         }
-        if *is_slope_odd {
+        if self.is_slope_odd {
             Point { slope: slope * x, curvature }
         } else {
             Point { slope, curvature: curvature * x }

@@ -8,8 +8,9 @@ use std::cmp::Ordering;
 
 use fearless_simd::Level;
 
-use super::shape::{NO_PATTERN, STEEPEST, Shape};
-use super::terms::{FLIP, Sums, Terms};
+use super::interaction::FLIP;
+use super::shape::{NO_PATTERN, STEEPEST};
+use super::terms::{Sums, Terms};
 use crate::kernels::{self, LANES, LaneBits, Lanes};
 
 /// Overlaps are 16-bit numbers, and must stay above the one that marks a spare lane.
@@ -30,7 +31,7 @@ pub(super) struct Crowd {
     /// The largest overlap.
     pub(super) best: i32,
     slopes: Vec<Lanes>,
-    /// What is known of the slopes, unless they have no [`Shape`].
+    /// What is known of the slopes, unless they have no shape.
     summary: Option<Summary>,
     level: Level,
 }
@@ -79,7 +80,7 @@ impl Crowd {
     }
 
     fn refresh_slopes(&mut self, terms: &Terms) -> Option<Summary> {
-        let shape = Shape::new(terms.interaction, self.best)?;
+        let shape = terms.shape(self.best)?;
         let sums = kernels::slopes(
             self.level,
             &shape.curve,

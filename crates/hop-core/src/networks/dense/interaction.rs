@@ -5,6 +5,9 @@ use serde::{Deserialize, Serialize};
 use crate::check;
 use crate::error::Result;
 
+/// The change in an overlap when one neuron flips.
+pub(super) const FLIP: i32 = 2;
+
 /// The largest β. A flip then changes a term by at most `exp(400)`, which fits an `f64`.
 const MAX_BETA: f64 = 100.0;
 

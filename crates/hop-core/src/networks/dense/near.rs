@@ -5,7 +5,8 @@
 use std::cmp::Ordering;
 use std::ops::Range;
 
-use super::terms::{FLIP, Sums, TIE_TOLERANCE, Terms, is_tie};
+use super::interaction::FLIP;
+use super::terms::{Sums, TIE_TOLERANCE, Terms, is_tie};
 use crate::cue::Spins;
 use crate::network::Signs;
 use crate::patterns::Patterns;

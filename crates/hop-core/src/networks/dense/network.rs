@@ -5,10 +5,10 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use super::crowd::{Crowd, MAX_CROWD_NEURONS};
-use super::interaction::Interaction;
+use super::interaction::{FLIP, Interaction};
 use super::near::Near;
 use super::stability;
-use super::terms::{FLIP, Sums, TIE_TOLERANCE, Terms};
+use super::terms::{Sums, TIE_TOLERANCE, Terms};
 use crate::columns::Columns;
 use crate::control::Observer;
 use crate::cue::Spins;
@@ -110,7 +110,7 @@ impl Dense {
     pub fn new(patterns: Patterns, interaction: Interaction) -> Result<Self> {
         interaction.check()?;
         Ok(Self {
-            terms: Terms::new(interaction, patterns.count()),
+            terms: Terms::new(interaction, patterns.count(), patterns.neurons()),
             slack: TRACKING_SLACK + (patterns.neurons() as i32).isqrt(),
             patterns,
             columns: OnceLock::new(),

@@ -3,8 +3,7 @@
 
 use std::f64::consts::LOG2_E;
 
-use super::interaction::Interaction;
-use super::terms::FLIP;
+use super::interaction::{FLIP, Interaction};
 use crate::kernels::{Curve, CurveSums, Exponential, Floor, Point, Polynomial};
 
 /// The overlap in a lane that has no pattern. Its terms are zero.

@@ -10,8 +10,7 @@ use std::hash::{BuildHasher, Hasher};
 use foldhash::fast::FixedState;
 use rayon::prelude::*;
 
-use super::interaction::Interaction;
-use super::terms::FLIP;
+use super::interaction::{FLIP, Interaction};
 use crate::control::{Observer, checkpoint};
 use crate::distinct::Distinct;
 use crate::error::Result;

@@ -1,9 +1,10 @@
 //! The terms of a dense memory's energy, and which of them matter.
 
-use super::interaction::Interaction;
+use std::borrow::Cow;
+use std::sync::OnceLock;
 
-/// The change in an overlap when one neuron flips.
-pub(super) const FLIP: i32 = 2;
+use super::interaction::{FLIP, Interaction};
+use super::shape::Shape;
 
 /// Two sums this close, relative to their size, are a tie: some thousands of roundings.
 pub(super) const TIE_TOLERANCE: f64 = 1e-12;
@@ -17,6 +18,9 @@ const LOWEST_OVERLAP: i32 = -(1 << 29);
 /// The most exponential terms that are computed ahead. They fit the first-level cache.
 const MAX_TABULATED_TERMS: i32 = 1 << 12;
 
+/// The most shapes that are kept. In a larger network, making one is a small part of a flip.
+const MAX_KEPT_SHAPES: usize = 1 << 10;
+
 /// An interaction, for a given number of patterns.
 #[derive(Debug, Clone)]
 pub(super) struct Terms {
@@ -25,12 +29,15 @@ pub(super) struct Terms {
     negligible_overlap: f64,
     /// For the exponential, the term of each overlap that matters, from the reference down.
     tabulated: Vec<f64>,
+    /// The shapes for the best overlaps from 0 up, each made when it is first needed.
+    shapes: Vec<OnceLock<Option<Shape>>>,
 }
 
 impl Terms {
-    pub(super) fn new(interaction: Interaction, patterns: usize) -> Self {
+    pub(super) fn new(interaction: Interaction, patterns: usize, neurons: usize) -> Self {
+        let shapes = vec![OnceLock::new(); MAX_KEPT_SHAPES.min(neurons + 1)];
         let negligible_overlap = interaction.overlap(NEGLIGIBLE / patterns as f64, 1);
-        let mut terms = Self { interaction, negligible_overlap, tabulated: Vec::new() };
+        let mut terms = Self { interaction, negligible_overlap, tabulated: Vec::new(), shapes };
         if let Interaction::Exponential { .. } = interaction {
             // An exponential term depends only on the distance from the reference.
             let deepest = FLIP - (terms.matters_from(0) - FLIP);
@@ -57,6 +64,15 @@ impl Terms {
         match self.tabulated.get((reference - overlap) as usize) {
             Some(&term) => term,
             None => self.interaction.term(overlap, reference),
+        }
+    }
+
+    /// [`Shape::new`] for this interaction.
+    pub(super) fn shape(&self, best: i32) -> Option<Cow<'_, Shape>> {
+        let make = || Shape::new(self.interaction, best);
+        match self.shapes.get(best as usize) {
+            Some(kept) => kept.get_or_init(make).as_ref().map(Cow::Borrowed),
+            None => make().map(Cow::Owned),
         }
     }
 

@@ -193,7 +193,16 @@ def softmax(job: Job, work: str) -> Forms:
     update = partial(batches.softmax, x, np.square(x).sum(axis=1) / 2, job.beta)
     if work == "store":
         return {"NumPy": lambda: stays(update(x), x)}
-    return {"NumPy": lambda: update(update(cues))}
+    if job.kind == "softmax":
+        return {"NumPy": lambda: update(update(cues))}
+
+    def until_still() -> Array:
+        old, new = cues, update(cues)
+        while np.abs(new - old).max() > 1e-6:
+            old, new = new, update(new)
+        return new
+
+    return {"NumPy": until_still}
 
 
 def bam(job: Job, work: str) -> Forms:
@@ -217,6 +226,7 @@ KINDS: dict[str, Callable[[Job, str], Forms]] = {
     "dense": dense,
     "quartic": quartic,
     "softmax": softmax,
+    "blend": softmax,
     "bam": bam,
     "dense-bam": dense,
 }

@@ -9,8 +9,8 @@ use ndarray::{Array1, ArrayView1, Axis, CowArray, Ix1};
 use serde::{Deserialize, Serialize};
 
 use crate::analysis::outcome::Outcome;
-use crate::batch::run_batch;
-use crate::run::{Process, Progress, Stop, run};
+use crate::batch::run_in_groups;
+use crate::run::{AUTO_STEPS, Progress, RunControl, Stop};
 
 /// Two entries are the same if they differ by at most this share of their size. It is about ten
 /// rounding errors of an `f32`.
@@ -69,8 +69,7 @@ pub fn retrieve(
     budget: Budget,
     observer: Observer<'_>,
 ) -> Result<Retrieval> {
-    let cues = [cue];
-    Iteration::start_all(memory, &cues, clamp)?.swap_remove(0).finish(budget, observer)
+    Ok(retrieve_in_step(memory, &[cue], clamp, budget, observer)?.swap_remove(0))
 }
 
 /// [`retrieve`] for many cues, in parallel. The observer is told the share of cues that are done.
@@ -86,9 +85,39 @@ pub fn retrieve_batch(
 ) -> Result<Vec<Retrieval>> {
     let cues: Vec<ArrayView1<'_, f32>> = cues.iter().map(|cue| cue.view()).collect();
     in_tiles(memory, &cues, observer, |tile, observer| {
-        let iterations = Iteration::start_all(memory, tile, clamp)?;
-        iterations.into_iter().map(|iteration| iteration.finish(budget, observer)).collect()
+        retrieve_in_step(memory, tile, clamp, budget, observer)
     })
+}
+
+/// Runs each cue until it needs all the patterns, and then makes those updates together.
+fn retrieve_in_step(
+    memory: &SoftmaxMemory,
+    cues: &[ArrayView1<'_, f32>],
+    clamp: bool,
+    budget: Budget,
+    observer: Observer<'_>,
+) -> Result<Vec<Retrieval>> {
+    let mut runs = Vec::with_capacity(cues.len());
+    for (cue, update) in cues.iter().zip(memory.update_all(cues)?) {
+        let control = RunControl::start(budget, AUTO_STEPS, observer);
+        let clamped = clamp.then(|| cue.view());
+        let mut run =
+            Iteration { memory, control, clamped, state: cue.to_owned(), update, stop: None };
+        run.apply_clamp();
+        runs.push(run);
+    }
+    loop {
+        runs.iter_mut().for_each(Iteration::advance);
+        let waiting: Vec<_> = runs.iter_mut().filter(|run| run.stop.is_none()).collect();
+        if waiting.is_empty() {
+            return runs.into_iter().map(Iteration::result).collect();
+        }
+        let successors: Vec<_> = waiting.iter().map(|run| run.update.next.view()).collect();
+        let updates = memory.update_all(&successors)?;
+        for (run, update) in waiting.into_iter().zip(updates) {
+            run.move_on(update);
+        }
+    }
 }
 
 /// Runs states in parallel, in tiles for each of which the patterns are read once.
@@ -101,13 +130,12 @@ fn in_tiles<T: Send>(
     if states.len() >= SMALLEST_BATCH {
         memory.prepare_for_batches();
     }
-    let threads = rayon::current_num_threads();
     let largest = (TILE_WORK / memory.patterns().len()).clamp(SMALLEST_BATCH, LARGEST_TILE);
-    let tile_count = states.len().div_ceil(largest).next_multiple_of(threads).max(1);
-    let tiles: Vec<_> = states.chunks(states.len().div_ceil(tile_count).max(1)).collect();
-    let results =
-        run_batch(tiles.len(), observer, |tile, observer| run_tile(tiles[tile], observer))?;
-    Ok(results.into_iter().flatten().collect())
+    run_in_groups(states.len(), largest, observer, |tile, counter| {
+        let results = run_tile(&states[tile], &|_| counter.poll())?;
+        results.iter().try_for_each(|_| counter.finish_task())?;
+        Ok(results)
+    })
 }
 
 /// For each pattern, whether it is a fixed point.
@@ -162,8 +190,14 @@ pub fn cosine(a: ArrayView1<'_, f32>, b: ArrayView1<'_, f32>) -> Result<f64> {
     }
 }
 
+/// A quick test for the usual case. A pass with no early exit runs in vectors.
+fn are_equal(a: ArrayView1<'_, f32>, b: ArrayView1<'_, f32>) -> bool {
+    let (Some(a), Some(b)) = (a.to_slice(), b.to_slice()) else { return false };
+    a.iter().zip(b).fold(true, |all, (a, b)| all & (a == b))
+}
+
 fn are_same(memory: &SoftmaxMemory, a: ArrayView1<'_, f32>, b: ArrayView1<'_, f32>) -> bool {
-    if a == b {
+    if are_equal(a, b) {
         return true;
     }
     // An entry near zero has no size to go by, so the width of a pattern's basin is added to it.
@@ -177,43 +211,44 @@ fn are_same(memory: &SoftmaxMemory, a: ArrayView1<'_, f32>, b: ArrayView1<'_, f3
 /// A run in progress. An update gives a state's energy and its successor at once, so it is kept.
 struct Iteration<'a> {
     memory: &'a SoftmaxMemory,
+    control: RunControl<'a>,
     /// The entries that never change, with NaN for the others.
     clamped: Option<ArrayView1<'a, f32>>,
     state: Array1<f32>,
     /// The update of the state, whose successor has the clamped entries in place.
     update: SoftmaxUpdate,
-    /// The update of that successor, if it was made ahead.
-    upcoming: Option<SoftmaxUpdate>,
-    updates: u64,
+    stop: Option<Stop>,
 }
 
-impl<'a> Iteration<'a> {
-    /// Most runs end after two updates, so those are made for all the cues together.
-    fn start_all(
-        memory: &'a SoftmaxMemory,
-        cues: &'a [ArrayView1<'_, f32>],
-        clamp: bool,
-    ) -> Result<Vec<Self>> {
-        let mut iterations = Vec::with_capacity(cues.len());
-        for (cue, update) in cues.iter().zip(memory.update_all(cues)?) {
-            let clamped = clamp.then(|| cue.view());
-            let mut iteration =
-                Self { memory, clamped, state: cue.to_owned(), update, upcoming: None, updates: 0 };
-            iteration.apply_clamp();
-            iteration.upcoming =
-                memory.update_nearby(iteration.update.next.view(), &iteration.update);
-            iterations.push(iteration);
+impl Iteration<'_> {
+    /// Steps until the run stops, or its successor needs an update from all the patterns.
+    fn advance(&mut self) {
+        let mut ended = None;
+        while self.stop.is_none() {
+            let report = |progress: Progress, observer: Observer<'_>| {
+                observer(Status::new(progress.fraction).with_moment(self))
+            };
+            if let ControlFlow::Break(stop) = self.control.check(ended, report) {
+                self.stop = Some(stop);
+                return;
+            }
+            self.control.count_step();
+            let next = self.update.next.view();
+            if are_same(self.memory, self.state.view(), next) {
+                self.state.assign(&next);
+                ended = Some(Stop::FixedPoint);
+            } else if let Some(update) = self.memory.update_nearby(next, &self.update) {
+                self.move_on(update);
+            } else {
+                return;
+            }
         }
-        let far: Vec<&mut Self> = iterations
-            .iter_mut()
-            .filter(|run| run.upcoming.is_none() && !run.is_at_rest())
-            .collect();
-        let successors: Vec<_> = far.iter().map(|run| run.update.next.view()).collect();
-        let updates = memory.update_all(&successors)?;
-        for (run, update) in far.into_iter().zip(updates) {
-            run.upcoming = Some(update);
-        }
-        Ok(iterations)
+    }
+
+    /// Moves to the successor, whose update this is.
+    fn move_on(&mut self, update: SoftmaxUpdate) {
+        self.state = std::mem::replace(&mut self.update, update).next;
+        self.apply_clamp();
     }
 
     fn apply_clamp(&mut self) {
@@ -226,56 +261,34 @@ impl<'a> Iteration<'a> {
         }
     }
 
-    fn is_at_rest(&self) -> bool {
-        are_same(self.memory, self.state.view(), self.update.next.view())
-    }
-
-    fn next_update(&mut self) -> Result<SoftmaxUpdate> {
-        let next = self.update.next.view();
-        match self.upcoming.take().or_else(|| self.memory.update_nearby(next, &self.update)) {
-            Some(update) => Ok(update),
-            None => Ok(self.memory.update_all(&[next])?.swap_remove(0)),
-        }
-    }
-
-    fn finish(mut self, budget: Budget, observer: Observer<'_>) -> Result<Retrieval> {
-        let summary = run(&mut self, budget, observer);
+    fn result(self) -> Result<Retrieval> {
         let Self { memory, state, update: SoftmaxUpdate { energy, nearest, .. }, .. } = self;
         let pattern = memory.patterns().index_axis_move(Axis(0), nearest);
-        let outcome = if are_same(memory, state.view(), pattern) {
+        let is_pattern = are_equal(state.view(), pattern);
+        let outcome = if is_pattern || are_same(memory, state.view(), pattern) {
             Outcome::Stored
         } else if self.clamped.is_some() {
             Outcome::Spurious
         } else {
             Outcome::Mixture
         };
-        let overlap = if state == pattern { 1.0 } else { cosine(state.view(), pattern)? };
-        let sweeps = summary.steps;
-        Ok(Retrieval { state, stop: summary.stop, energy, sweeps, nearest, overlap, outcome })
-    }
-}
-
-impl Process for Iteration<'_> {
-    fn step(&mut self, _: Progress) -> Option<Stop> {
-        self.updates += 1;
-        if self.is_at_rest() {
-            self.state.assign(&self.update.next);
-            return Some(Stop::FixedPoint);
-        }
-        let Ok(update) = self.next_update() else { return Some(Stop::Failed) };
-        self.state = std::mem::replace(&mut self.update, update).next;
-        self.apply_clamp();
-        None
-    }
-
-    fn report(&self, progress: Progress, observer: Observer<'_>) -> ControlFlow<()> {
-        observer(Status::new(progress.fraction).with_moment(self))
+        let overlap = if is_pattern { 1.0 } else { cosine(state.view(), pattern)? };
+        let stop = self.stop.expect("the run has stopped");
+        Ok(Retrieval {
+            state,
+            stop,
+            energy,
+            sweeps: self.control.steps(),
+            nearest,
+            overlap,
+            outcome,
+        })
     }
 }
 
 impl Moment for Iteration<'_> {
     fn time(&self) -> f64 {
-        self.updates as f64
+        self.control.steps() as f64
     }
 
     fn energy(&self) -> f64 {

@@ -129,7 +129,7 @@ impl SoftmaxMemory {
     }
 
     /// Makes later updates several times faster, for the time of a few and half the patterns' memory.
-    /// Their results stay the same. Call it before a batch, and not from inside a parallel loop.
+    /// Their results stay the same, to the last digit or so of an `f32`. Call it before a batch, and not from inside a parallel loop.
     pub fn prepare_for_batches(&self) {
         if self.screen.get().is_none() {
             // It is built outside the lock, since waiting for one can deadlock a pool of threads.
@@ -147,11 +147,10 @@ impl SoftmaxMemory {
         let states = states.iter().map(|&state| self.checked(state)).collect::<Result<Vec<_>>>()?;
         let states: Vec<&[f32]> = states.iter().map(AsRef::as_ref).collect();
         let updater = self.updater();
-        let lists = match self.screen.get() {
-            Some(Some(screen)) => screen.shortlists(&states, updater.window()),
-            _ => vec![None; states.len()],
-        };
-        Ok(states.iter().zip(lists).map(|(state, list)| updater.update(state, list)).collect())
+        Ok(match self.screen.get() {
+            Some(Some(screen)) => updater.update_screened(&states, screen),
+            _ => states.iter().map(|state| updater.update(state, None)).collect(),
+        })
     }
 
     /// Updates a state from the few patterns that an `earlier` update of this memory found, if it is
@@ -162,8 +161,9 @@ impl SoftmaxMemory {
         earlier: &SoftmaxUpdate,
     ) -> Option<SoftmaxUpdate> {
         let state = state.to_slice().filter(|state| state.len() == self.patterns.ncols())?;
+        let around = earlier.around.as_ref()?;
         let is_finite = state.iter().fold(true, |all, entry| all & entry.is_finite());
-        is_finite.then(|| self.updater().update_nearby(state, &earlier.around)).flatten()
+        is_finite.then(|| self.updater().update_nearby(state, around)).flatten()
     }
 
     fn updater(&self) -> Updater<'_> {

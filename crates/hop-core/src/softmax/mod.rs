@@ -1,5 +1,6 @@
 //! The modern Hopfield network for real vectors.
 
+mod blend;
 mod memory;
 mod screen;
 mod separation;

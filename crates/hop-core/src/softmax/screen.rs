@@ -21,8 +21,11 @@ const REACH: f64 = 32_000.0;
 /// The most that rounding moves a coordinate, in grid steps: a half, and the error of `f32` at the reach.
 const COORDINATE_ERROR: f64 = 0.51;
 
-/// A longer list of patterns saves too little to be worth its memory.
-const LONGEST_LIST: usize = 1 << 14;
+/// A list of more than one pattern in this many is slower than blending them all by products.
+const CROWD_SHARE: usize = 8;
+
+/// A list may always be this long, and never longer than the second number, for its memory.
+const LIST_LENGTHS: [usize; 2] = [32, 1 << 14];
 
 /// The patterns that may carry weight for a state.
 #[derive(Debug, Clone)]
@@ -37,7 +40,8 @@ pub(super) struct Shortlist {
 #[derive(Debug, Clone)]
 pub(super) struct Screen {
     count: usize,
-    centre: Vec<f32>,
+    /// The mean of the patterns.
+    pub(super) centre: Vec<f32>,
     /// The grid steps in a unit of distance.
     scale: f32,
     /// The panels one after another. The last is filled up with its last pattern.
@@ -56,8 +60,10 @@ struct Search {
     least: i32,
     /// A pattern with a higher score carries no weight.
     limit: i32,
-    /// Scores, each with its pattern. It is `None` once the search is given up.
-    kept: Option<Vec<(i32, usize)>>,
+    /// Scores, each with its pattern.
+    kept: Vec<(i32, usize)>,
+    longest_list: usize,
+    /// The list is whole if this is above the limit.
     least_dropped: i32,
 }
 
@@ -96,6 +102,11 @@ impl Screen {
         Some(Self { count, centre, scale, rows, lengths })
     }
 
+    /// The distance from the centre to the farthest pattern.
+    pub(super) fn radius(&self) -> f64 {
+        RADIUS / f64::from(self.scale)
+    }
+
     /// For each state, the patterns whose squared distance may be within `window` of the least.
     /// There is no list for a state that is far outside the patterns, or near too many of them.
     pub(super) fn shortlists(&self, states: &[&[f32]], window: f64) -> Vec<Option<Shortlist>> {
@@ -122,6 +133,7 @@ impl Screen {
         let pairs = self.centre.len().div_ceil(2);
         let error = 2.0 * COORDINATE_ERROR * (self.centre.len() as f64).sqrt();
         let window = window * f64::from(self.scale).powi(2);
+        let longest_list = (self.count / CROWD_SHARE).clamp(LIST_LENGTHS[0], LIST_LENGTHS[1]);
         let mut blocks = vec![[0; QUERIES]; states.len().div_ceil(QUERIES) * pairs];
         let mut searches = Vec::with_capacity(states.len());
         let mut point = vec![0; 2 * pairs];
@@ -135,15 +147,15 @@ impl Screen {
                     row[index % QUERIES] = pair(first, second);
                 }
             }
-            let kept = is_in_reach.then(Vec::new);
             searches.push(Search {
                 own_length,
                 error,
                 window,
                 least: i32::MAX,
                 limit: i32::MAX,
-                kept,
-                least_dropped: i32::MAX,
+                kept: Vec::new(),
+                longest_list,
+                least_dropped: if is_in_reach { i32::MAX } else { i32::MIN },
             });
         }
         for (index, panel) in self.rows.chunks(pairs).enumerate() {
@@ -181,43 +193,46 @@ impl Search {
             self.least_dropped = self.least_dropped.min(least);
             return;
         }
-        let Some(kept) = &mut self.kept else { return };
         if least < self.least {
             self.least = least;
             let nearest = (f64::from(least) + self.own_length).sqrt() + self.error;
             let farthest = (nearest.powi(2) + self.window).sqrt() + self.error;
             self.limit = (farthest.powi(2) - self.own_length).ceil() as i32;
         }
+        // Unless a nearer pattern lowers the limit, the list can no longer be whole.
+        if self.least_dropped <= self.limit {
+            self.least_dropped = self.least_dropped.min(least);
+            return;
+        }
         for (pattern, &score) in (first..).zip(scores) {
             if score <= self.limit {
-                kept.push((score, pattern));
+                self.kept.push((score, pattern));
             } else {
                 self.least_dropped = self.least_dropped.min(score);
             }
         }
-        if kept.len() > 2 * LONGEST_LIST {
+        if self.kept.len() > 2 * self.longest_list {
             self.prune();
         }
     }
 
-    /// Drops the patterns that were kept before a nearer one was found.
+    /// Drops the patterns that were kept before a nearer one was found, or all if too many remain.
     fn prune(&mut self) {
-        let Some(kept) = &mut self.kept else { return };
-        for (score, _) in kept.extract_if(.., |(score, _)| *score > self.limit) {
+        let is_crowded =
+            self.kept.iter().filter(|(score, _)| *score <= self.limit).count() > self.longest_list;
+        for (score, _) in self.kept.extract_if(.., |(score, _)| is_crowded || *score > self.limit) {
             self.least_dropped = self.least_dropped.min(score);
-        }
-        if kept.len() > LONGEST_LIST {
-            self.kept = None;
         }
     }
 
     fn finish(mut self, scale: f32) -> Option<Shortlist> {
         self.prune();
-        let patterns = self.kept?.into_iter().map(|(_, pattern)| pattern).collect();
         let steps = match self.least_dropped {
             i32::MAX => f64::INFINITY,
+            score if score <= self.limit => return None,
             score => (f64::from(score) + self.own_length).sqrt() - self.error,
         };
+        let patterns = self.kept.into_iter().map(|(_, pattern)| pattern).collect();
         Some(Shortlist { patterns, others_distance: steps / f64::from(scale) })
     }
 }

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use fearless_simd::Level;
 use ndarray::{Array1, ArrayView2, Axis};
 
-use super::screen::Shortlist;
+use super::blend::{self, Blend};
+use super::screen::{Screen, Shortlist};
 use crate::kernels::{add_share, squared_distance};
 
 /// A pattern whose weight is below `exp(-NEGLIGIBLE)`, beside the nearest one's 1, is left out. An
@@ -25,7 +26,7 @@ pub struct SoftmaxUpdate {
     /// The index of the pattern nearest to the state that was updated.
     pub nearest: usize,
     /// The patterns around that state or an earlier one, which may serve the next update too.
-    pub(super) around: Arc<Surroundings>,
+    pub(super) around: Option<Arc<Surroundings>>,
 }
 
 #[derive(Debug)]
@@ -44,7 +45,7 @@ pub(super) struct Updater<'a> {
 
 impl<'a> Updater<'a> {
     /// A pattern carries weight if its squared distance is within this of the least.
-    pub(super) fn window(self) -> f64 {
+    fn window(self) -> f64 {
         2.0 * NEGLIGIBLE / self.beta
     }
 
@@ -59,6 +60,45 @@ impl<'a> Updater<'a> {
         patterns: impl Iterator<Item = usize>,
     ) -> Vec<f64> {
         patterns.map(|index| squared_distance(self.level, self.pattern(index), state)).collect()
+    }
+
+    /// Updates each state from its short list, or else together with the others that have none.
+    pub(super) fn update_screened(self, states: &[&[f32]], screen: &Screen) -> Vec<SoftmaxUpdate> {
+        let can_blend = |state: &[f32]| {
+            let reach =
+                screen.radius() + squared_distance(self.level, state, &screen.centre).sqrt();
+            blend::is_exact(state.len(), reach, self.beta)
+                && !state.iter().any(|entry| entry.is_nan())
+        };
+        let mut updates = Vec::with_capacity(states.len());
+        let mut crowded = Vec::new();
+        for (&state, list) in states.iter().zip(screen.shortlists(states, self.window())) {
+            if list.is_none() && can_blend(state) {
+                crowded.push(state);
+                updates.push(None);
+            } else {
+                updates.push(Some(self.update(state, list)));
+            }
+        }
+        if !crowded.is_empty() {
+            let blends = blend::blend(self.patterns, &screen.centre, self.beta, &crowded);
+            for (update, blend) in updates.iter_mut().filter(|update| update.is_none()).zip(blends)
+            {
+                let Blend { mean, nearest, least, total } = blend;
+                *update = Some(SoftmaxUpdate {
+                    next: mean,
+                    energy: self.energy(least, total),
+                    nearest,
+                    around: None,
+                });
+            }
+        }
+        updates.into_iter().flatten().collect()
+    }
+
+    /// The energy, from the least squared distance and the sum of the weights.
+    fn energy(self, least: f64, total: f64) -> f64 {
+        least / 2.0 - total.ln() / self.beta
     }
 
     /// Updates a state whose list, if it has one, holds every pattern that carries weight.
@@ -116,7 +156,7 @@ impl<'a> Updater<'a> {
             }
             mean.into_iter().map(|value| value as f32).collect()
         };
-        SoftmaxUpdate { next, energy: least / 2.0 - total.ln() / self.beta, nearest, around }
+        SoftmaxUpdate { next, energy: self.energy(least, total), nearest, around: Some(around) }
     }
 }
 

@@ -88,8 +88,8 @@ fn a_batch_gives_what_single_cues_and_the_definition_give() {
             memory = memory.with_beta(beta / f64::from(spread).powi(2)).unwrap();
         }
         let clamp = case % 7 == 0;
-        let singles: Vec<Retrieval> = cues.iter().map(|cue| end_of(&memory, cue, clamp)).collect();
         let batch = retrieve_batch(&memory, &cues, clamp, Budget::Steps(50), &unobserved).unwrap();
+        let singles: Vec<Retrieval> = cues.iter().map(|cue| end_of(&memory, cue, clamp)).collect();
         assert_eq!(batch, singles, "case {case}");
 
         let ends = retrieve_batch(&memory, &cues, false, Budget::Steps(3), &unobserved).unwrap();

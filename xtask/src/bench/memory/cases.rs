@@ -14,6 +14,8 @@ pub(super) enum Kind {
     /// Dense memory of degree 4.
     Quartic,
     Softmax,
+    /// Softmax memory with so low a β that every pattern carries weight.
+    Blend,
     Bam,
     DenseBam,
 }
@@ -74,6 +76,11 @@ impl Case {
         Self { kind, neurons, patterns, cues, noise: NOISE, targets }
     }
 
+    /// Softmax's β.
+    pub(super) fn beta(&self) -> f64 {
+        if self.kind == Kind::Blend { 0.01 } else { 2.0 }
+    }
+
     const fn with_noise(self, noise: f64) -> Self {
         Self { noise, ..self }
     }
@@ -124,6 +131,7 @@ pub(super) const CASES: &[Case] = &[
     Case::new(Kind::Softmax, [64, 200_000, 300], SOFTMAX).with_noise(0.5),
     Case::new(Kind::Softmax, [16_384, 500, 1], STORE),
     Case::new(Kind::Softmax, [128, 10_000, 1], STORE),
+    Case::new(Kind::Blend, [384, 5000, 200], &[(Work::Recall, 1.0)]).with_noise(0.5),
     Case::new(Kind::Bam, [4096, 200, 1000], BAM),
     Case::new(Kind::Bam, [32_768, 50, 200], BAM),
     Case::new(Kind::Bam, [8192, 500, 300], BAM),

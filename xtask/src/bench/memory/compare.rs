@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::cases::{CASES, Case, Kind, Work};
 use super::processes;
-use super::runs::{BETA, COMPARED_ROWS, HOT_SWEEPS, Subject, TEMPERATURE};
+use super::runs::{COMPARED_ROWS, HOT_SWEEPS, Subject, TEMPERATURE};
 use crate::bench::context::{Bench, number};
 
 /// Real answers agree within this. The peers' own floats have 32 bits.
@@ -39,7 +39,7 @@ fn compare(bench: &mut Bench<'_>, case: &Case) -> Result<()> {
         "works": targets.iter().map(|(work, _)| work).collect::<Vec<_>>(),
         "temperature": TEMPERATURE,
         "sweeps": HOT_SWEEPS,
-        "beta": BETA,
+        "beta": case.beta(),
         "compared_rows": COMPARED_ROWS,
     });
     let peers = bench.peer("memory.py", &[&job.to_string()])?;
@@ -81,7 +81,7 @@ fn command(kind: Kind, work: Work) -> Option<String> {
         Work::HotSync => format!("{recall} --update sync {heat}"),
         Work::HotAsync => format!("{recall} --order cyclic {heat}"),
         Work::Ode => format!("{recall} --update ode"),
-        Work::Recall if kind == Kind::Softmax => recall.into(),
+        Work::Recall if matches!(kind, Kind::Softmax | Kind::Blend) => recall.into(),
         Work::Recall => "bam recall model.hop --x cues.npy -o ends.npy".into(),
     })
 }

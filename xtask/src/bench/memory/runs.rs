@@ -18,10 +18,9 @@ use super::cases::{Case, Kind, Work};
 use crate::bench::inputs::save_states;
 use crate::bench::timing::best_time;
 
-/// The temperature and the sweeps of hot runs, and softmax's β. The peers are told them.
+/// The temperature and the sweeps of hot runs. The peers are told them.
 pub(super) const TEMPERATURE: f64 = 0.3;
 pub(super) const HOT_SWEEPS: u64 = 20;
-pub(super) const BETA: f64 = 2.0;
 
 /// The rows of a weight matrix that are compared.
 pub(super) const COMPARED_ROWS: usize = 64;
@@ -46,7 +45,7 @@ impl Subject {
     /// Makes random patterns and cues, and saves them with the model for the peers and the command.
     pub(super) fn new(case: &Case, folder: &Path) -> Result<Self> {
         let catalog = Catalog { labels: vec![String::new(); case.patterns], ..Catalog::default() };
-        let subject = if case.kind == Kind::Softmax {
+        let subject = if matches!(case.kind, Kind::Softmax | Kind::Blend) {
             Self::of_reals(case, catalog, folder)?
         } else {
             Self::of_bits(case, catalog, folder)?
@@ -64,7 +63,7 @@ impl Subject {
         });
         write_matrix(&folder.join("patterns.npy"), patterns.mapv(f64::from).view())?;
         write_matrix(&folder.join("cues.npy"), cues.mapv(f64::from).view())?;
-        let model = Model::Softmax(SoftmaxMemory::new(patterns)?.with_beta(BETA)?, catalog);
+        let model = Model::Softmax(SoftmaxMemory::new(patterns)?.with_beta(case.beta())?, catalog);
         let real_cues = cues.outer_iter().map(|cue| cue.to_owned()).collect();
         Ok(Self { model, bit_cues: Vec::new(), real_cues })
     }
@@ -88,7 +87,7 @@ impl Subject {
             Kind::Margin => Rule::Margin,
             Kind::Dense | Kind::DenseBam => Rule::DENSE,
             Kind::Quartic => Rule::Dense(Interaction::Power { degree: 4 }),
-            Kind::Hebb | Kind::Bam | Kind::Softmax => Rule::Hebb,
+            Kind::Hebb | Kind::Bam | Kind::Softmax | Kind::Blend => Rule::Hebb,
         };
         let model = if matches!(case.kind, Kind::Bam | Kind::DenseBam) {
             let partners = Patterns::random(case.patterns, case.neurons, &mut random)?;
@@ -120,7 +119,7 @@ impl Subject {
             }
             (Model::Softmax(memory, _), Work::Store) => stability(|| {
                 Ok(softmax::stable(
-                    &SoftmaxMemory::new(memory.patterns().to_owned())?.with_beta(BETA)?,
+                    &SoftmaxMemory::new(memory.patterns().to_owned())?.with_beta(memory.beta())?,
                 ))
             }),
             (Model::Softmax(memory, _), _) => {

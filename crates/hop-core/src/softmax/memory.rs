@@ -104,6 +104,11 @@ impl SoftmaxMemory {
         self.beta >= self.separating_beta
     }
 
+    /// The distance from a pattern beyond which no other carries weight for it.
+    pub fn reach(&self) -> f64 {
+        self.updater().window().sqrt()
+    }
+
     /// The smallest and largest stored values.
     pub fn range(&self) -> (f32, f32) {
         (self.smallest_value, self.largest_value)

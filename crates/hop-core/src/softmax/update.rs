@@ -45,7 +45,7 @@ pub(super) struct Updater<'a> {
 
 impl<'a> Updater<'a> {
     /// A pattern carries weight if its squared distance is within this of the least.
-    fn window(self) -> f64 {
+    pub(super) fn window(self) -> f64 {
         2.0 * NEGLIGIBLE / self.beta
     }
 

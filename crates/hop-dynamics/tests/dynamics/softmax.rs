@@ -103,3 +103,17 @@ fn a_batch_gives_what_single_cues_and_the_definition_give() {
         }
     }
 }
+
+#[test]
+fn stability_among_thousands_is_that_of_single_updates() {
+    let mut random = Random::new(2);
+    let patterns = Array2::from_shape_simple_fn((5000, 2), || random.normal() as f32);
+    let memory = SoftmaxMemory::new(patterns).unwrap().with_beta(1e5).unwrap();
+    let stays = |pattern: ndarray::ArrayView1<'_, f32>| {
+        let end = retrieve(&memory, pattern, false, Budget::Steps(1), &unobserved).unwrap();
+        end.stop == Stop::FixedPoint
+    };
+    let expected: Vec<bool> = memory.patterns().outer_iter().map(stays).collect();
+    assert!(expected.contains(&true) && expected.contains(&false));
+    assert_eq!(stable(&memory), expected);
+}

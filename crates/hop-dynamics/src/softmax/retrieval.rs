@@ -1,29 +1,15 @@
-//! Recall from a [`SoftmaxMemory`].
+//! Updating real vectors until they rest.
 
 use std::ops::ControlFlow;
 
-use hop_core::{
-    Budget, Moment, Observer, Result, SoftmaxMemory, SoftmaxUpdate, Status, check, unobserved,
-};
+use hop_core::{Budget, Moment, Observer, Result, SoftmaxMemory, SoftmaxUpdate, Status};
 use ndarray::{Array1, ArrayView1, Axis, CowArray, Ix1};
 use serde::{Deserialize, Serialize};
 
+use super::likeness::{are_equal, are_same, cosine};
+use super::tiles::in_tiles;
 use crate::analysis::outcome::Outcome;
-use crate::batch::run_in_groups;
 use crate::run::{AUTO_STEPS, Progress, RunControl, Stop};
-
-/// Two entries are the same if they differ by at most this share of their size. It is about ten
-/// rounding errors of an `f32`.
-const TOLERANCE: f64 = 1e-6;
-
-/// From this many states on, preparing the memory for batches pays.
-const SMALLEST_BATCH: usize = 8;
-
-/// The most states in a tile. More would no longer share the second-level cache.
-const LARGEST_TILE: usize = 128;
-
-/// The most products of entries in a tile's update, which keeps Ctrl-C prompt.
-const TILE_WORK: usize = 1 << 30;
 
 /// Where a run on real vectors ended.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -118,94 +104,6 @@ fn retrieve_in_step(
             run.move_on(update);
         }
     }
-}
-
-/// Runs states in parallel, in tiles for each of which the patterns are read once.
-fn in_tiles<T: Send>(
-    memory: &SoftmaxMemory,
-    states: &[ArrayView1<'_, f32>],
-    observer: Observer<'_>,
-    run_tile: impl Fn(&[ArrayView1<'_, f32>], Observer<'_>) -> Result<Vec<T>> + Sync,
-) -> Result<Vec<T>> {
-    if states.len() >= SMALLEST_BATCH {
-        memory.prepare_for_batches();
-    }
-    let largest = (TILE_WORK / memory.patterns().len()).clamp(SMALLEST_BATCH, LARGEST_TILE);
-    run_in_groups(states.len(), largest, observer, |tile, counter| {
-        let results = run_tile(&states[tile], &|_| counter.poll())?;
-        results.iter().try_for_each(|_| counter.finish_task())?;
-        Ok(results)
-    })
-}
-
-/// For each pattern, whether it is a fixed point.
-pub fn stable(memory: &SoftmaxMemory) -> Vec<bool> {
-    stable_observed(memory, &unobserved).expect("only an observer can make the check fail")
-}
-
-/// [`stable`], with an observer that sees the progress and can cancel.
-///
-/// # Errors
-/// [`Error::Interrupted`](hop_core::Error::Interrupted) if the observer breaks.
-pub fn stable_observed(memory: &SoftmaxMemory, observer: Observer<'_>) -> Result<Vec<bool>> {
-    let patterns = memory.patterns();
-    if memory.separates() {
-        return Ok(vec![true; patterns.nrows()]);
-    }
-    let patterns: Vec<ArrayView1<'_, f32>> = patterns.into_outer_iter().collect();
-    in_tiles(memory, &patterns, observer, |tile, _| {
-        let updates = memory.update_all(tile)?;
-        Ok(tile
-            .iter()
-            .zip(updates)
-            .map(|(&pattern, update)| are_same(memory, pattern, update.next.view()))
-            .collect())
-    })
-}
-
-/// The cosine between two vectors, over the entries that both know. It is 1 if both are zero.
-///
-/// # Errors
-/// If their lengths differ.
-pub fn cosine(a: ArrayView1<'_, f32>, b: ArrayView1<'_, f32>) -> Result<f64> {
-    check::size("entries in the other vector", a.len(), b.len())?;
-    let mut product = 0.0;
-    let mut a_squared = 0.0;
-    let mut b_squared = 0.0;
-    for (&a, &b) in a.iter().zip(b) {
-        let a = f64::from(a);
-        let b = f64::from(b);
-        if !(a + b).is_nan() {
-            product += a * b;
-            a_squared += a * a;
-            b_squared += b * b;
-        }
-    }
-    if a_squared * b_squared > 0.0 {
-        Ok(product / (a_squared * b_squared).sqrt())
-    } else if a_squared == b_squared {
-        Ok(1.0)
-    } else {
-        Ok(0.0)
-    }
-}
-
-/// A quick test for the usual case. A pass with no early exit runs in vectors.
-fn are_equal(a: ArrayView1<'_, f32>, b: ArrayView1<'_, f32>) -> bool {
-    let (Some(a), Some(b)) = (a.to_slice(), b.to_slice()) else { return false };
-    a.iter().zip(b).fold(true, |all, (a, b)| all & (a == b))
-}
-
-fn are_same(memory: &SoftmaxMemory, a: ArrayView1<'_, f32>, b: ArrayView1<'_, f32>) -> bool {
-    if are_equal(a, b) {
-        return true;
-    }
-    // An entry near zero has no size to go by, so the width of a pattern's basin is added to it.
-    let (low, high) = memory.range();
-    let width = memory.beta().sqrt().recip().min(f64::from(high) - f64::from(low));
-    let is_close =
-        |(&a, &b): (&f32, &f32)| f64::from(a - b).abs() <= TOLERANCE * (f64::from(b).abs() + width);
-    a.iter().zip(b).all(is_close)
 }
 
 /// A run in progress. An update gives a state's energy and its successor at once, so it is kept.

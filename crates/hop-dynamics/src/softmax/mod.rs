@@ -1,0 +1,10 @@
+//! Recall from a [`SoftmaxMemory`](hop_core::SoftmaxMemory).
+
+mod likeness;
+mod retrieval;
+mod stability;
+mod tiles;
+
+pub use likeness::cosine;
+pub use retrieval::{Retrieval, retrieve, retrieve_batch};
+pub use stability::{stable, stable_observed};

@@ -30,7 +30,7 @@ pub struct Bam {
 #[derive(Debug, Clone)]
 enum Kind {
     Hebb(Box<HebbPairs>),
-    Dense(Dense),
+    Dense(Box<Dense>),
 }
 
 impl Bam {
@@ -51,7 +51,9 @@ impl Bam {
         let pairs = Patterns::new(x.iter().zip(y.iter()).map(|(x, y)| x.join(&y)))?;
         let network = match rule {
             Rule::Hebb => Kind::Hebb(Box::new(HebbPairs::new(&x, &y, coding))),
-            Rule::Dense(interaction) => Kind::Dense(Dense::new(pairs.clone(), interaction)?),
+            Rule::Dense(interaction) => {
+                Kind::Dense(Box::new(Dense::new(pairs.clone(), interaction)?))
+            }
             other => return Err(Error::NotForPairs(other.to_string())),
         };
         Ok(Self { x, y, pairs, rule, coding, network })
@@ -236,7 +238,7 @@ impl Bam {
                 passes.settings.update = Update::Sync;
                 passes.run(network.as_ref(), self.layers())
             }
-            Kind::Dense(network) => passes.run(network, self.layers()),
+            Kind::Dense(network) => passes.run(network.as_ref(), self.layers()),
         }
     }
 

@@ -7,6 +7,7 @@ mod hebb;
 mod interaction;
 mod matrix;
 mod projection;
+mod rows;
 mod sparse;
 mod ties;
 

@@ -1,9 +1,9 @@
-//! Symmetric weights of which few are non-zero.
+//! Symmetric weights that are given pair by pair.
 
-use ndarray::{Array1, ArrayView1};
+use ndarray::{Array1, Array2, ArrayView1};
 use rayon::prelude::*;
-use sprs::{CsMatI, TriMatI};
 
+use super::rows::Rows;
 use super::ties;
 use crate::check;
 use crate::cue::Spins;
@@ -17,10 +17,9 @@ const PARALLEL_WEIGHTS: usize = 1 << 17;
 /// Whole QUBO coefficients become multiples of this, which also add exactly.
 const QUARTER: f64 = 0.25;
 
-/// Compressed rows, with 32-bit column indices.
-type Weights = CsMatI<f64, u32, usize>;
-
 /// A bipolar network with symmetric sparse weights, a zero diagonal, and a bias for each neuron.
+///
+/// A large network that turns out to be dense is held as whole rows, which then take less memory.
 ///
 /// ```
 /// use hop_core::{Network, Sparse};
@@ -32,7 +31,7 @@ type Weights = CsMatI<f64, u32, usize>;
 /// ```
 #[derive(Debug, Clone, PartialEq)]
 pub struct Sparse {
-    weights: Weights,
+    rows: Rows,
     biases: Array1<f64>,
     /// For each neuron, the size up to which its field is a tie.
     tolerances: Vec<f64>,
@@ -47,58 +46,74 @@ impl Sparse {
         biases: ArrayView1<'_, f64>,
         pairs: impl IntoIterator<Item = (usize, usize, f64)>,
     ) -> Result<Self> {
-        let neurons = biases.len();
-        if neurons == 0 {
-            return Err(Error::NoNeurons);
-        }
-        check::at_most("neurons", neurons, MAX_NEURONS)?;
-        let mut pairs: Vec<_> =
-            pairs.into_iter().map(|(a, b, weight)| (a.min(b), a.max(b), weight)).collect();
-        // sprs sorts on one thread, and is quick on what is sorted already.
-        pairs.par_sort_by_key(|&(first, second, _)| (first, second));
-        let mut upper = TriMatI::<f64, u32>::with_capacity((neurons, neurons), pairs.len());
-        for (first, second, weight) in pairs {
-            if first == second || second >= neurons {
-                return Err(Error::NotAPair { first, second });
-            }
-            upper.add_triplet(first, second, weight);
-        }
-        let upper: Weights = upper.to_csr();
-        Self::checked(&upper + &upper.transpose_view().to_csr(), biases.to_owned())
+        check_neurons(biases.len())?;
+        Self::checked(Rows::from_pairs(biases.len(), pairs.into_iter())?, biases.to_owned())
     }
 
-    /// The same connections with each weight times `factor`, and new biases.
+    /// As [`Sparse::new`], with a pair for each cell off the diagonal. So a weight is the sum of two
+    /// cells. A dense matrix is reused, not copied.
+    ///
+    /// # Errors
+    /// [`Error::NoNeurons`], [`Error::TooLarge`], [`Error::Size`] or [`Error::NotFinite`].
+    pub fn from_cells(biases: ArrayView1<'_, f64>, cells: Array2<f64>) -> Result<Self> {
+        check_neurons(biases.len())?;
+        check::size("rows of weights", biases.len(), cells.nrows())?;
+        check::size("columns of weights", biases.len(), cells.ncols())?;
+        Self::checked(Rows::from_matrix(cells), biases.to_owned())
+    }
+
+    /// The same weights with other biases.
     ///
     /// # Errors
     /// [`Error::Size`] for another number of biases, and [`Error::NotFinite`].
-    pub fn rescaled(&self, factor: f64, biases: Array1<f64>) -> Result<Self> {
+    pub fn with_biases(self, biases: Array1<f64>) -> Result<Self> {
         check::size("biases", self.neurons(), biases.len())?;
-        Self::checked(self.weights.map(|weight| weight * factor), biases)
+        if biases == self.biases { Ok(self) } else { Self::checked(self.rows, biases) }
     }
 
-    fn checked(weights: Weights, biases: Array1<f64>) -> Result<Self> {
-        let mut network = Self { weights, biases, tolerances: Vec::new() };
-        let tolerance = |(neuron, bound): (usize, f64)| {
-            check::finite("the sum of a variable's coefficients", [bound])?;
+    /// Changes the sign of every weight and bias, and so of the energy.
+    pub fn negate(&mut self) {
+        for term in self.rows.weights_mut().iter_mut().chain(&mut self.biases) {
+            // Subtracting from zero never gives -0, as negating would.
+            *term = 0.0 - *term;
+        }
+    }
+
+    fn checked(rows: Rows, biases: Array1<f64>) -> Result<Self> {
+        let mut network = Self { rows, biases, tolerances: Vec::new() };
+        let bounds = network.map_neurons(|neuron| network.field_bound(neuron));
+        check::finite("the sum of a variable's coefficients", bounds.iter().copied())?;
+        network.tolerances = network.map_neurons(|neuron| {
             let (_, weights) = network.row(neuron);
             let mut terms = weights.iter().chain([&network.biases[neuron]]);
             let in_quarters = terms.all(|term| ties::is_whole(term / QUARTER));
-            Ok(ties::tolerance(bound, in_quarters.then_some(QUARTER)))
-        };
-        network.tolerances =
-            network.field_bounds().enumerate().map(tolerance).collect::<Result<_>>()?;
+            ties::tolerance(bounds[neuron], in_quarters.then_some(QUARTER))
+        });
         Ok(network)
     }
 
-    /// For each neuron, the most that its field can be in size.
-    pub fn field_bounds(&self) -> impl Iterator<Item = f64> + '_ {
-        let weight_sizes = |neuron| self.sum_over_row(neuron, |_, weight| weight.abs());
-        (0..self.neurons()).map(move |neuron| self.biases[neuron].abs() + weight_sizes(neuron))
+    /// A value for each neuron, from a pass over its row. A large network is shared among threads.
+    pub fn map_neurons<T: Send>(&self, value: impl Fn(usize) -> T + Send + Sync) -> Vec<T> {
+        let neurons = 0..self.neurons();
+        if self.rows_per_task() < self.neurons() {
+            neurons.into_par_iter().with_min_len(self.rows_per_task()).map(value).collect()
+        } else {
+            neurons.map(value).collect()
+        }
+    }
+
+    fn rows_per_task(&self) -> usize {
+        (PARALLEL_WEIGHTS * self.neurons()).div_ceil((2 * self.pair_count()).max(1))
+    }
+
+    /// The most that a neuron's field can be in size.
+    pub fn field_bound(&self, neuron: usize) -> f64 {
+        self.biases[neuron].abs() + self.sum_over_row(neuron, |_, weight| weight.abs())
     }
 
     /// Sums `term(neighbour, weight)` in four running sums, so that no addition waits for the last.
     #[inline]
-    fn sum_over_row(&self, neuron: usize, term: impl Fn(usize, f64) -> f64) -> f64 {
+    pub fn sum_over_row(&self, neuron: usize, term: impl Fn(usize, f64) -> f64) -> f64 {
         let (neighbours, weights) = self.row(neuron);
         let (neighbour_fours, last_neighbours) = neighbours.as_chunks::<4>();
         let (weight_fours, last_weights) = weights.as_chunks::<4>();
@@ -115,24 +130,21 @@ impl Sparse {
         total
     }
 
-    /// The neighbours of a neuron, in rising order, and the weights to them.
+    /// The neighbours of a neuron, in rising order, and the weights to them. A whole row has
+    /// every neuron, so some of its weights are 0.
     #[inline]
     pub fn row(&self, neuron: usize) -> (&[u32], &[f64]) {
-        let range = self.weights.indptr().outer_inds_sz(neuron);
-        (&self.weights.indices()[range.clone()], &self.weights.data()[range])
+        self.rows.row(neuron)
     }
 
     /// Each connected pair once, with the lower neuron first.
     pub fn pairs(&self) -> impl Iterator<Item = (usize, usize, f64)> + '_ {
-        (0..self.neurons()).flat_map(|first| {
-            let later = self.neighbours(first).filter(move |&(second, _)| first < second);
-            later.map(move |(second, weight)| (first, second, weight))
-        })
+        self.rows.pairs(self.neurons())
     }
 
     /// The number of connected pairs.
     pub fn pair_count(&self) -> usize {
-        self.weights.nnz() / 2
+        self.rows.pair_count()
     }
 
     /// Each neuron's input less its threshold.
@@ -146,6 +158,13 @@ impl Sparse {
         let (neighbours, weights) = self.row(neuron);
         neighbours.iter().zip(weights).map(|(&neighbour, &weight)| (neighbour as usize, weight))
     }
+}
+
+fn check_neurons(neurons: usize) -> Result<()> {
+    if neurons == 0 {
+        return Err(Error::NoNeurons);
+    }
+    check::at_most("neurons", neurons, MAX_NEURONS)
 }
 
 impl Network for Sparse {
@@ -192,7 +211,7 @@ impl Pairwise for Sparse {
     }
 
     fn apply(&self, outputs: &[f64], products: &mut [f64]) {
-        let rows_per_task = (PARALLEL_WEIGHTS * self.neurons()).div_ceil(self.weights.nnz().max(1));
+        let rows_per_task = self.rows_per_task();
         let work = |(task, products): (usize, &mut [f64])| {
             for (neuron, product) in (task * rows_per_task..).zip(products) {
                 *product =

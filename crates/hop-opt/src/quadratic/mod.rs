@@ -13,8 +13,9 @@
 //! # Ok::<(), hop_opt::Error>(())
 //! ```
 
-// Each folder uses only those before it: layout, thermal, methods, sampler, solve.
+// Each folder uses only those before it: exact, layout, thermal, methods, sampler, solve.
 // A new way to sample goes in methods.
+mod exact;
 mod layout;
 mod memory;
 mod methods;

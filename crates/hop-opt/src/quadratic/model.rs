@@ -1,7 +1,9 @@
 //! The quadratic model, and its exact conversions.
 
+use std::sync::Arc;
+
 use hop_core::{Coding, MAX_NEURONS, Network, Result, Sparse, State, check};
-use ndarray::{Array1, ArrayView1, ArrayView2, aview1};
+use ndarray::{Array1, Array2, ArrayView1, ArrayView2};
 use serde::{Deserialize, Serialize};
 
 use crate::sense::Sense;
@@ -21,8 +23,12 @@ use crate::sense::Sense;
 /// ```
 #[derive(Debug, Clone, PartialEq)]
 pub struct Model {
-    /// J as weights, and h as biases.
-    terms: Sparse,
+    /// The network whose energy is lowest where the objective is best. Its weights are J times a
+    /// power of two, so they stand for J exactly, and a solver needs no copy of them.
+    network: Arc<Sparse>,
+    linear: Array1<f64>,
+    /// The sum of each variable's couplings.
+    coupling_sums: Array1<f64>,
     coding: Coding,
     sense: Sense,
     offset: f64,
@@ -51,20 +57,32 @@ impl Model {
         coding: Coding,
         terms: impl IntoIterator<Item = (usize, usize, f64)>,
     ) -> Result<Self> {
-        check::that(variables > 0, "there must be at least one variable")?;
-        check::at_most("variables", variables, MAX_NEURONS)?;
+        check_variables(variables)?;
         let mut linear = Array1::zeros(variables);
-        let mut couplings = Vec::new();
-        for (a, b, coefficient) in terms {
-            check::that(a.max(b) < variables, "a term names a variable past the last")?;
-            if a == b {
+        let mut is_in_range = true;
+        let factor = weight_per_coupling(coding, Sense::Minimize);
+        let pairs = terms.into_iter().filter_map(|(a, b, coefficient)| {
+            if a.max(b) >= variables {
+                is_in_range = false;
+            } else if a == b {
                 linear[a] += coefficient;
             } else {
-                couplings.push((a, b, coefficient));
+                return Some((a, b, factor * coefficient));
             }
-        }
-        let terms = Sparse::new(linear.view(), couplings)?;
-        Ok(Self { terms, coding, sense: Sense::Minimize, offset: 0.0 })
+            None
+        });
+        let weights = Sparse::new(Array1::zeros(variables).view(), pairs)?;
+        check::that(is_in_range, "a term names a variable past the last")?;
+        Self::from_weights(weights, linear, coding)
+    }
+
+    /// Completes a network that has the weights of a model to minimise, but no biases yet.
+    fn from_weights(weights: Sparse, linear: Array1<f64>, coding: Coding) -> Result<Self> {
+        let coupling_sums = weight_sums(&weights) / weight_per_coupling(coding, Sense::Minimize);
+        let to_spins = Affine::between(coding, Coding::Bipolar);
+        let biases = 0.0 - to_spins.linear(&linear, &coupling_sums);
+        let network = Arc::new(weights.with_biases(biases)?);
+        Ok(Self { network, linear, coupling_sums, coding, sense: Sense::Minimize, offset: 0.0 })
     }
 
     /// The QUBO `xᵀQx`, for a full or a triangular matrix.
@@ -72,15 +90,21 @@ impl Model {
     /// # Errors
     /// If the matrix is not square, and as for [`Model::new`].
     pub fn from_matrix(matrix: ArrayView2<'_, f64>) -> Result<Self> {
+        Self::from_owned_matrix(matrix.to_owned(), Coding::Binary)
+    }
+
+    /// A model with a term for each cell of a matrix, so that the diagonal is linear. A large dense
+    /// model takes over the matrix's memory, and needs hardly any more.
+    ///
+    /// # Errors
+    /// As for [`Model::from_matrix`].
+    pub fn from_owned_matrix(mut matrix: Array2<f64>, coding: Coding) -> Result<Self> {
         check::size("columns in a square matrix", matrix.nrows(), matrix.ncols())?;
-        let size = matrix.nrows();
-        let coefficient = |a: usize, b: usize| {
-            if a == b { matrix[[a, a]] } else { matrix[[a, b]] + matrix[[b, a]] }
-        };
-        let terms = (0..size)
-            .flat_map(|a| (a..size).map(move |b| (a, b, coefficient(a, b))))
-            .filter(|&(_, _, coefficient)| coefficient != 0.0);
-        Self::new(size, Coding::Binary, terms)
+        check_variables(matrix.nrows())?;
+        let linear = matrix.diag().to_owned();
+        matrix *= weight_per_coupling(coding, Sense::Minimize);
+        let weights = Sparse::from_cells(Array1::zeros(linear.len()).view(), matrix)?;
+        Self::from_weights(weights, linear, coding)
     }
 
     /// The weight of the edges whose ends differ, to be maximised. A loop is never cut.
@@ -97,7 +121,7 @@ impl Model {
             (a, b, coupling)
         };
         let model = Self::new(nodes, Coding::Bipolar, edges.into_iter().map(term))?;
-        let total: f64 = model.couplings().map(|(_, _, coupling)| coupling).sum();
+        let total = model.coupling_sums.sum() / 2.0;
         // Unlike a negation, a subtraction never gives -0.
         Ok(model.with_offset(0.0 - total)?.with_sense(Sense::Maximize))
     }
@@ -107,8 +131,8 @@ impl Model {
     /// # Errors
     /// As for [`Model::new`].
     pub fn from_network(network: &Sparse) -> Result<Self> {
-        let terms = network.rescaled(-1.0, -&network.biases())?;
-        Ok(Self { terms, coding: Coding::Bipolar, sense: Sense::Minimize, offset: 0.0 })
+        let linear = 0.0 - &network.biases();
+        Self::from_weights(network.clone(), linear, Coding::Bipolar)
     }
 
     /// Sets the constant term.
@@ -121,13 +145,16 @@ impl Model {
     }
 
     /// Sets which way is better.
-    pub fn with_sense(self, sense: Sense) -> Self {
+    pub fn with_sense(mut self, sense: Sense) -> Self {
+        if sense != self.sense {
+            Arc::make_mut(&mut self.network).negate();
+        }
         Self { sense, ..self }
     }
 
     /// The number of variables.
     pub fn variables(&self) -> usize {
-        self.terms.neurons()
+        self.network.neurons()
     }
 
     /// Whether variables are 0 and 1, or -1 and +1.
@@ -147,17 +174,18 @@ impl Model {
 
     /// The linear coefficients h.
     pub fn linear(&self) -> ArrayView1<'_, f64> {
-        self.terms.biases()
+        self.linear.view()
     }
 
     /// The non-zero couplings J, each once, with the lower variable first.
     pub fn couplings(&self) -> impl Iterator<Item = (usize, usize, f64)> + '_ {
-        self.terms.pairs()
+        let factor = self.coupling_per_weight();
+        self.network.pairs().map(move |(a, b, weight)| (a, b, factor * weight))
     }
 
     /// The number of couplings.
     pub fn coupling_count(&self) -> usize {
-        self.terms.pair_count()
+        self.network.pair_count()
     }
 
     /// The objective at a state.
@@ -166,23 +194,21 @@ impl Model {
     /// If the state has another number of variables.
     pub fn value(&self, state: &State) -> Result<f64> {
         check::size("variables in the state", self.variables(), state.len())?;
-        // The state is read as bits, which stay in the cache where an array of numbers would not.
-        let value_of = |variable: usize| f64::from(self.coding.value(state.get(variable)));
-        let linear = self.linear();
-        let mut total = 0.0;
-        for variable in 0..state.len() {
-            if value_of(variable) == 0.0 {
-                continue;
+        let values = state.to_array(self.coding).to_vec();
+        let factor = self.coupling_per_weight();
+        let terms = self.network.map_neurons(|variable| {
+            if values[variable] == 0 {
+                return 0.0;
             }
             // Each coupling is counted at its lower variable.
-            let (others, couplings) = self.terms.row(variable);
+            let (others, weights) = self.network.row(variable);
             let first_higher = others.partition_point(|&other| (other as usize) < variable);
-            let higher = others[first_higher..].iter().zip(&couplings[first_higher..]);
-            let coupled: f64 =
-                higher.map(|(&other, coupling)| coupling * value_of(other as usize)).sum();
-            total += value_of(variable) * (linear[variable] + coupled);
-        }
-        Ok(self.offset + total)
+            let higher = others[first_higher..].iter().zip(&weights[first_higher..]);
+            let weighted: f64 =
+                higher.map(|(&other, weight)| weight * f64::from(values[other as usize])).sum();
+            f64::from(values[variable]) * (self.linear[variable] + factor * weighted)
+        });
+        Ok(self.offset + terms.iter().sum::<f64>())
     }
 
     /// The same objective in the other kind of variable, by `x = (s + 1) / 2`.
@@ -190,19 +216,23 @@ impl Model {
     /// # Errors
     /// If the new coefficients or the new offset are past ±1e150.
     pub fn to_coding(&self, coding: Coding) -> Result<Self> {
-        let Substituted { terms, constant } = self.substituted(coding, 1.0)?;
-        Self { terms, coding, ..*self }.with_offset(constant)
+        let change = Affine::between(self.coding, coding);
+        let linear = change.linear(&self.linear, &self.coupling_sums);
+        check::finite("a linear coefficient", linear.iter().copied())?;
+        let coupling_sums = &self.coupling_sums * change.slope * change.slope;
+        let network = self.network.clone();
+        Self { network, linear, coupling_sums, coding, ..*self }.with_offset(self.offset_in(coding))
     }
 
     /// A Hopfield network and a constant. The value is the constant plus the energy, or the constant
     /// less the energy if the model is maximised.
     ///
     /// # Errors
-    /// If a neuron's weights sum to more than 1e150 in size.
+    /// If the constant is past ±1e150.
     pub fn to_network(&self) -> Result<(Sparse, f64)> {
-        let Substituted { terms, constant } =
-            self.substituted(Coding::Bipolar, -self.sense.sign())?;
-        Ok((terms, constant))
+        let constant = self.offset_in(Coding::Bipolar);
+        check::finite("the offset", [constant])?;
+        Ok((Sparse::clone(&self.network), constant))
     }
 
     /// The equivalent Max-Cut problem.
@@ -210,7 +240,9 @@ impl Model {
     /// # Errors
     /// As for [`Model::to_network`].
     pub fn to_max_cut(&self) -> Result<MaxCut> {
-        let (network, constant) = self.to_network()?;
+        let network = self.network();
+        let constant = self.offset_in(Coding::Bipolar);
+        check::finite("the offset", [constant])?;
         let mut edges: Vec<_> =
             network.pairs().map(|(a, b, weight)| (a, b, -2.0 * weight)).collect();
         // A bias is a weight to an extra node that is held high.
@@ -226,26 +258,34 @@ impl Model {
         Ok(MaxCut { nodes, edges, constant: constant + self.sense.sign() * uncut_energy })
     }
 
-    /// The objective in another coding, with its terms times `sign`. Every conversion uses this.
-    fn substituted(&self, coding: Coding, sign: f64) -> Result<Substituted> {
-        let Affine { slope, shift } = Affine::between(self.coding, coding);
-        let row_sums = Array1::from_shape_fn(self.variables(), |variable| {
-            let (_, couplings) = self.terms.row(variable);
-            aview1(couplings).sum()
-        });
-        let linear = (&row_sums * shift + self.linear()) * (slope * sign);
-        let terms = self.terms.rescaled(slope * slope * sign, linear)?;
-        // The rows hold each coupling twice.
-        let constant =
-            self.offset + shift * self.linear().sum() + shift * shift * row_sums.sum() / 2.0;
-        Ok(Substituted { terms, constant })
+    pub(super) fn network(&self) -> &Arc<Sparse> {
+        &self.network
+    }
+
+    /// The constant term after a change of variables. For spins, it is the value at zero energy.
+    pub(super) fn offset_in(&self, coding: Coding) -> f64 {
+        let shift = Affine::between(self.coding, coding).shift;
+        // The sums hold each coupling twice.
+        self.offset + shift * self.linear.sum() + shift * shift * self.coupling_sums.sum() / 2.0
+    }
+
+    fn coupling_per_weight(&self) -> f64 {
+        weight_per_coupling(self.coding, self.sense).recip()
     }
 }
 
-/// An objective after a change of variables.
-struct Substituted {
-    terms: Sparse,
-    constant: f64,
+fn check_variables(variables: usize) -> Result<()> {
+    check::that(variables > 0, "there must be at least one variable")?;
+    check::at_most("variables", variables, MAX_NEURONS)
+}
+
+/// The network's weight for a coupling of 1.
+fn weight_per_coupling(coding: Coding, sense: Sense) -> f64 {
+    -sense.sign() * Affine::between(coding, Coding::Bipolar).slope.powi(2)
+}
+
+fn weight_sums(network: &Sparse) -> Array1<f64> {
+    network.map_neurons(|neuron| network.sum_over_row(neuron, |_, weight| weight)).into()
 }
 
 /// A change of variables: the old one is `slope · new + shift`.
@@ -261,5 +301,10 @@ impl Affine {
             (Coding::Bipolar, Coding::Binary) => Self { slope: 2.0, shift: -1.0 },
             _ => Self { slope: 1.0, shift: 0.0 },
         }
+    }
+
+    /// The linear coefficients of the new variables.
+    fn linear(&self, linear: &Array1<f64>, coupling_sums: &Array1<f64>) -> Array1<f64> {
+        (coupling_sums * self.shift + linear) * self.slope
     }
 }

@@ -1,13 +1,16 @@
 //! The number types that a SIMD lane can hold.
 
-use fearless_simd::{Simd, f32x16, f64x8, i8x32, i16x32, prelude::*};
+use fearless_simd::{Simd, f32x16, f64x8, i8x64, i16x32, prelude::*, u8x64};
 
 /// The most lanes in a vector of any type.
-pub(crate) const MOST_LANES: usize = 32;
+pub(crate) const MOST_LANES: usize = 64;
 
 /// 1.5 · 2²³. Adding it to a small `f32` leaves the nearest whole number in the low bits of the
 /// sum. Unlike a cast, that compiles to SIMD instructions.
 const ROUNDING_SHIFT: f32 = 12_582_912.0;
+
+/// The result of comparing two vectors.
+pub(crate) type Mask<T, S> = <<T as Lane>::Vector<S> as SimdBase<S>>::Mask;
 
 /// A number type for spins, weights and fields.
 ///
@@ -15,10 +18,16 @@ const ROUNDING_SHIFT: f32 = 12_582_912.0;
 pub(crate) trait Lane:
     Copy + Default + Send + Sync + PartialOrd + From<i8> + Into<f64> + 'static
 {
-    /// The lanes in a vector. It is the same on every CPU, so that seeds reproduce.
+    /// The lanes in a vector. They fill 512 bits on every CPU, so that seeds reproduce.
     const COUNT: usize;
 
-    type Vector<S: Simd>: SimdBase<S, Element = Self>;
+    /// Below every field.
+    const LOWEST: Self;
+
+    /// Not below any field.
+    const HIGHEST: Self;
+
+    type Vector<S: Simd>: SimdBase<S, Element = Self, ByteVector = u8x64<S>>;
 
     /// The nearest value. An integer that does not fit wraps.
     fn nearest(value: f64) -> Self;
@@ -39,15 +48,22 @@ pub(crate) trait Lane:
         Self::Vector::<S>::from_slice(simd, &values[..Self::COUNT])
     }
 
-    /// Each value times its sign, which is -1, 0 or 1.
+    /// The first lane from `start` on that is set in a mask. It goes by way of bytes, since the
+    /// bits of wider lanes are gathered with an instruction that some CPUs run very slowly.
     #[inline(always)]
-    fn times_signs<S: Simd>(values: Self::Vector<S>, signs: Self::Vector<S>) -> Self::Vector<S> {
-        signs * values
+    fn first_set<S: Simd>(simd: S, mask: Mask<Self, S>, start: usize) -> Option<usize> {
+        let splat = |value: i8| Self::Vector::<S>::splat(simd, Self::from(value));
+        let zero_bytes = mask.select(splat(1), splat(0)).to_bytes().simd_eq(0).to_bitmask();
+        let bytes = (!zero_bytes).unbounded_shr((start * size_of::<Self>()) as u32);
+        (bytes != 0).then(|| start + bytes.trailing_zeros() as usize / size_of::<Self>())
     }
 }
 
 macro_rules! integer_arithmetic {
     () => {
+        const LOWEST: Self = Self::MIN;
+        const HIGHEST: Self = Self::MAX;
+
         fn nearest(value: f64) -> Self {
             (value + 0.5_f64.copysign(value)) as i64 as Self
         }
@@ -74,6 +90,9 @@ macro_rules! integer_arithmetic {
 
 macro_rules! float_arithmetic {
     () => {
+        const LOWEST: Self = Self::MIN;
+        const HIGHEST: Self = Self::MAX;
+
         fn nearest(value: f64) -> Self {
             value as Self
         }
@@ -96,17 +115,9 @@ macro_rules! float_arithmetic {
 }
 
 impl Lane for i8 {
-    const COUNT: usize = 32;
-    type Vector<S: Simd> = i8x32<S>;
+    const COUNT: usize = 64;
+    type Vector<S: Simd> = i8x64<S>;
     integer_arithmetic!();
-
-    /// x86 has no instruction that multiplies bytes, so this uses masks.
-    #[inline(always)]
-    fn times_signs<S: Simd>(values: i8x32<S>, signs: i8x32<S>) -> i8x32<S> {
-        let positive = values & signs.simd_gt(0).to_vector();
-        let negative = values & signs.simd_lt(0).to_vector();
-        positive - negative
-    }
 }
 
 impl Lane for i16 {

@@ -11,14 +11,27 @@ use super::aligned::Aligned;
 use super::lane::Lane;
 use super::scale::Scale;
 
-/// Above this share of non-zero weights, adding a full row with SIMD is quicker than following a
-/// list of neighbours.
+/// A network is dense above this share of non-zero weights.
 const DENSE_SHARE: f64 = 0.15;
 
-/// Whether a network's rows are worth laying out in full, zeros included.
+/// Past this many coupled pairs, a dense network anneals better as one replica on full rows than as
+/// one replica in each lane. That is a complete graph of about 350 nodes.
+const MOST_DENSE_PAIRS_IN_LANES: usize = 60_000;
+
+/// Following a link costs about as much as this many visits to a vector.
+const VISITS_PER_LINK: usize = 2;
+
+/// The cells of the matrix that are worth a task of their own.
+const CELLS_PER_TASK: usize = 1 << 18;
+
 pub(crate) fn is_dense(network: &Sparse) -> bool {
     let neurons = network.neurons() as f64;
     2.0 * network.pair_count() as f64 > DENSE_SHARE * neurons * neurons
+}
+
+/// Whether a network is so large and dense that it is best annealed one replica at a time.
+pub(crate) fn suits_rows(network: &Sparse) -> bool {
+    is_dense(network) && network.pair_count() > MOST_DENSE_PAIRS_IN_LANES
 }
 
 /// A network that is ready for [`Replica`]s.
@@ -26,19 +39,34 @@ pub(crate) struct Rows<T> {
     pub(crate) network: Arc<Sparse>,
     pub(crate) scale: Scale,
     pub(crate) level: Level,
-    /// Twice each weight, which is what a flip adds to a field. Only a dense network has this.
+    /// Twice each weight, which is what a flip adds to a field. Without it, a flip follows links.
     matrix: Option<Aligned<T>>,
     /// The number of neurons, rounded up to whole vectors.
     row_length: usize,
     fields_when_low: Vec<T>,
+    visits_per_flip: usize,
 }
 
 impl<T: Lane> Rows<T> {
     pub(crate) fn new(network: Arc<Sparse>, scale: Scale, level: Level) -> Self {
         let row_length = network.neurons().next_multiple_of(T::COUNT);
-        let matrix = is_dense(&network).then(|| doubled_matrix(&network, scale, row_length));
+        let vectors = row_length / T::COUNT;
+        let links = (2 * network.pair_count()).div_ceil(network.neurons());
+        // With a link in each vector, adding whole rows is quicker than following the links.
+        let matrix = (links >= vectors).then(|| doubled_matrix(&network, scale, row_length));
+        let visits_per_flip = if matrix.is_some() { vectors } else { VISITS_PER_LINK * links };
         let fields_when_low = scale.fields_when_low(&network);
-        Self { network, scale, level, matrix, row_length, fields_when_low }
+        Self { network, scale, level, matrix, row_length, fields_when_low, visits_per_flip }
+    }
+
+    /// Whether a flip adds a whole row, zeros included.
+    pub(crate) fn is_matrix(&self) -> bool {
+        self.matrix.is_some()
+    }
+
+    /// The mean work of a flip, in visits to a vector.
+    pub(crate) fn visits_per_flip(&self) -> usize {
+        self.visits_per_flip
     }
 
     /// A replica in the given state.
@@ -58,11 +86,14 @@ impl<T: Lane> Rows<T> {
 fn doubled_matrix<T: Lane>(network: &Sparse, scale: Scale, row_length: usize) -> Aligned<T> {
     let factor = 2.0 / scale.unit;
     let mut matrix = Aligned::zeros(row_length * network.neurons());
-    matrix.par_chunks_mut(row_length).enumerate().for_each(|(neuron, row)| {
-        for (neighbour, weight) in network.neighbours(neuron) {
-            row[neighbour] = T::nearest(factor * weight);
-        }
-    });
+    let rows_per_task = CELLS_PER_TASK.div_ceil(row_length);
+    matrix.par_chunks_mut(row_length).with_min_len(rows_per_task).enumerate().for_each(
+        |(neuron, row)| {
+            for (neighbour, weight) in network.neighbours(neuron) {
+                row[neighbour] = T::nearest(factor * weight);
+            }
+        },
+    );
     matrix
 }
 

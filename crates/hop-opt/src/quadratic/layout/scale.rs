@@ -1,7 +1,6 @@
 //! The unit of the weights, and the narrowest number type that holds every field.
 
 use hop_core::{Network, Sparse};
-use ndarray::aview1;
 
 use super::lane::Lane;
 
@@ -21,6 +20,12 @@ const WIDEST_F32_RATIO: f64 = 1e5;
 /// hardly matters.
 const MOST_NEURONS_ALWAYS_IN_F64: usize = 64;
 
+/// The rows from which a common unit is first guessed.
+const ROWS_THAT_SUGGEST_A_UNIT: usize = 16;
+
+/// 1.5 · 2⁵². Adding it to an `f64` and taking it off again leaves the nearest whole number.
+const ROUNDING_SHIFT: f64 = 6_755_399_441_055_744.0;
+
 /// The type that implements [`Lane`] for a network.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum LaneType {
@@ -36,6 +41,10 @@ pub(crate) struct Scale {
     /// Weights and biases are divided by this before they go into lanes.
     pub(crate) unit: f64,
     pub(crate) lane_type: LaneType,
+    /// Whether every weight and bias is a whole number of units, so that lanes round nothing.
+    pub(crate) is_whole: bool,
+    /// The share of the links that belong to hubs: neurons whose field may not fit in a byte.
+    pub(crate) hub_share: f64,
     /// The root mean square of the field that a neuron gets from its weights in a random state, in
     /// units.
     pub(crate) rms_field: f64,
@@ -45,7 +54,7 @@ pub(crate) struct Scale {
 
 impl Scale {
     pub(crate) fn of(network: &Sparse) -> Self {
-        let bounds: Vec<f64> = network.field_bounds().collect();
+        let bounds = network.map_neurons(|neuron| network.field_bound(neuron));
         let largest_field = bounds.iter().copied().fold(0.0, f64::max);
         let common_unit = common_unit(network, largest_field / LARGEST_WHOLE_FIELD);
         let unit = match common_unit {
@@ -59,25 +68,36 @@ impl Scale {
 
         let neurons = network.neurons();
         let rms_field = rms_field(network, unit);
-        let total_weight: f64 = (0..neurons).map(|neuron| weight_sum(network, neuron)).sum();
-        let mean_coupling = total_weight / neurons as f64 / unit / rms_field;
-        Self { unit, lane_type, rms_field, mean_coupling }
+        let weight_sums = network.map_neurons(|neuron| weight_sum(network, neuron));
+        let mean_coupling = weight_sums.iter().sum::<f64>() / neurons as f64 / unit / rms_field;
+        let is_whole = common_unit.is_some();
+        let mut scale =
+            Self { unit, lane_type, is_whole, hub_share: 0.0, rms_field, mean_coupling };
+
+        let hubs = (0..neurons).filter(|&neuron| !scale.fits_a_byte(bounds[neuron]));
+        let hub_links: usize = hubs.map(|hub| network.row(hub).0.len()).sum();
+        scale.hub_share = hub_links as f64 / (2 * network.pair_count()).max(1) as f64;
+        scale
+    }
+
+    /// Whether a byte holds every whole field up to this size.
+    pub(crate) fn fits_a_byte(self, field_bound: f64) -> bool {
+        field_bound < (f64::from(i8::MAX) + 0.5) * self.unit
     }
 
     /// Each neuron's field when all neurons are low, in units.
     pub(crate) fn fields_when_low<T: Lane>(self, network: &Sparse) -> Vec<T> {
-        let mut fields = Vec::with_capacity(network.neurons());
-        for (neuron, bias) in network.biases().iter().enumerate() {
-            fields.push(T::nearest((bias - weight_sum(network, neuron)) / self.unit));
-        }
-        fields
+        let biases = network.biases();
+        network.map_neurons(|neuron| {
+            T::nearest((biases[neuron] - weight_sum(network, neuron)) / self.unit)
+        })
     }
 }
 
 fn type_for_whole_fields(largest_field: f64) -> LaneType {
     if largest_field <= i8::MAX.into() {
         LaneType::I8
-    } else if largest_field <= i16::MAX.into() {
+    } else if largest_field < i16::MAX.into() {
         LaneType::I16
     } else {
         LaneType::F32
@@ -95,19 +115,16 @@ fn type_for_real_fields(bounds: &[f64], largest_field: f64) -> LaneType {
 }
 
 fn weight_sum(network: &Sparse, neuron: usize) -> f64 {
-    let (_, weights) = network.row(neuron);
-    aview1(weights).sum()
+    network.sum_over_row(neuron, |_, weight| weight)
 }
 
 /// Neurons with no weights are left out of the mean. If all are, the result is 1.
 fn rms_field(network: &Sparse, unit: f64) -> f64 {
-    let mut squares = 0.0;
-    let mut coupled_neurons = 0_usize;
-    for neuron in 0..network.neurons() {
-        let (_, weights) = network.row(neuron);
-        squares += weights.iter().map(|weight| (weight / unit).powi(2)).sum::<f64>();
-        coupled_neurons += usize::from(!weights.is_empty());
-    }
+    let per_unit = unit.recip();
+    let square = |_, weight: f64| (weight * per_unit) * (weight * per_unit);
+    let rows = network.map_neurons(|neuron| network.sum_over_row(neuron, square));
+    let coupled_neurons = rows.iter().filter(|&&squares| squares > 0.0).count();
+    let squares: f64 = rows.iter().sum();
     if squares > 0.0 { (squares / coupled_neurons as f64).sqrt() } else { 1.0 }
 }
 
@@ -115,16 +132,26 @@ fn rms_field(network: &Sparse, unit: f64) -> f64 {
 /// if they all are.
 fn common_unit(network: &Sparse, smallest: f64) -> Option<f64> {
     let tolerance = smallest * ROUNDING_SHARE;
-    let mut unit = 0.0;
-    for (neuron, bias) in network.biases().iter().enumerate() {
-        let (_, weights) = network.row(neuron);
-        for coefficient in weights.iter().chain([bias]) {
-            let size = coefficient.abs();
-            if unit > 0.0 && is_multiple(size, unit, tolerance) {
-                continue;
-            }
-            unit = greatest_common_divisor(unit, size, tolerance);
-            if size > 0.0 && unit < smallest {
+    let biases = network.biases();
+    let coefficients =
+        |neuron: usize| network.row(neuron).1.iter().copied().chain([biases[neuron]]);
+    // The first rows nearly always settle it, and then the others are only checked, in parallel.
+    let first_rows = 0..network.neurons().min(ROWS_THAT_SUGGEST_A_UNIT);
+    let guess = divisor_with(0.0, first_rows.flat_map(coefficients), smallest)?;
+    let is_divided = network.map_neurons(|neuron| {
+        coefficients(neuron).fold(true, |all, value| all & is_multiple(value, guess, tolerance))
+    });
+    let other_rows = (0..network.neurons()).filter(|&neuron| !is_divided[neuron]);
+    divisor_with(guess, other_rows.flat_map(coefficients), smallest)
+}
+
+/// The greatest common divisor of a unit and more coefficients, unless it is below `smallest`.
+fn divisor_with(mut unit: f64, values: impl Iterator<Item = f64>, smallest: f64) -> Option<f64> {
+    let tolerance = smallest * ROUNDING_SHARE;
+    for value in values {
+        if !is_multiple(value, unit, tolerance) {
+            unit = greatest_common_divisor(unit, value.abs(), tolerance);
+            if unit < smallest {
                 return None;
             }
         }
@@ -132,10 +159,12 @@ fn common_unit(network: &Sparse, smallest: f64) -> Option<f64> {
     Some(unit)
 }
 
-fn is_multiple(size: f64, unit: f64, tolerance: f64) -> bool {
+/// Only 0 is a multiple of 0.
+#[inline]
+fn is_multiple(value: f64, unit: f64, tolerance: f64) -> bool {
     // This runs for every weight, and `round` would be a library call on older CPUs.
-    let multiple = (size / unit + 0.5) as i64;
-    (size - multiple as f64 * unit).abs() <= tolerance
+    let multiple = (value / unit + ROUNDING_SHIFT) - ROUNDING_SHIFT;
+    (value == 0.0) | ((value - multiple * unit).abs() <= tolerance)
 }
 
 /// Euclid's algorithm, in which a remainder within the tolerance counts as 0.
@@ -164,8 +193,8 @@ mod tests {
     fn whole_fields_get_the_narrowest_type_that_holds_them() {
         assert_eq!(star(3, &[1.0, -126.0]).lane_type, LaneType::I8);
         assert_eq!(star(3, &[1.0, -127.0]).lane_type, LaneType::I16);
-        assert_eq!(star(3, &[1.0, -32_766.0]).lane_type, LaneType::I16);
-        assert_eq!(star(3, &[1.0, -32_767.0]).lane_type, LaneType::F32);
+        assert_eq!(star(3, &[1.0, -32_765.0]).lane_type, LaneType::I16);
+        assert_eq!(star(3, &[1.0, -32_766.0]).lane_type, LaneType::F32);
     }
 
     #[test]

@@ -1,6 +1,7 @@
-//! The stochastic network: what its two layouts, in lanes and on rows, have in common.
+//! The stochastic network: what its layouts, in lanes and on rows, have in common.
 
-use fearless_simd::Level;
+use fearless_simd::{Level, Simd, prelude::*, u8x64};
+use fearless_simd_macros::simd;
 use hop_core::{Random, Result, Sparse, State};
 use hop_dynamics::Stop;
 
@@ -9,6 +10,7 @@ use crate::quadratic::layout::lane::Lane;
 use crate::quadratic::layout::scale::Scale;
 use crate::quadratic::thermal::heat_bath::HeatBath;
 use crate::quadratic::thermal::metropolis::{Metropolis, Variates};
+use crate::quadratic::thermal::population::Population;
 use crate::quadratic::thermal::schedule::Schedule;
 use crate::quadratic::thermal::thresholds::Thresholds;
 
@@ -23,12 +25,16 @@ pub(super) trait Chains<T: Lane> {
     fn energies(&self) -> Vec<f64>;
 
     fn state(&self, chain: usize) -> State;
+
+    /// Makes each chain a copy of its parent. A lone chain is its own.
+    fn copy_chains(&mut self, _parents: &[usize]) {}
 }
 
 /// What all the anneals of one network share.
+#[derive(Clone)]
 pub(super) struct Cooling {
     pub(super) schedule: Schedule,
-    pub(super) variates: Variates,
+    variates: Variates,
     level: Level,
 }
 
@@ -37,7 +43,7 @@ impl Cooling {
         // The temperatures belong to the network, so they do not depend on the caller's seed.
         let mut random = Random::new(0);
         let schedule = Schedule::new(network, scale, &mut random)?;
-        let variates = Variates::new(&mut random);
+        let variates = Variates::new();
         Ok(Self { schedule, variates, level })
     }
 }
@@ -45,14 +51,36 @@ impl Cooling {
 /// Chains with their sources of thresholds: the table for the method's own schedule, and the heat
 /// bath for temperatures that are given.
 pub(super) struct Annealing<'a, T, C> {
-    pub(super) chains: C,
-    pub(super) cooling: &'a Cooling,
-    pub(super) metropolis: Metropolis<'a, T>,
-    pub(super) heat_bath: HeatBath,
+    chains: C,
+    cooling: &'a Cooling,
+    metropolis: Metropolis<T>,
+    heat_bath: HeatBath,
+    population: Population,
+}
+
+impl<'a, T: Lane, C: Chains<T>> Annealing<'a, T, C> {
+    pub(super) fn new(chains: C, cooling: &'a Cooling, random: &mut Random) -> Self {
+        let metropolis = Metropolis::new(&cooling.variates, random);
+        let heat_bath = HeatBath::new(random);
+        let population = Population::new(random.task(0));
+        Self { chains, cooling, metropolis, heat_bath, population }
+    }
+
+    fn select(&mut self, fraction: f64) {
+        let temperature = self.cooling.schedule.temperature(fraction);
+        if let Some(parents) =
+            self.population.select(fraction, temperature, || self.chains.energies())
+        {
+            self.chains.copy_chains(&parents);
+        }
+    }
 }
 
 impl<T: Lane, C: Chains<T>> Replicas for Annealing<'_, T, C> {
     fn sweep(&mut self, stage: Stage<'_>) -> Option<Stop> {
+        if stage.selects {
+            self.select(stage.fraction);
+        }
         let schedule = &self.cooling.schedule;
         if let Some(temperatures) = stage.temperatures {
             self.heat_bath.set_temperatures(temperatures, schedule.unit);
@@ -78,5 +106,29 @@ impl<T: Lane, C: Chains<T>> Replicas for Annealing<'_, T, C> {
 
     fn state(&self, replica: usize) -> State {
         self.chains.state(replica)
+    }
+}
+
+/// A bit for each lane, which is set if this neuron starts high there. With no starts, it is random.
+#[inline(always)]
+pub(super) fn high_lanes(starts: &[State], neuron: usize, random: &mut Random) -> u64 {
+    if starts.is_empty() {
+        return random.bits();
+    }
+    let mut bits = 0;
+    for (lane, start) in starts.iter().enumerate() {
+        bits |= u64::from(start.get(neuron)) << lane;
+    }
+    bits
+}
+
+/// Gives each lane of each vector the value of its parent lane.
+#[simd]
+pub(super) fn permute_lanes<S: Simd, T: Lane>(simd: S, vectors: &mut [T], parents: &[usize]) {
+    let size = size_of::<T>();
+    let sources = u8x64::from_fn(simd, |byte| (parents[byte / size] * size + byte % size) as u8);
+    for vector in vectors.chunks_exact_mut(T::COUNT) {
+        let bytes = T::load(simd, vector).to_bytes().swizzle_dyn(sources);
+        T::Vector::<S>::from_bytes(bytes).store_slice(vector);
     }
 }

@@ -1,38 +1,19 @@
-//! Annealing with one replica in each SIMD lane, for sparse or small networks.
+//! Annealing with one replica in each SIMD lane, for sparse or small networks with larger weights.
 
 use fearless_simd::{Level, Simd, dispatch, prelude::*};
 use fearless_simd_macros::simd;
 use hop_core::{Network, Random, Result, Sparse, State};
 
-use super::anneal::{Annealing, Chains, Cooling};
+use super::anneal::{Annealing, Chains, Cooling, high_lanes, permute_lanes};
 use super::engine::{Engine, Replicas, Tuning};
 use crate::quadratic::layout::aligned::Aligned;
-use crate::quadratic::layout::lane::{Lane, MOST_LANES};
+use crate::quadratic::layout::lane::{Lane, MOST_LANES, Mask};
 use crate::quadratic::layout::scale::Scale;
-use crate::quadratic::thermal::heat_bath::HeatBath;
-use crate::quadratic::thermal::metropolis::Metropolis;
-use crate::quadratic::thermal::schedule::Schedule;
 use crate::quadratic::thermal::thresholds::Thresholds;
 
 /// Up to this many neighbours, adding zeros to their fields is cheaper than a branch that cannot
 /// be predicted.
 const MOST_LINKS_WITHOUT_A_BRANCH: usize = 8;
-
-/// Runs grow slowly from this many sweeps for each neuron, divided by the mean number of
-/// neighbours. Order spreads more slowly through a sparser network.
-const SLOW_GROWTH_SWEEPS: f64 = 20.0;
-
-/// A network with fewer neighbours than a square lattice is tuned as one.
-const LATTICE_NEIGHBOURS: f64 = 4.0;
-
-/// The longest run has N² sweeps over this, for N neurons, since larger networks relax more slowly.
-const LONGEST_RUN_DIVISOR: u64 = 8;
-
-/// The longest run has at least this many sweeps for each neuron, so that tiny networks cool too.
-const FEWEST_SWEEPS_PER_NEURON: u64 = 2;
-
-/// The longest run has at most this many sweeps for each neuron. Restarts then pay better.
-const MOST_SWEEPS_PER_NEURON: u64 = 100;
 
 /// A weight, seen from one of its ends.
 #[derive(Clone, Copy)]
@@ -50,13 +31,13 @@ pub(super) struct LaneAnnealer<T> {
     biases: Vec<f64>,
     fields_when_low: Vec<T>,
     unit: f64,
+    tuning: Tuning,
     cooling: Cooling,
     level: Level,
 }
 
 impl<T: Lane> LaneAnnealer<T> {
-    pub(super) fn new(network: &Sparse, scale: Scale, level: Level) -> Result<Self> {
-        let cooling = Cooling::new(network, scale, level)?;
+    pub(super) fn new(network: &Sparse, scale: Scale, cooling: Cooling, level: Level) -> Self {
         let link = |(neighbour, weight): (usize, f64)| Link {
             neighbour: neighbour as u32,
             doubled_weight: T::nearest(2.0 * weight / scale.unit),
@@ -67,15 +48,16 @@ impl<T: Lane> LaneAnnealer<T> {
             links.extend(network.neighbours(neuron).map(link));
             link_starts.push(links.len());
         }
-        Ok(Self {
+        Self {
             link_starts,
             links,
             biases: network.biases().iter().map(|bias| bias / scale.unit).collect(),
             fields_when_low: scale.fields_when_low(network),
             unit: scale.unit,
+            tuning: Tuning::for_lanes(network),
             cooling,
             level,
-        })
+        }
     }
 
     /// A chain in each lane, from the given states or else from random ones.
@@ -86,10 +68,7 @@ impl<T: Lane> LaneAnnealer<T> {
             spins: Aligned::zeros(length),
             fields: Aligned::zeros(length),
         };
-        let high_lanes = |neuron: usize| {
-            if starts.is_empty() { random.bits() } else { high_starts(starts, neuron) }
-        };
-        dispatch!(self.level, simd => set_spins(simd, &mut chains, high_lanes));
+        dispatch!(self.level, simd => set_spins(simd, &mut chains, starts, random));
         chains
     }
 
@@ -101,41 +80,18 @@ impl<T: Lane> LaneAnnealer<T> {
     }
 }
 
-/// A bit for each start, which is set if this neuron is high there.
-fn high_starts(starts: &[State], neuron: usize) -> u64 {
-    let mut bits = 0;
-    for (lane, start) in starts.iter().enumerate() {
-        bits |= u64::from(start.get(neuron)) << lane;
-    }
-    bits
-}
-
 impl<T: Lane> Engine for LaneAnnealer<T> {
     fn replicas(&self) -> usize {
         T::COUNT
     }
 
     fn start(&self, starts: &[State], random: &mut Random) -> Result<Box<dyn Replicas + '_>> {
-        let metropolis = Metropolis::new(&self.cooling.variates, random);
         let chains = self.chains(starts, random);
-        let heat_bath = HeatBath::new(random);
-        Ok(Box::new(Annealing { chains, cooling: &self.cooling, metropolis, heat_bath }))
-    }
-
-    fn schedule(&self) -> Option<Schedule> {
-        Some(self.cooling.schedule)
+        Ok(Box::new(Annealing::new(chains, &self.cooling, random)))
     }
 
     fn tuning(&self) -> Tuning {
-        let neurons = self.biases.len() as u64;
-        let neighbours = (self.links.len() as f64 / neurons as f64).max(LATTICE_NEIGHBOURS);
-        let sweeps_per_neuron =
-            (neurons / LONGEST_RUN_DIVISOR).clamp(FEWEST_SWEEPS_PER_NEURON, MOST_SWEEPS_PER_NEURON);
-        Tuning {
-            slow_growth_from: SLOW_GROWTH_SWEEPS * neurons as f64 / neighbours,
-            longest_run: neurons * sweeps_per_neuron,
-            sweeps_per_pass: 1.0,
-        }
+        self.tuning
     }
 }
 
@@ -162,14 +118,20 @@ impl<T: Lane> Chains<T> for LaneChains<'_, T> {
         let spins = self.spins[chain..].iter().step_by(T::COUNT);
         spins.map(|&spin| spin > T::default()).collect()
     }
+
+    fn copy_chains(&mut self, parents: &[usize]) {
+        dispatch!(self.engine.level, simd => permute_lanes(simd, &mut self.spins, parents));
+        dispatch!(self.engine.level, simd => permute_lanes(simd, &mut self.fields, parents));
+    }
 }
 
-/// Starts with every neuron low, and raises each in the lanes whose bits `high_lanes` sets.
+/// Starts with every neuron low, and raises each in the lanes where it starts high.
 #[simd]
 fn set_spins<S: Simd, T: Lane>(
     simd: S,
     chains: &mut LaneChains<'_, T>,
-    mut high_lanes: impl FnMut(usize) -> u64,
+    starts: &[State],
+    random: &mut Random,
 ) {
     let engine = chains.engine;
     let fields = &mut *chains.fields;
@@ -181,7 +143,8 @@ fn set_spins<S: Simd, T: Lane>(
     let zero = T::Vector::<S>::splat(simd, T::default());
     let neurons = chains.spins.chunks_exact_mut(T::COUNT).zip(engine.links_by_neuron());
     for (neuron, (spins, links)) in neurons.enumerate() {
-        let is_high = <T::Vector<S> as SimdBase<S>>::Mask::from_bitmask(simd, high_lanes(neuron));
+        let high_lanes = high_lanes(starts, neuron, random);
+        let is_high = Mask::<T, S>::from_bitmask(simd, high_lanes);
         is_high.select(one, zero - one).store_slice(spins);
         update_fields::<S, T>(simd, fields, links, is_high.select(one, zero));
     }
@@ -199,7 +162,7 @@ fn sweep<S: Simd, T: Lane>(
     for (neuron, (spins, links)) in neurons.enumerate() {
         let old_spins = T::load(simd, spins);
         let field = T::load(simd, &fields[neuron * T::COUNT..]);
-        let flips = T::times_signs(field, old_spins).simd_le(thresholds.draw(simd));
+        let flips = (field * old_spins).simd_le(thresholds.draw(simd));
         // `|` tests both sides with one branch.
         if (links.len() <= MOST_LINKS_WITHOUT_A_BRANCH) | flips.any_true() {
             let directions = flips.select(zero - old_spins, zero);
@@ -220,7 +183,7 @@ fn update_fields<S: Simd, T: Lane>(
     for link in links {
         let start = link.neighbour as usize * T::COUNT;
         let field = &mut fields[start..start + T::COUNT];
-        let change = T::times_signs(T::Vector::<S>::splat(simd, link.doubled_weight), directions);
+        let change = T::Vector::<S>::splat(simd, link.doubled_weight) * directions;
         (T::load(simd, field) + change).store_slice(field);
     }
 }

@@ -1,5 +1,7 @@
 //! Annealing of one replica on full rows of weights, for large dense networks.
 
+use std::sync::Arc;
+
 use fearless_simd::{Simd, dispatch, prelude::*};
 use fearless_simd_macros::simd;
 use hop_core::{Network, Random, Result, State};
@@ -8,23 +10,19 @@ use super::anneal::{Annealing, Chains, Cooling};
 use super::engine::{Engine, Replicas, Tuning, first_or_random};
 use crate::quadratic::layout::lane::Lane;
 use crate::quadratic::layout::rows::{Replica, Rows, is_dense};
-use crate::quadratic::thermal::heat_bath::HeatBath;
-use crate::quadratic::thermal::metropolis::Metropolis;
-use crate::quadratic::thermal::schedule::Schedule;
 use crate::quadratic::thermal::thresholds::Thresholds;
 
 /// The longest run has this many sweeps for each neuron. Restarts then pay better.
 const MOST_SWEEPS_PER_NEURON: u64 = 2;
 
 pub(super) struct RowAnnealer<T> {
-    rows: Rows<T>,
+    rows: Arc<Rows<T>>,
     cooling: Cooling,
 }
 
 impl<T: Lane> RowAnnealer<T> {
-    pub(super) fn new(rows: Rows<T>) -> Result<Self> {
-        let cooling = Cooling::new(&rows.network, rows.scale, rows.level)?;
-        Ok(Self { rows, cooling })
+    pub(super) fn new(rows: Arc<Rows<T>>, cooling: Cooling) -> Self {
+        Self { rows, cooling }
     }
 }
 
@@ -32,13 +30,7 @@ impl<T: Lane> Engine for RowAnnealer<T> {
     fn start(&self, starts: &[State], random: &mut Random) -> Result<Box<dyn Replicas + '_>> {
         let start = first_or_random(starts, self.rows.network.neurons(), random);
         let chains = self.rows.replica(&start);
-        let metropolis = Metropolis::new(&self.cooling.variates, random);
-        let heat_bath = HeatBath::new(random);
-        Ok(Box::new(Annealing { chains, cooling: &self.cooling, metropolis, heat_bath }))
-    }
-
-    fn schedule(&self) -> Option<Schedule> {
-        Some(self.cooling.schedule)
+        Ok(Box::new(Annealing::new(chains, &self.cooling, random)))
     }
 
     fn tuning(&self) -> Tuning {
@@ -77,17 +69,15 @@ fn sweep<S: Simd, T: Lane>(
     for first in (0..neurons).step_by(T::COUNT) {
         let limits = thresholds.draw(simd);
         let used_lanes = (neurons - first).min(T::COUNT);
-        let mut unvisited: u64 = (1 << used_lanes) - 1;
+        let mut first_unvisited = 0;
         loop {
             let spins = T::load(simd, &replica.spins[first..]);
             let fields = T::load(simd, &replica.fields[first..]);
-            let flips = T::times_signs(fields, spins).simd_le(limits).to_bitmask() & unvisited;
-            if flips == 0 {
-                break;
-            }
-            let lane = flips.trailing_zeros() as usize;
+            let flips = (fields * spins).simd_le(limits);
+            let next = T::first_set(simd, flips, first_unvisited);
+            let Some(lane) = next.filter(|&lane| lane < used_lanes) else { break };
             replica.flip(simd, first + lane);
-            unvisited &= u64::MAX << (lane + 1);
+            first_unvisited = lane + 1;
         }
     }
 }

@@ -3,6 +3,8 @@
 //! Each neuron is a particle between walls at ±1. It is pushed by the signs of the others, and held
 //! to the middle by a spring that slackens over the run.
 
+use std::sync::Arc;
+
 use fearless_simd::{Simd, dispatch};
 use fearless_simd_macros::simd;
 use hop_core::{Network, Random, Result, State};
@@ -22,11 +24,11 @@ const INITIAL_RANGE: f32 = 0.1;
 const MOST_STEPS_PER_NEURON: u64 = 10;
 
 pub(super) struct Bifurcation<T> {
-    rows: Rows<T>,
+    rows: Arc<Rows<T>>,
 }
 
 impl<T> Bifurcation<T> {
-    pub(super) fn new(rows: Rows<T>) -> Self {
+    pub(super) fn new(rows: Arc<Rows<T>>) -> Self {
         Self { rows }
     }
 }

@@ -1,9 +1,11 @@
 //! What every method implements.
 
-use hop_core::{Random, Result, State};
+use hop_core::{Network, Random, Result, Sparse, State};
 use hop_dynamics::Stop;
 
-use crate::quadratic::thermal::schedule::Schedule;
+use super::walker::{visits_per_step, visits_per_sweep};
+use crate::quadratic::layout::lane::Lane;
+use crate::quadratic::layout::rows::{Rows, suits_rows};
 
 /// A method that has been prepared for one network.
 pub(crate) trait Engine: Send + Sync {
@@ -15,11 +17,6 @@ pub(crate) trait Engine: Send + Sync {
     /// A new batch. `starts` is empty for random states, or else holds the states of the first
     /// replicas.
     fn start(&self, starts: &[State], random: &mut Random) -> Result<Box<dyn Replicas + '_>>;
-
-    /// The temperatures at which the method anneals, if it has a temperature.
-    fn schedule(&self) -> Option<Schedule> {
-        None
-    }
 
     fn tuning(&self) -> Tuning;
 }
@@ -44,8 +41,17 @@ pub(crate) struct Stage<'a> {
     /// How much of the run is done, from 0 to 1.
     pub(crate) fraction: f64,
     /// Each replica's temperature in the model's units, in place of the method's own schedule. A
-    /// short list is repeated. Only a method that has a schedule is given any.
+    /// short list is repeated. Only annealing is given any.
     pub(crate) temperatures: Option<&'a [f64]>,
+    /// Whether better replicas may replace worse ones, so that they are no longer independent.
+    pub(crate) selects: bool,
+}
+
+impl Stage<'_> {
+    /// Independent replicas on the method's own schedule.
+    pub(crate) fn at(fraction: f64) -> Self {
+        Self { fraction, temperatures: None, selects: false }
+    }
 }
 
 /// The lengths of run that suit an engine. The figures are empirical, and count work, not time.
@@ -66,7 +72,46 @@ const FULL_ROW_SWEEPS_PER_PASS: f64 = 24.0;
 /// A lone replica's runs grow slowly once they have a sweep for this many neurons.
 const NEURONS_PER_SWEEP_AT_SLOW_GROWTH: f64 = 10.0;
 
+/// Runs in lanes grow slowly from this many sweeps for each neuron, divided by the mean number of
+/// neighbours. Order spreads more slowly through a sparser network.
+const SLOW_GROWTH_SWEEPS: f64 = 20.0;
+
+/// A network with fewer neighbours than a square lattice is tuned as one.
+const LATTICE_NEIGHBOURS: f64 = 4.0;
+
+/// The longest run in lanes has N² sweeps over this, for N neurons, since larger networks relax more slowly.
+const LONGEST_RUN_DIVISOR: u64 = 8;
+
+/// The longest run in lanes has at least this many sweeps for each neuron, so that tiny networks cool too.
+const FEWEST_SWEEPS_PER_NEURON: u64 = 2;
+
+/// The longest run in lanes has at most this many sweeps for each neuron. Restarts then pay better.
+const MOST_SWEEPS_PER_NEURON: u64 = 100;
+
 impl Tuning {
+    /// For a batch with a replica in each lane.
+    pub(crate) fn for_lanes(network: &Sparse) -> Self {
+        let neurons = network.neurons() as u64;
+        let links = 2 * network.pair_count();
+        let neighbours = (links as f64 / neurons as f64).max(LATTICE_NEIGHBOURS);
+        let sweeps_per_neuron =
+            (neurons / LONGEST_RUN_DIVISOR).clamp(FEWEST_SWEEPS_PER_NEURON, MOST_SWEEPS_PER_NEURON);
+        Self {
+            slow_growth_from: SLOW_GROWTH_SWEEPS * neurons as f64 / neighbours,
+            longest_run: neurons * sweeps_per_neuron,
+            sweeps_per_pass: 1.0,
+        }
+    }
+
+    /// For a walker whose longest run has this many steps for each neuron.
+    pub(crate) fn for_a_walker<T: Lane>(rows: &Rows<T>, steps_per_neuron: u64) -> Self {
+        let network = &*rows.network;
+        let visits = steps_per_neuron * (network.neurons() * visits_per_step(rows)) as u64;
+        let longest_run = visits / visits_per_sweep(network) as u64;
+        let tuning = Self::for_one_replica(network.neurons(), suits_rows(network), longest_run);
+        Self { slow_growth_from: longest_run as f64, ..tuning }
+    }
+
     /// A lone replica often settles in the wrong valley however slowly it cools, so it restarts early.
     pub(crate) fn for_one_replica(neurons: usize, is_dense: bool, longest_run: u64) -> Self {
         Self {

@@ -8,12 +8,16 @@
 //! The sampler and the solver need no change.
 
 mod anneal;
+mod anneal_bytes;
 mod anneal_lanes;
 mod anneal_rows;
 mod bifurcation;
 pub(super) mod choice;
 mod descent;
 pub(super) mod engine;
+mod hopping;
 pub(super) mod method;
+mod tabu;
 #[cfg(test)]
 mod tests;
+mod walker;

@@ -3,10 +3,27 @@
 use std::ops::ControlFlow;
 use std::time::Duration;
 
-use hop_core::{Budget, Meter, unobserved};
+use hop_core::{Budget, Meter, Network, Sparse, unobserved};
 use hop_dynamics::{Process, Progress, Stop};
 
 use crate::quadratic::methods::engine::{Replicas, Stage};
+
+/// The neurons and pairs that a batch visits between reports to the observer. A report takes a lock
+/// and reads the clock, which is a small cost beside this much work.
+const VISITS_BETWEEN_REPORTS: usize = 50_000;
+
+/// A run that refines a given state begins this far into its schedule, where the heat shakes the
+/// state but no longer erases it.
+const REFINING_FROM: f64 = 0.6;
+
+pub(crate) fn sweeps_between_reports(network: &Sparse) -> u64 {
+    1 + (VISITS_BETWEEN_REPORTS / (network.neurons() + network.pair_count())) as u64
+}
+
+/// The point of the schedule at this fraction of a run that refines a given state.
+pub(crate) fn refining_stage(fraction: f64) -> f64 {
+    REFINING_FROM + (1.0 - REFINING_FROM) * fraction
+}
 
 /// The length of a run. Its schedule follows whichever limit is nearer, so a run that is short of
 /// time still ends cold.
@@ -18,10 +35,8 @@ pub(crate) struct Length {
 
 /// Steers and watches a run.
 pub(crate) trait Supervisor {
-    /// Each replica's temperature at this fraction of the run, or `None` for the method's own course.
-    fn temperatures(&mut self, _fraction: f64) -> Option<&[f64]> {
-        None
-    }
+    /// The conditions of the sweep at this fraction of the run.
+    fn stage(&mut self, fraction: f64) -> Stage<'_>;
 
     /// Sees the replicas after each sweep, and ends the run by breaking.
     fn inspect(&mut self, replicas: &dyn Replicas, progress: Progress) -> ControlFlow<()>;
@@ -58,8 +73,7 @@ struct Run<'a, S> {
 
 impl<S: Supervisor> Process for Run<'_, S> {
     fn step(&mut self, progress: Progress) -> Option<Stop> {
-        let temperatures = self.supervisor.temperatures(self.fraction);
-        let at_rest = self.replicas.sweep(Stage { fraction: self.fraction, temperatures });
+        let at_rest = self.replicas.sweep(self.supervisor.stage(self.fraction));
 
         let steps = progress.steps + 1;
         let share_of_time = self.time_meter.map_or(0.0, |meter| meter.fraction(steps));

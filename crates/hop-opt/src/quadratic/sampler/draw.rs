@@ -8,11 +8,13 @@ use hop_core::{Observer, Random, Result, State, check};
 use hop_dynamics::Progress;
 use rayon::prelude::*;
 
-use super::batch::{Length, Supervisor, run_batch};
+use super::batch::{Length, Supervisor, refining_stage, run_batch, sweeps_between_reports};
+use super::candidate::Candidate;
 use super::prepared::Sampler;
 use super::samples::{Sample, Samples};
 use super::settings::{SampleSettings, Temperature};
-use crate::quadratic::methods::engine::Replicas;
+use crate::quadratic::methods::engine::{Replicas, Stage};
+use crate::quadratic::methods::method::Method;
 use crate::search::Search;
 
 /// Lifts a fraction of a run above its rounding error, so that sweep k of n is in stage k of n.
@@ -31,7 +33,7 @@ impl Sampler<'_> {
     pub fn sample(&self, settings: &SampleSettings, observer: Observer<'_>) -> Result<Samples> {
         settings.check(self.model().variables())?;
         check::that(
-            settings.temperature == Temperature::Auto || self.engine().schedule().is_some(),
+            settings.temperature == Temperature::Auto || self.method() == Method::Anneal,
             &format!("the {} method has no temperature", self.method()),
         )?;
         let sense = self.model().sense();
@@ -129,7 +131,7 @@ impl Draw<'_> {
 
     fn finish(&self, mut state: State, sweeps: u64) -> Result<Sample> {
         if self.settings.temperature == Temperature::Auto {
-            state = self.sampler.descend(state)?.state;
+            state = Candidate::below(state, self.sampler.model().network())?.state;
         }
         let value = self.sampler.model().value(&state)?;
         Ok(Sample { state, value, sweeps })
@@ -147,6 +149,20 @@ struct Course<'a> {
 }
 
 impl Course<'_> {
+    /// Each replica's temperature, unless the method follows its own schedule.
+    fn temperatures(&mut self, fraction: f64) -> Option<&[f64]> {
+        self.shared_temperature = match &self.draw.settings.temperature {
+            Temperature::Auto => return None,
+            Temperature::Fixed(temperature) => *temperature,
+            Temperature::Schedule(stages) => {
+                let stage = ((fraction + FRACTION_SLACK) * stages.len() as f64) as usize;
+                stages[stage.min(stages.len() - 1)]
+            }
+            Temperature::PerSample(all) => return Some(&all[self.indices.clone()]),
+        };
+        Some(std::slice::from_ref(&self.shared_temperature))
+    }
+
     fn report(&mut self, sweeps: u64) -> ControlFlow<()> {
         let draw = self.draw;
         let new_sweeps = sweeps - self.reported_sweeps;
@@ -158,23 +174,17 @@ impl Course<'_> {
 }
 
 impl Supervisor for Course<'_> {
-    /// Even the method's own schedule is given as temperatures, because the engine then draws fresh
-    /// numbers for each replica, and that keeps the samples independent.
-    fn temperatures(&mut self, fraction: f64) -> Option<&[f64]> {
-        self.shared_temperature = match &self.draw.settings.temperature {
-            Temperature::Auto => self.draw.sampler.engine().schedule()?.temperature(fraction),
-            Temperature::Fixed(temperature) => *temperature,
-            Temperature::Schedule(stages) => {
-                let stage = ((fraction + FRACTION_SLACK) * stages.len() as f64) as usize;
-                stages[stage.min(stages.len() - 1)]
-            }
-            Temperature::PerSample(all) => return Some(&all[self.indices.clone()]),
-        };
-        Some(std::slice::from_ref(&self.shared_temperature))
+    fn stage(&mut self, fraction: f64) -> Stage<'_> {
+        let settings = self.draw.settings;
+        let refines = settings.temperature == Temperature::Auto && !settings.starts.is_empty();
+        let fraction = if refines { refining_stage(fraction) } else { fraction };
+        Stage { temperatures: self.temperatures(fraction), ..Stage::at(fraction) }
     }
 
     fn inspect(&mut self, _: &dyn Replicas, progress: Progress) -> ControlFlow<()> {
-        if progress.steps >= self.reported_sweeps + self.draw.sampler.sweeps_between_reports() {
+        if progress.steps
+            >= self.reported_sweeps + sweeps_between_reports(self.draw.sampler.model().network())
+        {
             self.report(progress.steps)?;
         }
         ControlFlow::Continue(())

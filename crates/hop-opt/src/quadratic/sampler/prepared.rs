@@ -1,19 +1,13 @@
 //! The sampler: a model, its network, and an engine that runs batches of replicas.
 
 use std::fmt;
-use std::sync::Arc;
 
-use hop_core::{Budget, Network, Result, Sparse, State};
-use hop_dynamics::Order;
+use hop_core::Result;
 
-use crate::quadratic::methods::choice::choose;
+use crate::quadratic::methods::choice::{Choice, Purpose, choose};
 use crate::quadratic::methods::engine::Engine;
 use crate::quadratic::methods::method::Method;
 use crate::quadratic::model::Model;
-
-/// The neurons and pairs that a batch visits between reports to the observer. A report takes a lock
-/// and reads the clock, which is a small cost beside this much work.
-const VISITS_BETWEEN_REPORTS: usize = 20_000;
 
 /// Draws independent samples from a model. It is prepared once, and can be used many times.
 ///
@@ -34,18 +28,7 @@ const VISITS_BETWEEN_REPORTS: usize = 20_000;
 /// ```
 pub struct Sampler<'a> {
     model: &'a Model,
-    network: Arc<Sparse>,
-    /// The model's value where the network's energy is 0.
-    offset: f64,
-    method: Method,
-    engine: Box<dyn Engine>,
-}
-
-/// A state with its energy in the network, where lower is always better.
-#[derive(Debug, Clone)]
-pub(crate) struct Candidate {
-    pub(crate) state: State,
-    pub(crate) energy: f64,
+    choice: Choice,
 }
 
 impl<'a> Sampler<'a> {
@@ -57,58 +40,27 @@ impl<'a> Sampler<'a> {
         Self::with_method(model, Some(Method::Anneal))
     }
 
-    /// Prepares a method, or for `None` the one that [`solve`](crate::quadratic::solve()) would pick.
+    /// Prepares a method, or for `None` one that suits the model: [`Method::Tabu`] under stiff
+    /// penalties, and otherwise [`Method::Anneal`].
     ///
     /// # Errors
     /// As for [`Sampler::new`].
     pub fn with_method(model: &'a Model, method: Option<Method>) -> Result<Self> {
-        let (network, offset) = model.to_network()?;
-        let network = Arc::new(network);
-        let choice = choose(&network, method)?;
-        Ok(Self { model, network, offset, method: choice.method, engine: choice.engine })
+        let choice = choose(model.network(), method, Purpose::Sampling)?.swap_remove(0);
+        Ok(Self { model, choice })
     }
 
     /// The method that was prepared.
     pub fn method(&self) -> Method {
-        self.method
+        self.choice.method
     }
 
     pub(crate) fn model(&self) -> &Model {
         self.model
     }
 
-    pub(crate) fn network(&self) -> &Sparse {
-        &self.network
-    }
-
     pub(crate) fn engine(&self) -> &dyn Engine {
-        &*self.engine
-    }
-
-    /// The model's value at an energy of the network.
-    pub(crate) fn value_at(&self, energy: f64) -> f64 {
-        self.offset + self.model.sense().sign() * energy
-    }
-
-    /// The network's energy at a value of the model.
-    pub(crate) fn energy_at(&self, value: f64) -> f64 {
-        (value - self.offset) * self.model.sense().sign()
-    }
-
-    pub(crate) fn sweeps_between_reports(&self) -> u64 {
-        let visits = self.network.neurons() + self.network.pair_count();
-        1 + (VISITS_BETWEEN_REPORTS / visits) as u64
-    }
-
-    /// The local minimum below a state. Lanes may round the weights, so this uses the exact ones.
-    pub(crate) fn descend(&self, state: State) -> Result<Candidate> {
-        let settings = hop_dynamics::Settings {
-            order: Order::Cyclic,
-            budget: Budget::Steps(u64::MAX),
-            ..Default::default()
-        };
-        let end = hop_dynamics::recall(self.network(), &state.into(), &settings)?;
-        Ok(Candidate { state: end.state, energy: end.energy })
+        &*self.choice.engine
     }
 }
 
@@ -117,7 +69,7 @@ impl fmt::Debug for Sampler<'_> {
         formatter
             .debug_struct("Sampler")
             .field("variables", &self.model.variables())
-            .field("method", &self.method)
+            .field("method", &self.method())
             .finish_non_exhaustive()
     }
 }

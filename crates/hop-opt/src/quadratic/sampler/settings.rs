@@ -20,8 +20,8 @@ const AUTO_SWEEPS: u64 = 1000;
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Temperature {
-    /// The method's own course, from hot to cold, and then a descent into a local minimum. The heat
-    /// soon erases a given start: to refine one, give a cooler [`Temperature::Schedule`].
+    /// The method's own course, from hot to cold, and then a descent into a local minimum. From a
+    /// given start, only the cool end of the course is run, so the start is refined and not erased.
     #[default]
     Auto,
     /// One temperature throughout. Given enough sweeps, the samples follow Boltzmann's distribution.

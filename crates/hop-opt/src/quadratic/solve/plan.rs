@@ -1,4 +1,5 @@
-//! How a budget is divided into rounds. A round is several batches of replicas, side by side.
+//! How a budget is divided into rounds. A round is several batches of one method, side by side, and
+//! a heat is a round for each method that is in the running.
 //!
 //! Nothing here runs a network or reads a clock, and no constant is a time. Under a budget of time,
 //! the caller passes in what it has measured.
@@ -47,67 +48,120 @@ const LEAST_PREVIEWS_IN_A_ROUND: u64 = 20;
 /// again it costs at most 5%.
 const LEAST_PREPARATIONS_FOR_A_PREVIEW: u32 = 200;
 
-/// A round needs the time of this many preparations: one to start, and one to end.
-const PREPARATIONS_IN_A_ROUND: u32 = 2;
+/// The shares of the budget that each method gets in the first heats. The last is also the most that
+/// a challenger gets in any later heat.
+const TRIAL_SHARES: [f64; 2] = [1.0 / 64.0, 1.0 / 16.0];
 
-/// Up to this many neurons, merging costs next to nothing, so it follows every round.
-const MOST_NEURONS_ALWAYS_MERGED: usize = 64;
+/// Methods compete only in a budget of this many sweeps, so that the first trial has a few.
+const FEWEST_CONTESTED_SWEEPS: u64 = 256;
 
-/// From this many sweeps, merging the replicas costs little beside the round.
-const FEWEST_SWEEPS_MERGED: u64 = 200;
+/// Methods compete only in the time of this many preparations, since each trial must also start.
+const LEAST_PREPARATIONS_FOR_A_CONTEST: u32 = 8;
 
-/// From this many pairs for each neuron, two states differ in one connected cluster, and merging
-/// them gains nothing.
-const UNMERGED_PAIRS_PER_NEURON: usize = 16;
+/// The share of the budget that refines a given start. The rest looks for better elsewhere.
+const REFINING_SHARE: f64 = 0.5;
 
-/// Merging gets at most one part in this many of the time that is left. Sweeps gain more than that.
-const TIME_PARTS_FOR_MERGING: u32 = 4;
+/// From this many sweeps, recombining a few results costs little beside the round.
+const FEWEST_SWEEPS_RECOMBINED: u64 = 500;
 
-/// What a plan needs to know of a network and its engine.
+/// From this many pairs for each neuron, states share no blocks, and recombining gains nothing.
+const UNRECOMBINED_PAIRS_PER_NEURON: usize = 16;
+
+/// The states that join the best in one recombination. More leave blocks too small to gain from.
+pub(super) const STATES_IN_A_GROUP: usize = 8;
+
+/// A batch on a patchy network recombines a group for this many of its sweeps, which cost as much.
+const SWEEPS_FOR_A_GROUP: u64 = 20;
+
+/// The longest round on a patchy network. Each patch is small, so more replicas pay better.
+const LONGEST_PATCHY_ROUND: u64 = 2000;
+
+/// Recombining a group takes about as long as this many preparations.
+const PREPARATIONS_FOR_A_GROUP: u32 = 2;
+
+/// Recombining gets at most this share of a round's time. Sweeps gain more than that.
+const MOST_SHARE_FOR_RECOMBINING: f64 = 0.25;
+
+/// Checking a result is two passes over the weights, and preparing is about this many times that.
+const CHECKS_IN_A_PREPARATION: u32 = 3;
+
+/// What a plan needs to know of a network and its methods.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Workload {
     pub(super) neurons: usize,
     pub(super) pairs: usize,
+    /// The tuning of the most promising method.
     pub(super) tuning: Tuning,
-    /// False for the baseline, which shows what the plain network does unaided.
-    pub(super) may_merge: bool,
+    pub(super) contenders: usize,
+    pub(super) recombination: Recombination,
+}
+
+/// Which states of a search are recombined.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) enum Recombination {
+    Never,
+    /// The results of batches. Within a batch, the better replicas replace the worse.
+    Results,
+    /// Every replica too, as suits a patchy network. So the replicas stay independent.
+    Replicas,
+}
+
+/// Whether a network is sparse enough for any recombination.
+pub(super) fn is_sparse(neurons: usize, pairs: usize) -> bool {
+    pairs < UNRECOMBINED_PAIRS_PER_NEURON * neurons
 }
 
 /// What has been measured, under a budget of time.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Clock {
     pub(super) left: Duration,
-    /// How long the sampler took to prepare. That is a few passes over the weights, and so is
-    /// starting a batch, or checking its result.
+    /// How long the methods took to prepare, which is a few passes over the weights.
     pub(super) preparation: Duration,
 }
 
 impl Clock {
-    /// Whether there is time to check one more result.
-    pub(super) fn allows_a_check(self) -> bool {
-        self.left > self.preparation
+    /// The time for a round's sweeps. It leaves enough to recombine these groups and check the result.
+    pub(super) fn time_to_sweep(self, round: Round, groups: usize) -> Duration {
+        let check = self.preparation / CHECKS_IN_A_PREPARATION;
+        let time = self.left.saturating_sub(check).mul_f64(round.share);
+        time - self.time_to_recombine(groups).min(time.mul_f64(MOST_SHARE_FOR_RECOMBINING))
     }
 
-    /// Whether merging could get more time than checking gets anyway, so that its speed matters.
-    pub(super) fn allows_merging(self) -> bool {
-        self.left / TIME_PARTS_FOR_MERGING > self.preparation
+    pub(super) fn time_to_recombine(self, groups: usize) -> Duration {
+        self.preparation * PREPARATIONS_FOR_A_GROUP * groups as u32
     }
+}
 
-    /// The time for a batch's sweeps, which leaves enough to merge its replicas and check the result.
-    pub(super) fn time_to_sweep(self, merging: Duration) -> Duration {
-        let reserve = merging.min(self.left / TIME_PARTS_FOR_MERGING).max(self.preparation);
-        self.left.saturating_sub(reserve)
-    }
+/// Why a method runs.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) enum Role {
+    /// To improve a given start.
+    Refiner,
+    Leader,
+    Challenger,
+}
+
+/// How far a search has come.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub(super) struct Position {
+    pub(super) heat: usize,
+    /// The rounds so far.
+    pub(super) rounds: usize,
+    /// The sweeps of those rounds.
+    pub(super) sweeps: u64,
+    /// The sweeps that the leaders made in earlier heats.
+    pub(super) leaders_sweeps: u64,
 }
 
 /// Batches that run side by side.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) struct Round {
-    pub(super) index: usize,
+    pub(super) role: Role,
+    pub(super) position: Position,
     /// The sweeps of each batch. Under a budget of time, it may make fewer.
     pub(super) sweeps: u64,
-    /// The sweeps of all earlier rounds.
-    pub(super) sweeps_before: u64,
+    /// The most that it may take of the time that is left.
+    pub(super) share: f64,
 }
 
 /// The rounds of one search.
@@ -119,6 +173,8 @@ pub(super) struct Plan {
     total_sweeps: u64,
     /// The batches in each round.
     pub(super) batches: usize,
+    /// How many of the methods run. With too small a budget for trials, only the first does.
+    pub(super) contenders: usize,
 }
 
 impl Plan {
@@ -127,6 +183,7 @@ impl Plan {
         has_target: bool,
         workload: Workload,
         threads: usize,
+        clock: Option<Clock>,
     ) -> Self {
         let total_sweeps = match budget {
             Budget::Auto => auto_sweeps(workload),
@@ -138,69 +195,101 @@ impl Plan {
         } else {
             BATCHES
         };
-        Self { workload, has_target, total_sweeps, batches }
+        let has_time =
+            |clock: Clock| clock.left > LEAST_PREPARATIONS_FOR_A_CONTEST * clock.preparation;
+        let is_contested = total_sweeps >= FEWEST_CONTESTED_SWEEPS && clock.is_none_or(has_time);
+        let contenders = if is_contested { workload.contenders } else { 1 };
+        Self { workload, has_target, total_sweeps, batches, contenders }
     }
 
-    /// There is always a first round, so that there is always a result.
-    pub(super) fn first_round(&self, clock: Option<Clock>) -> Round {
-        let wanted = if self.has_preview(clock) { PREVIEW_SWEEPS } else { self.wanted_sweeps(0) };
-        Round { index: 0, sweeps: self.fitted(wanted, 0), sweeps_before: 0 }
-    }
-
-    /// The next round, unless the budget is spent.
-    pub(super) fn round_after(&self, last: Round, clock: Option<Clock>) -> Option<Round> {
-        let spent = last.sweeps_before + last.sweeps;
-        let is_late = |clock: Clock| clock.left <= PREPARATIONS_IN_A_ROUND * clock.preparation;
-        if spent == self.total_sweeps || clock.is_some_and(is_late) {
+    /// The next round, unless the budget is spent. There is always a first, so that there is always
+    /// a result.
+    pub(super) fn round(
+        &self,
+        role: Role,
+        tuning: Tuning,
+        position: Position,
+        clock: Option<Clock>,
+    ) -> Option<Round> {
+        let left = self.total_sweeps - position.sweeps;
+        let is_late = |clock: Clock| clock.left <= clock.preparation;
+        if left == 0 || (position.rounds > 0 && clock.is_some_and(is_late)) {
             return None;
         }
-        let sweeps = self.fitted(self.wanted_sweeps(spent), spent);
-        Some(Round { index: last.index + 1, sweeps, sweeps_before: spent })
+        let mut longest = tuning.longest_run.max(SHORTEST_ROUND);
+        if self.workload.recombination == Recombination::Replicas {
+            longest = longest.min(LONGEST_PATCHY_ROUND);
+        }
+        let wanted = if role == Role::Refiner {
+            longest
+        } else if self.has_target {
+            growing_length(position.leaders_sweeps, tuning).min(longest)
+        } else if position.rounds == 0 && self.has_preview(longest, clock) {
+            PREVIEW_SWEEPS
+        } else {
+            longest
+        };
+        let share = self.share(role, position.heat);
+        let allowed = (share * self.total_sweeps as f64).ceil() as u64;
+        let sweeps = wanted.min(allowed);
+        // A round takes all the sweeps that are left, if the rest would make a shorter round.
+        let is_last = left <= sweeps || (share == 1.0 && left / 2 < sweeps);
+        Some(Round { role, position, sweeps: if is_last { left } else { sweeps }, share })
     }
 
     /// The share of a budget of work that is spent at this fraction of a round.
     pub(super) fn share_spent(&self, round: Round, fraction: f64) -> f64 {
-        (round.sweeps_before as f64 + fraction * round.sweeps as f64) / self.total_sweeps as f64
+        (round.position.sweeps as f64 + fraction * round.sweeps as f64) / self.total_sweeps as f64
     }
 
-    /// Whether the results of runs of this many sweeps are worth merging.
-    pub(super) fn merges(&self, sweeps: u64) -> bool {
-        let Workload { neurons, pairs, may_merge, .. } = self.workload;
-        let is_tiny = neurons <= MOST_NEURONS_ALWAYS_MERGED;
-        let is_sparse = pairs < UNMERGED_PAIRS_PER_NEURON * neurons;
-        may_merge && (is_tiny || (is_sparse && sweeps >= FEWEST_SWEEPS_MERGED))
+    /// Whether the better replicas of a batch replace the worse.
+    pub(super) fn selects(&self) -> bool {
+        self.workload.recombination != Recombination::Replicas
     }
 
-    fn longest_round(&self) -> u64 {
-        self.workload.tuning.longest_run.max(SHORTEST_ROUND)
+    /// How many groups of its own replicas a batch recombines, after this many sweeps.
+    pub(super) fn groups_of_replicas(&self, replicas: usize, sweeps: u64) -> usize {
+        let worth = match self.workload.recombination {
+            Recombination::Never => 0,
+            Recombination::Results => u64::from(sweeps >= FEWEST_SWEEPS_RECOMBINED),
+            Recombination::Replicas => sweeps / SWEEPS_FOR_A_GROUP,
+        };
+        worth.min((replicas - 1).div_ceil(STATES_IN_A_GROUP) as u64) as usize
     }
 
-    /// A search for a target needs no preview, since its first rounds are short anyway.
-    fn has_preview(&self, clock: Option<Clock>) -> bool {
-        let main_round = self.longest_round().min(self.total_sweeps);
+    /// Whether the results of a round of this many sweeps are recombined with the best so far.
+    pub(super) fn recombines_results(&self, sweeps: u64) -> bool {
+        self.groups_of_replicas(STATES_IN_A_GROUP, sweeps) > 0
+    }
+
+    /// The most of the budget that a round may take.
+    fn share(&self, role: Role, heat: usize) -> f64 {
+        let [.., largest_trial] = TRIAL_SHARES;
+        match (role, TRIAL_SHARES.get(heat)) {
+            (Role::Refiner, _) => REFINING_SHARE / self.contenders as f64,
+            _ if self.contenders == 1 => 1.0,
+            (_, Some(&trial)) => trial,
+            (Role::Challenger, None) => largest_trial,
+            (Role::Leader, None) => 1.0,
+        }
+    }
+
+    /// A contest needs no preview, since its first rounds are short anyway.
+    fn has_preview(&self, longest: u64, clock: Option<Clock>) -> bool {
         let has_time =
             |clock: Clock| clock.left > LEAST_PREPARATIONS_FOR_A_PREVIEW * clock.preparation;
-        !self.has_target
-            && main_round >= LEAST_PREVIEWS_IN_A_ROUND * PREVIEW_SWEEPS
+        self.contenders == 1
+            && longest.min(self.total_sweeps) >= LEAST_PREVIEWS_IN_A_ROUND * PREVIEW_SWEEPS
             && clock.is_none_or(has_time)
     }
+}
 
-    /// With a target, short rounds come first, since they may be enough. They grow geometrically,
-    /// and later as a square root, because by then fresh starts pay better than length.
-    fn wanted_sweeps(&self, spent: u64) -> u64 {
-        if !self.has_target {
-            return self.longest_round();
-        }
-        let geometric = SHORTEST_ROUND as f64 + GROWTH * spent as f64;
-        let slow = (geometric * self.workload.tuning.slow_growth_from).sqrt();
-        (geometric.min(slow) as u64).clamp(SHORTEST_ROUND, self.longest_round())
-    }
-
-    /// A round takes all the sweeps that are left, if the rest would make a shorter round.
-    fn fitted(&self, wanted: u64, spent: u64) -> u64 {
-        let left = self.total_sweeps - spent;
-        if left < 2 * wanted { left } else { wanted }
-    }
+/// With a target, short rounds come first, since they may be enough. They grow geometrically, and
+/// later as a square root, because by then fresh starts pay better than length.
+fn growing_length(spent: u64, tuning: Tuning) -> u64 {
+    let geometric = SHORTEST_ROUND as f64 + GROWTH * spent as f64;
+    let slow = (geometric * tuning.slow_growth_from).sqrt();
+    (geometric.min(slow) as u64).max(SHORTEST_ROUND)
 }
 
 fn auto_sweeps(workload: Workload) -> u64 {

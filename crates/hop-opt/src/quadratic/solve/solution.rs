@@ -1,14 +1,19 @@
 //! The entry point of the search, and its result.
 
-use hop_core::{Observer, Result, State, check};
+use std::sync::Arc;
+
+use fearless_simd::Level;
+use hop_core::{Coding, Network, Observer, Result, Sparse, State, check};
 use hop_dynamics::Stop;
 use serde::{Deserialize, Serialize};
 
-use super::rounds::Rounds;
+use super::goal::Goal;
+use super::rounds::{Outcome, Rounds};
 use super::settings::Settings;
+use crate::quadratic::exact::enumerate::{MOST_ENUMERATED_NEURONS, ground_state};
+use crate::quadratic::exact::reduce::Reduction;
 use crate::quadratic::methods::method::Method;
 use crate::quadratic::model::Model;
-use crate::quadratic::sampler::prepared::Sampler;
 use crate::search::{Improvement, Search};
 
 /// The best state found. No single flip improves it.
@@ -19,19 +24,20 @@ pub struct Solution {
     pub state: State,
     /// The objective, computed anew from the model.
     pub value: f64,
-    /// The method that was used.
-    pub method: Method,
-    /// The target was reached, the budget ran out, or the observer stopped the search.
+    /// The method that found the state. It is `None` if no search was needed: exact reductions left
+    /// so few variables that every state was tried, and so the state is optimal.
+    pub method: Option<Method>,
+    /// The target was reached, the budget ran out, or the observer stopped the search. With no
+    /// search and no target met, it is [`Stop::FixedPoint`].
     pub stop: Stop,
     /// Each new best value.
     pub history: Vec<Improvement>,
 }
 
-/// Looks for the best state of a model. For many states, use a [`Sampler`].
+/// Looks for the best state of a model. For many states, use a [`Sampler`](crate::quadratic::Sampler).
 ///
 /// # Errors
-/// If the budget is 0 sweeps, the target is not finite, or the coefficients are so large that a
-/// variable's sum of them is past 1e150.
+/// If the budget is 0 sweeps, the target is not finite, or the start has another number of variables.
 ///
 /// ```
 /// use hop_opt::quadratic::{Model, Settings, solve};
@@ -46,12 +52,54 @@ pub struct Solution {
 /// ```
 pub fn solve(model: &Model, settings: &Settings, observer: Observer<'_>) -> Result<Solution> {
     check::finite("the target", settings.target)?;
+    if let Some(start) = &settings.start {
+        check::size("variables in the start", model.variables(), start.len())?;
+    }
     let search = Search::start(settings.budget, model.sense(), observer)?;
-    let sampler = Sampler::with_method(model, settings.method)?;
-    let method = sampler.method();
-    let outcome = Rounds::new(&sampler, settings, &search).run()?;
+    let outcome = reduce_and_solve(model, settings, &search)?;
 
     let value = model.value(&outcome.state)?;
-    let stop = if outcome.meets_target { Stop::Target } else { search.stop() };
-    Ok(Solution { state: outcome.state, value, method, stop, history: search.finish(Some(value)) })
+    let stop = match outcome.method {
+        _ if outcome.meets_target => Stop::Target,
+        Some(_) => search.stop(),
+        None => Stop::FixedPoint,
+    };
+    let history = search.finish(Some(value));
+    Ok(Solution { state: outcome.state, value, method: outcome.method, stop, history })
+}
+
+fn reduce_and_solve(model: &Model, settings: &Settings, search: &Search<'_>) -> Result<Outcome> {
+    let network = model.network();
+    let offset = model.offset_in(Coding::Bipolar);
+    let goal = Goal::new(offset, model.sense(), settings.target);
+    // The baseline shows what the plain network does unaided.
+    let is_baseline = settings.method == Some(Method::Descent);
+    let reduction = if is_baseline { None } else { Reduction::of(network)? };
+    let Some(mut reduction) = reduction else {
+        return solve_network(network, goal, settings, search);
+    };
+
+    let goal = goal.above(reduction.energy_offset);
+    let outcome = match reduction.network.take() {
+        Some(smaller) => {
+            let start = settings.start.as_ref().map(|start| reduction.project(start));
+            solve_network(&Arc::new(smaller), goal, &Settings { start, ..*settings }, search)?
+        }
+        None => Outcome { state: State::low(0), method: None, meets_target: goal.is_met(0.0) },
+    };
+    Ok(Outcome { state: reduction.restore(&outcome.state), ..outcome })
+}
+
+fn solve_network(
+    network: &Arc<Sparse>,
+    goal: Goal,
+    settings: &Settings,
+    search: &Search<'_>,
+) -> Result<Outcome> {
+    if settings.method.is_none() && network.neurons() <= MOST_ENUMERATED_NEURONS {
+        let state = ground_state(network, Level::new());
+        let meets_target = goal.is_met(network.energy_of(&state)?);
+        return Ok(Outcome { state, method: None, meets_target });
+    }
+    Rounds::new(network, goal, settings, search)?.run(settings.start.clone())
 }

@@ -1,8 +1,9 @@
 //! Thresholds for Metropolis's rule at one temperature, read from a table.
 //!
 //! Drawing a fresh variate for each lane would cost more than the update that it decides. So a table
-//! is scaled once a sweep, and each update reads a window of it at a random offset. That serves a
-//! search. It does not give exact statistics: the lanes share numbers, and the tail is cut off.
+//! is scaled once a sweep, and each update reads a window of it at a random offset. Each batch
+//! shuffles its own table, so what one lane reads says nothing of what another does. That serves an
+//! anneal, but not exact statistics at a given temperature, since the tail is cut off.
 
 use fearless_simd::{Level, Simd, dispatch};
 use fearless_simd_macros::simd;
@@ -23,34 +24,35 @@ const MULTIPLIER: u64 = 6_364_136_223_846_793_005;
 /// The increment of the same generator.
 const INCREMENT: u64 = 1_442_695_040_888_963_407;
 
-/// Evenly spaced quantiles of the exponential distribution, shuffled.
+/// Evenly spaced quantiles of the exponential distribution.
+#[derive(Clone)]
 pub(crate) struct Variates(Vec<f32>);
 
 impl Variates {
-    pub(crate) fn new(random: &mut Random) -> Self {
+    pub(crate) fn new() -> Self {
         let quantile = |rank: usize| -((rank as f32 + 0.5) / TABLE_LENGTH as f32).ln();
-        let mut variates: Vec<f32> = (0..TABLE_LENGTH).map(quantile).collect();
-        random.shuffle(&mut variates);
-        Self(variates)
+        Self((0..TABLE_LENGTH).map(quantile).collect())
     }
 }
 
 /// The table of one batch of replicas.
-pub(crate) struct Metropolis<'a, T> {
-    variates: &'a Variates,
+pub(crate) struct Metropolis<T> {
+    variates: Vec<f32>,
     table: [T; TABLE_LENGTH],
     generator: u64,
 }
 
-impl<'a, T: Lane> Metropolis<'a, T> {
+impl<T: Lane> Metropolis<T> {
     /// A table at zero temperature.
-    pub(crate) fn new(variates: &'a Variates, random: &mut Random) -> Self {
+    pub(crate) fn new(variates: &Variates, random: &mut Random) -> Self {
+        let mut variates = variates.0.clone();
+        random.shuffle(&mut variates);
         Self { variates, table: [T::default(); TABLE_LENGTH], generator: random.bits() }
     }
 
     /// Scales the table to half a temperature, which is in the units of the lanes.
     pub(crate) fn set_half_temperature(&mut self, level: Level, half_temperature: f64) {
-        dispatch!(level, simd => fill(simd, &mut self.table, &self.variates.0, half_temperature));
+        dispatch!(level, simd => fill(simd, &mut self.table, &self.variates, half_temperature));
     }
 }
 
@@ -61,7 +63,7 @@ fn fill<S: Simd, T: Lane>(_: S, table: &mut [T], variates: &[f32], half_temperat
     }
 }
 
-impl<T: Lane> Thresholds<T> for Metropolis<'_, T> {
+impl<T: Lane> Thresholds<T> for Metropolis<T> {
     #[inline(always)]
     fn draw<S: Simd>(&mut self, simd: S) -> T::Vector<S> {
         self.generator = self.generator.wrapping_mul(MULTIPLIER).wrapping_add(INCREMENT);

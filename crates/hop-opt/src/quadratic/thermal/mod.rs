@@ -7,5 +7,6 @@
 
 pub(super) mod heat_bath;
 pub(super) mod metropolis;
+pub(super) mod population;
 pub(super) mod schedule;
 pub(super) mod thresholds;

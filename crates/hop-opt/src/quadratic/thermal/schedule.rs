@@ -38,6 +38,10 @@ const LEAST_RATIO: f64 = 2.0;
 /// cooling would rush through the low end. Spin glasses, at a ratio of 9, are below it.
 const GEOMETRIC_RATIO: f64 = 12.0;
 
+/// A network is stiff if the median field in a minimum is below this share of the typical field. In
+/// a spin glass it is above 1, and under one constraint on N variables it is about 1/√N.
+const STIFF_MEDIAN_FIELD: f64 = 0.6;
+
 /// The sweeps of descent towards the local minimum. Later ones change few fields.
 const DESCENT_SWEEPS: u64 = 4;
 
@@ -52,6 +56,8 @@ pub(crate) struct Schedule {
     /// Half the last temperature, in units.
     cold: f64,
     pub(crate) unit: f64,
+    /// Whether the fields in a minimum are far below those of a random state, as under penalties.
+    pub(crate) is_stiff: bool,
 }
 
 impl Schedule {
@@ -68,7 +74,8 @@ impl Schedule {
         let cold = (COLD_SHARE * typical_field * free_share.sqrt())
             .min(quantile(WEAK_QUANTILE) / WEAK_FIELD_WHEN_COLD)
             .min(hot / LEAST_RATIO);
-        Ok(Self { hot, cold, unit: scale.unit })
+        let is_stiff = quantile(0.5) < STIFF_MEDIAN_FIELD * scale.rms_field;
+        Ok(Self { hot, cold, unit: scale.unit, is_stiff })
     }
 
     /// Half the temperature at this fraction (0 to 1) of the anneal, in the units of the lanes.

@@ -16,7 +16,7 @@ use super::recall::{self, Results};
 use super::states::{self, StateMap};
 use crate::args::Plot;
 use crate::plot::Figure;
-use crate::session::{Exit, Report, Session, check_outputs};
+use crate::session::{Exit, Prepared, Report, Session, render};
 
 /// The pixels on a side of a built-in picture, so that four of them fit in the terminal.
 const SIDE: u32 = 16;
@@ -93,7 +93,7 @@ impl Stage<'_> {
     ) -> Result<Scene> {
         let figure = self.plotted.then(figure).transpose()?;
         Ok(Scene {
-            text: format!("{introduction}\n\n{}", report.text()),
+            text: format!("{introduction}\n\n{}", render(report, None)),
             json: serde_json::to_value(report.json())?,
             figure,
         })
@@ -215,8 +215,10 @@ impl Stage<'_> {
             seed: self.session.seed(),
             ..Default::default()
         };
+        let names = hop_io::quadratic::Names::Counted(0..side * side);
         let solved = super::quadratic::Solved::new(
             &model,
+            &names,
             super::quadratic::Kind::Graph(hop_io::quadratic::GraphFormat::Edges),
             &settings,
             self.session,
@@ -250,13 +252,13 @@ impl Stage<'_> {
 }
 
 pub fn run(args: &Args, session: &Session) -> Result<Exit> {
-    check_outputs([], &args.plot.path)?;
+    session.check_outputs([], &args.plot.path)?;
     let stage = Stage { session, plotted: args.plot.path.is_some() };
     let scene = args.topic.map_or_else(|| stage.tour(), |topic| stage.show(topic))?;
-    if let Some((figure, path)) = scene.figure.zip(args.plot.path.as_ref()) {
-        figure.save(path)?;
+    if let Some(figure) = scene.figure {
+        session.save(args.plot.path.as_deref(), |path| figure.save(path));
     }
-    session.report(&(scene.text, scene.json))
+    session.report(&Prepared { text: scene.text, facts: Vec::new(), json: scene.json })
 }
 
 fn shapes() -> Result<Collection> {

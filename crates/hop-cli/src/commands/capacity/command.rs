@@ -11,7 +11,7 @@ use super::figure::figure;
 use super::report::Measured;
 use crate::args::{List, Plot, Sweeps, UPDATES, named, text_path};
 use crate::commands::rules::{RuleName, Sharpness};
-use crate::session::{Exit, Job, Session, Usage, check_outputs, refuse_flags};
+use crate::session::{Exit, Job, Session, Usage, refuse_flags};
 
 /// Measure how many random patterns a rule holds
 #[derive(clap::Args)]
@@ -61,7 +61,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, session: &Session) -> Result<Exit> {
-    check_outputs(&args.from, args.output.iter().chain(&args.plot.path))?;
+    session.check_outputs(&args.from, args.output.iter().chain(&args.plot.path))?;
     args.sharpness.check(&args.rule)?;
     let sweep = args.sweep(session)?;
     let measured = if args.from.is_empty() {
@@ -71,12 +71,8 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit> {
         args.check_repeated_flags(&sweep, &rows)?;
         Measured { rows, seconds: 0.0 }
     };
-    if let Some(path) = &args.output {
-        measured.write(path)?;
-    }
-    if let Some(path) = &args.plot.path {
-        figure(&measured.rows).save(path)?;
-    }
+    session.save(args.output.as_deref(), |path| measured.write(path));
+    session.save(args.plot.path.as_deref(), |path| figure(&measured.rows).save(path));
     session.report(&measured)
 }
 
@@ -97,7 +93,7 @@ fn merge(paths: &[PathBuf], session: &Session) -> Result<Vec<Row>> {
     let files = hop_io::patterns::files(paths)?;
     let mut shards = Vec::new();
     for file in &files {
-        shards.push(hop_io::read_records(file, session.memory_limit())?);
+        shards.push(hop_io::read_records(file, session.reader())?);
     }
     capacity::merge(shards).map_err(|error| match error {
         Error::OtherSweep(shard) => anyhow!(

@@ -6,9 +6,10 @@ use hop_memory::{
 };
 use serde_json::{Map, Value, json};
 
-use crate::text::{facts, number, some_of};
+use crate::session::Prepared;
+use crate::text::{number, some_of};
 
-pub(super) fn render(about: &Description) -> (String, Value) {
+pub(super) fn render(about: &Description) -> Prepared {
     let mut sheet = Sheet::default();
     let (kind, layer_names): (_, &[_]) = match (about.rule, about.layers.len()) {
         (None, _) => ("network", &["neurons"]),
@@ -33,7 +34,7 @@ pub(super) fn render(about: &Description) -> (String, Value) {
         sheet.number("energy bound", bound);
     }
     sheet.convergence(about.convergence);
-    (facts(&sheet.rows), sheet.json.into())
+    Prepared { text: String::new(), facts: sheet.rows, json: sheet.json.into() }
 }
 
 /// Facts in both forms.

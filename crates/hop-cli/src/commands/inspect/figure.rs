@@ -27,7 +27,8 @@ pub fn plot(model: &Model, plot: &Plot, session: &Session) -> Result<()> {
         figure =
             figure.beside(Chart::of_matrix(title, "neuron", weights.values.view(), Scale::Signed));
     }
-    figure.save(path)
+    session.save(Some(path), |path| figure.save(path));
+    Ok(())
 }
 
 /// Pictures of the first patterns, above the overlaps of all. It is empty if there are none.

@@ -69,18 +69,18 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit> {
     let mut inputs = vec![&args.model];
     inputs.extend(&args.cues);
     inputs.extend(&args.preparation.mask);
-    args.output.check(&inputs)?;
+    args.output.check(&inputs, session)?;
 
     let model = Model::load(&args.model, session.memory_limit())?;
     let name = args.model.display();
     ensure!(!model.has_sides(), "{name}: this is a two-layer memory; use `hop bam recall`");
     let settings = RecallSettings {
         updates: args.updates(),
-        circuit: args.circuit.settings(session.memory_limit())?,
+        circuit: args.circuit.settings(session.reader())?,
         budget: args.sweeps.budget(),
         ..args.preparation.settings(session)
     };
     let source = Source::new(&args.word, &args.state, &args.cues);
-    let batch = prepare(&model, source, args.preparation.mask.as_deref(), settings, session)?;
+    let batch = prepare(&model, source, &args.preparation, settings, session)?;
     args.output.finish(Results::run(batch, session)?, &inputs, session)
 }

@@ -1,14 +1,14 @@
 //! From the command line to prepared cues.
 
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
 use hop_io::ErrorKind;
-use hop_io::patterns::{self, Form};
-use hop_memory::{Batch, CoreError, Cues, Error, Layer, MemoryLimit, Model, RecallSettings};
+use hop_io::patterns;
+use hop_memory::{Batch, CoreError, Cues, Error, Layer, Model, RecallSettings};
 
-use crate::args::fraction;
+use crate::args::{PatternReading, fraction};
 use crate::session::Session;
 
 /// Where cues come from.
@@ -43,6 +43,8 @@ pub struct CueArgs {
     /// Hold the known neurons fixed
     #[arg(long)]
     clamp: bool,
+    #[command(flatten)]
+    reading: PatternReading,
 }
 
 impl CueArgs {
@@ -57,22 +59,24 @@ impl CueArgs {
 pub fn prepare<'a>(
     model: &'a Model,
     source: Source<'_>,
-    mask: Option<&Path>,
+    flags: &CueArgs,
     mut settings: RecallSettings,
     session: &Session,
 ) -> Result<Batch<'a>> {
     model.check_recall(&settings)?;
     let limit = session.memory_limit();
     let layer = model.layer(settings.side)?;
-    if let Some(path) = mask {
-        settings.mask = Some(patterns::read_mask(path, layer.catalog(), layer.neurons(), limit)?);
+    if let Some(path) = &flags.mask {
+        settings.mask = Some(patterns::read_mask(path, &layer, session.reader())?);
     }
-    let cues = match source {
-        Source::Stored => Cues::Stored,
-        Source::Word(word) => Cues::Word(word.into()),
-        Source::Typed(text) => parse_typed(text, &layer, &settings)?,
-        Source::Files(paths) => read_files(paths, &layer, &settings, limit)?,
-    };
+    let cues = flags.reading.read(session, |reader| match source {
+        Source::Stored => Ok(Cues::Stored),
+        Source::Word(word) => Ok(Cues::Word(word.into())),
+        Source::Typed(text) => parse_typed(text, &layer, &settings),
+        Source::Files(paths) => {
+            Ok(patterns::read_cues_for(paths, &layer, &settings, reader).map_err(suggest_typing)?)
+        }
+    })?;
     let job = if settings.is_continuous() { "the circuit" } else { "recalling these cues" };
     limit.allow(job, model.bytes_to_recall(&cues, &settings))?;
     model.prepare(cues, &settings).map_err(|error| explain(error, &layer))
@@ -85,36 +89,6 @@ fn parse_typed(text: &str, layer: &Layer<'_>, settings: &RecallSettings) -> Resu
     let is_altered = settings.noise.is_some() || settings.mask.is_some();
     let are_outputs = settings.is_continuous() && layer.count() == 0 && is_list && !is_altered;
     Ok(if are_outputs { Cues::Outputs(values) } else { Cues::Values(values) })
-}
-
-fn read_files(
-    paths: &[PathBuf],
-    layer: &Layer<'_>,
-    settings: &RecallSettings,
-    limit: MemoryLimit,
-) -> Result<Cues> {
-    let catalog = layer.catalog();
-    let read_values = || -> Result<Cues> {
-        let cues = patterns::read_real_cues(paths, catalog, layer.neurons(), limit)?;
-        let widened = cues.into_iter().map(|(label, cue)| (label, cue.mapv(f64::from)));
-        Ok(Cues::Values(widened.collect()))
-    };
-    if layer.is_real() {
-        return read_values();
-    }
-    // Words, images and numbers under a threshold are always bits.
-    let may_be_outputs = settings.is_continuous()
-        && catalog.form != Form::Words
-        && catalog.threshold.is_none()
-        && !patterns::files(paths)?.iter().any(|path| patterns::is_image(path));
-    if may_be_outputs {
-        let values = read_values()?;
-        if values.are_real() {
-            return Ok(values);
-        }
-    }
-    let bits = patterns::read_cues(paths, catalog, layer.neurons(), limit);
-    Ok(bits.map_err(suggest_typing)?.into())
 }
 
 /// A missing file with no extension may be a cue that was typed without its flag.

@@ -8,7 +8,7 @@ use hop_opt::tsp::{Settings, Tour, bytes_to_solve};
 
 use super::flags::Args;
 use super::solved::Solved;
-use crate::session::{Exit, Session, Usage, check_outputs};
+use crate::session::{Exit, Session, Usage};
 
 pub fn run(args: &Args, session: &Session) -> Result<Exit> {
     let options = args.method_options();
@@ -17,7 +17,7 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit> {
         bail!(Usage::no_effect("--penalties", "with --score"));
     }
     let method = options.method()?;
-    check_outputs(args.inputs(), args.outputs())?;
+    session.check_outputs(args.inputs(), args.outputs())?;
 
     let Inputs { cities, start, scored_tour } = read_inputs(args, session)?;
     let file_name = || args.file.display().to_string();
@@ -52,9 +52,9 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit> {
     if let Some(path) = &args.output
         && let Some(tour) = &solved.solution.tour
     {
-        write_tour(path, &cities, tour)?;
+        solved.shows_whole_tour = !session.save(Some(path), |path| write_tour(path, &cities, tour));
     }
-    args.search.save("length", &solved.solution.history, || solved.figure())?;
+    args.search.save("length", &solved.solution.history, || solved.figure(), session);
     match session.report(&solved)? {
         Exit::Done if solved.solution.tour.is_none() => Ok(Exit::NoSolution),
         exit => Ok(exit),
@@ -69,9 +69,8 @@ struct Inputs {
 }
 
 fn read_inputs(args: &Args, session: &Session) -> Result<Inputs> {
-    let limit = session.memory_limit();
-    let cities = read_cities(&args.file, limit)?;
-    let tour_in = |path: &Path| read_tour(path, cities.instance.cities(), limit);
+    let cities = args.reading.read(session, |reader| Ok(read_cities(&args.file, reader)?))?;
+    let tour_in = |path: &Path| read_tour(path, &cities, session.reader());
     let start = args.start.as_deref().map(tour_in).transpose()?;
     let scored_tour = args.score.as_deref().map(tour_in).transpose()?;
     Ok(Inputs { cities, start, scored_tour })

@@ -7,7 +7,7 @@ use hop_opt::Update;
 use hop_opt::tsp::{Constants, MethodKind, MethodOptions, Penalties};
 
 use super::export::ExportArgs;
-use crate::args::{List, UPDATES, named, numbers_path};
+use crate::args::{List, Reading, UPDATES, named, numbers_path};
 use crate::commands::search::SearchArgs;
 
 /// Find a short round trip through some cities
@@ -51,6 +51,8 @@ pub struct Args {
     /// Print the length of this tour, and solve nothing
     #[arg(long, value_name = "TOUR", conflicts_with_all = ["method", "rounds", "runs", "start", "time", "cooling_steps", "update", "cool", "preset"])]
     pub(super) score: Option<PathBuf>,
+    #[command(flatten)]
+    pub(super) reading: Reading,
     #[command(flatten)]
     pub(super) search: SearchArgs,
 }

@@ -153,14 +153,26 @@ impl<'a> Array<'a> {
         if self.shape.contains(&0) { 0 } else { self.shape.iter().product() }
     }
 
-    fn read(self) -> Result<ArrayD<f64>> {
+    fn read(mut self) -> Result<ArrayD<f64>> {
         let path = self.path;
         let shape = self.shape.clone();
+        // A square matrix in Fortran order is transposed in place, which spares two copies of it.
+        let is_transposed =
+            self.is_fortran && matches!(shape[..], [rows, columns] if rows == columns);
+        self.is_fortran &= !is_transposed;
         let mut values = Vec::with_capacity(self.len());
         self.for_each_row(CHUNK, |chunk| {
             values.extend(chunk);
             Ok(())
         })?;
+        if is_transposed {
+            let size = shape[0];
+            for row in 0..size {
+                for column in 0..row {
+                    values.swap(row * size + column, column * size + row);
+                }
+            }
+        }
         ArrayD::from_shape_vec(shape, values).in_file(path)
     }
 

@@ -25,7 +25,7 @@ pub fn write_csv(path: &Path, rows: impl IntoIterator<Item = Vec<String>>) -> Re
     })
 }
 
-fn inert(cell: &str) -> String {
+pub(crate) fn inert(cell: &str) -> String {
     let starts_formula = cell.trim_start().starts_with(['=', '+', '-', '@']);
     let is_formula = starts_formula && cell.parse::<f64>().is_err();
     if is_formula { format!("'{}", printable(cell)) } else { printable(cell) }

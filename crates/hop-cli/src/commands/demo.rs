@@ -216,13 +216,9 @@ impl Stage<'_> {
             ..Default::default()
         };
         let names = hop_io::quadratic::Names::Counted(0..side * side);
-        let solved = super::quadratic::Solved::new(
-            &model,
-            &names,
-            super::quadratic::Kind::Graph(hop_io::quadratic::GraphFormat::Edges),
-            &settings,
-            self.session,
-        )?;
+        let kind = super::quadratic::Kind::Graph(hop_io::quadratic::GraphFormat::Edges);
+        let problem = super::quadratic::Problem { model: &model, names: &names, kind };
+        let solved = super::quadratic::Solved::by_search(problem, &settings, self.session)?;
         let introduction = "Max-Cut: a 20 × 20 torus with random weights of ±1 is split so that the edges across weigh the most.";
         self.scene(introduction, &solved, || Ok(solved.figure()))
     }

@@ -52,6 +52,9 @@ pub(super) fn draw_series(axes: &mut Axes<'_, '_>, series: &Series) -> Result<()
                 DashedLineSeries::new(points.clone(), DASH_LENGTH, DASH_GAP, colour.into());
             axes.draw_series(dashes)?;
         }
+        Style::Filled => {
+            axes.draw_series([Polygon::new(points.clone().collect::<Vec<_>>(), colour.filled())])?;
+        }
         Style::Dots => {}
     }
     if matches!(series.style, Style::Dots | Style::Marked) {

@@ -27,6 +27,8 @@ pub enum Style {
     Dots,
     /// A line with a dot at each point.
     Marked,
+    /// The polygon with these corners.
+    Filled,
 }
 
 pub struct Series {

@@ -62,9 +62,12 @@ fn a_full_disk_is_named() {
 #[test]
 fn ctrl_c_or_sigterm_keeps_the_best_so_far() {
     let folder = Folder::new();
+    let edge = |edge: usize| format!("{} {}\n", edge / 2, (edge / 2 + 1 + edge % 2 * 9) % 100);
+    folder.write("torus.txt", &(0..200).map(edge).collect::<String>());
     let lines = [
         "tsp samples/capitals.csv --time 1h",
-        "maxcut samples/petersen.txt --time 1h",
+        "maxcut samples/petersen.txt --samples 2 --time 1h",
+        "maxcut torus.txt --format edges --time 1h",
         "capacity --neurons 300 --loads 0.1:0.2:0.00001",
     ];
     for (index, line) in lines.iter().enumerate() {

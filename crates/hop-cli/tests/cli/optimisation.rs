@@ -148,3 +148,43 @@ fn a_search_stops_at_its_target() {
     assert_eq!(solved["cut"], 12);
     assert_eq!(solved["stop"], "target");
 }
+
+#[test]
+fn samples_come_best_first_and_are_read_back_as_starts() {
+    let folder = Folder::new();
+    let line = "maxcut samples/petersen.txt --samples 30";
+    let drawn = folder.json(&format!("{line} --temperature 2 -o all.csv --plot p.svg"));
+    let samples = drawn["samples"].as_array().unwrap();
+    let cuts: Vec<i64> = samples.iter().map(|sample| sample["cut"].as_i64().unwrap()).collect();
+    assert!(cuts.len() == 30 && cuts.is_sorted_by(|a, b| a >= b) && cuts[0] > cuts[29]);
+    assert_eq!(drawn["solution"], samples[0]["solution"]);
+    for (row, sample) in folder.read("all.csv").lines().zip(samples) {
+        assert_eq!(format!("[{row}]"), sample["solution"].to_string());
+    }
+    let svg = folder.read("p.svg");
+    assert!(svg.contains("30 samples; best cut") && svg.contains("of 15 edges"));
+
+    let again = folder.json(&format!("{line} --start all.csv --sweeps 1"));
+    assert!(again["samples"][0]["cut"].as_i64().unwrap() >= cuts[0]);
+    folder.refuses(&format!("{line} --target 3"), 2, "--target");
+    folder.refuses(&format!("{line} --temperature 1 --method tabu"), 2, "no effect");
+    folder.refuses("maxcut samples/petersen.txt --temperature 1", 2, "--samples");
+}
+
+/// Both states of the pair are minima, so a cold sample stays where it starts.
+#[test]
+fn a_start_is_read_in_each_form_that_a_solution_is_shown_in() {
+    let folder = Folder::new();
+    folder.write("g.txt", "Ulm Bonn 1");
+    let line = "maxcut g.txt --format edges --samples 1 --temperature 0 --start s.csv";
+    for start in ["name,value\nBonn,0\nUlm,1", "Ulm,Bonn\n1,0", "1\n0", "1,-1", "10", "+-"] {
+        folder.write("s.csv", start);
+        assert_eq!(folder.json(line)["solution"], json!([1, 0]), "{start}");
+    }
+    for (start, cause) in
+        [("101", "3 values"), ("1,2", "one is 2"), ("name,value\nUlm,1\nKiel,0", "Bonn")]
+    {
+        folder.write("s.csv", start);
+        folder.refuses(line, 1, cause);
+    }
+}

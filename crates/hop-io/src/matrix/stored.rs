@@ -47,13 +47,6 @@ impl Values {
         }
     }
 
-    pub(crate) fn non_zeros(&self) -> usize {
-        match self {
-            Self::Full(matrix) => matrix.iter().filter(|&&entry| entry != 0.0).count(),
-            Self::Sparse { entries, .. } => entries.len(),
-        }
-    }
-
     /// The full matrix. Its values may be NaN or infinite.
     pub(crate) fn into_full(self, path: &Path, reader: &Reader) -> Result<Array2<f64>> {
         match self {

@@ -3,10 +3,11 @@
 use std::path::Path;
 
 use hop_core::{MAX_NEURONS, check};
-use hop_opt::quadratic::bytes_needed;
+use hop_opt::quadratic::{bytes_needed, bytes_needed_for_matrix};
 
 use crate::error::{Error, InFile, Result};
 use crate::list::{Entry, List, cells};
+use crate::matrix::Values;
 use crate::numbers::whole;
 use crate::reader::Reader;
 
@@ -46,13 +47,24 @@ pub(super) fn check_size(
     entries: usize,
     reader: &Reader,
 ) -> Result<()> {
+    allow_problem(path, variables, bytes_needed(variables, entries), reader)
+}
+
+/// Checks that a matrix is square, and that its problem fits in memory.
+pub(super) fn check_matrix(path: &Path, values: &Values, reader: &Reader) -> Result<()> {
+    let [variables, columns] = values.shape();
+    check_square(path, [variables, columns])?;
+    let bytes = match values {
+        Values::Full(_) => bytes_needed_for_matrix(variables),
+        Values::Sparse { entries, .. } => bytes_needed(variables, entries.len()),
+    };
+    allow_problem(path, variables, bytes, reader)
+}
+
+fn allow_problem(path: &Path, variables: usize, bytes: u64, reader: &Reader) -> Result<()> {
     check::at_least_one("variable", variables).in_file(path)?;
     check::at_most("variables", variables, MAX_NEURONS).in_file(path)?;
-    reader.allow(
-        path,
-        &format!("a problem of {variables} variables"),
-        bytes_needed(variables, entries),
-    )
+    reader.allow(path, &format!("a problem of {variables} variables"), bytes)
 }
 
 pub(super) fn check_square(path: &Path, [rows, columns]: [usize; 2]) -> Result<()> {

@@ -3,9 +3,10 @@
 use std::path::Path;
 
 use hop_opt::quadratic::Model;
+use ndarray::Array2;
 use rayon::prelude::*;
 
-use super::counted::{Counts, check_size, check_square};
+use super::counted::{Counts, check_matrix, check_size, check_square};
 use super::edges;
 use super::format::{Format, GraphFormat};
 use super::names::Names;
@@ -180,27 +181,51 @@ fn is_symmetric(entries: &[Entry]) -> bool {
 }
 
 fn from_matrix(path: &Path, matrix: Matrix, reader: &Reader) -> Result<Graph> {
-    let [nodes, columns] = matrix.values.shape();
-    check_square(path, [nodes, columns])?;
-    check_size(path, nodes, matrix.values.non_zeros(), reader)?;
-    let names = Names::of_rows(matrix.names, nodes);
-    let mut edges = match matrix.values {
-        Values::Sparse { entries, .. } => entries,
-        Values::Full(full) => full
-            .indexed_iter()
-            .filter(|(_, weight)| **weight != 0.0)
-            .map(|((from, to), &weight)| (from, to, weight))
-            .collect(),
+    check_matrix(path, &matrix.values, reader)?;
+    let [nodes, _] = matrix.values.shape();
+    let model = match matrix.values {
+        Values::Sparse { entries, .. } => Model::max_cut(nodes, one_triangle(path, entries)?),
+        Values::Full(full) => Model::max_cut_of_matrix(with_one_triangle(path, full)?),
     };
+    let names = Names::of_rows(matrix.names, nodes);
+    Ok(Graph { model: model.in_file(path)?, format: GraphFormat::Matrix, names })
+}
+
+fn not_a_graph(path: &Path) -> Error {
+    Error::new(path, "the matrix of a graph must be symmetric or triangular")
+}
+
+/// The entries of a symmetric or triangular matrix, with each edge once.
+fn one_triangle(path: &Path, mut edges: Vec<Entry>) -> Result<Vec<Entry>> {
     edges.retain(|&(from, to, weight)| from != to && weight != 0.0);
     hop_core::check::finite("a weight", edges.iter().map(|&(.., weight)| weight)).in_file(path)?;
     let is_triangular =
         edges.iter().all(|(from, to, _)| from < to) || edges.iter().all(|(from, to, _)| from > to);
     if !is_triangular {
         if !is_symmetric(&edges) {
-            return Err(Error::new(path, "the matrix of a graph must be symmetric or triangular"));
+            return Err(not_a_graph(path));
         }
         edges.retain(|(from, to, _)| from < to);
     }
-    Graph::new(path, GraphFormat::Matrix, edges, names, reader)
+    Ok(edges)
+}
+
+/// As [`one_triangle`], for a full matrix. It is changed in place, since it may fill the memory.
+fn with_one_triangle(path: &Path, mut weights: Array2<f64>) -> Result<Array2<f64>> {
+    weights.diag_mut().fill(0.0);
+    hop_core::check::finite("a weight", weights.iter().copied()).in_file(path)?;
+    if matrix::is_triangular(&weights) {
+        return Ok(weights);
+    }
+    let tolerance = ROUNDING * weights.fold(0.0_f64, |most, weight| most.max(weight.abs()));
+    for node in 0..weights.nrows() {
+        let mut mirrored = weights.row(node).into_iter().zip(weights.column(node)).take(node);
+        if mirrored.any(|(below, above)| (below - above).abs() > tolerance) {
+            return Err(not_a_graph(path));
+        }
+        for below in weights.row_mut(node).into_iter().take(node) {
+            *below = 0.0;
+        }
+    }
+    Ok(weights)
 }

@@ -8,10 +8,12 @@ mod graph;
 mod names;
 mod networkx;
 mod qubo;
+mod solutions;
 mod write;
 
 pub use format::{Format, GraphFormat};
 pub use graph::{Graph, read_graph};
 pub use names::Names;
 pub use qubo::{Qubo, QuboOptions, read_qubo};
-pub use write::{check_qubo_fits, write_qubo, write_solution};
+pub use solutions::{read_solutions, write_samples, write_solution};
+pub use write::{check_qubo_fits, write_qubo};

@@ -5,7 +5,7 @@ use std::path::Path;
 use hop_core::Coding;
 use hop_opt::quadratic::Model;
 
-use super::counted::{Counts, check_size, check_square};
+use super::counted::{Counts, check_matrix, check_size, check_square};
 use super::format::Format;
 use super::names::{Names, occurring};
 use super::write::entries;
@@ -161,22 +161,18 @@ fn from_matrix(
     coding: Coding,
     reader: &Reader,
 ) -> Result<(Model, Names)> {
-    let [variables, columns] = matrix.values.shape();
-    check_square(path, [variables, columns])?;
-    check_size(path, variables, matrix.values.non_zeros(), reader)?;
+    check_matrix(path, &matrix.values, reader)?;
+    let [variables, _] = matrix.values.shape();
     let model = match matrix.values {
-        Values::Sparse { entries, .. } => Model::new(variables, Coding::Binary, entries),
-        full @ Values::Full(_) => Model::from_matrix(full.into_finite(path, reader)?.view()),
+        Values::Sparse { entries, .. } => Model::new(variables, coding, entries),
+        full @ Values::Full(_) => Model::from_owned_matrix(full.into_finite(path, reader)?, coding),
     };
-    let mut model = model.in_file(path)?;
-    if coding == Coding::Bipolar {
-        // Some tools put the fields there, and others a constant.
-        if model.linear().iter().any(|&value| value != 0.0) {
-            let message =
-                "the diagonal of a matrix over spins has no one meaning; write the model as COO";
-            return Err(Error::new(path, message));
-        }
-        model = Model::new(variables, coding, model.couplings()).in_file(path)?;
+    let model = model.in_file(path)?;
+    // Some tools put the fields there, and others a constant.
+    if coding == Coding::Bipolar && model.linear().iter().any(|&value| value != 0.0) {
+        let message =
+            "the diagonal of a matrix over spins has no one meaning; write the model as COO";
+        return Err(Error::new(path, message));
     }
     let model = model.with_offset(matrix.offset.unwrap_or(0.0)).in_file(path)?;
     Ok((model, Names::of_rows(matrix.names, variables)))

@@ -1,20 +1,18 @@
-//! Writing models for other solvers, and solutions.
+//! Writing models for other solvers.
 
 use std::path::Path;
 
-use hop_core::{Coding, MAX_MATRIX_NEURONS, State, check};
+use hop_core::{Coding, MAX_MATRIX_NEURONS, check};
 use hop_opt::quadratic::{Model, Sense};
-use ndarray::{Array2, Axis, arr0};
+use ndarray::{Array2, arr0};
 
 use super::format::Format;
-use super::names::Names;
 use crate::atomic::write_atomic;
 use crate::error::{Error, InFile, Result};
 use crate::list::Entry;
-use crate::matrix::{write_matrix, write_numbers, write_rows};
+use crate::matrix::{write_matrix, write_rows};
 use crate::npy;
 use crate::paths::extension;
-use crate::records::write_csv;
 
 /// Refuses a file that could not hold all of this model, as [`write_qubo`] would.
 ///
@@ -90,24 +88,4 @@ fn write_as_matrix(path: &Path, model: &Model) -> Result<()> {
         writeln!(out, "# offset={}", model.offset())?;
         write_rows(out, path, matrix.view())
     })
-}
-
-/// Writes a solution as `.npy`, or under any other name with one value a line.
-///
-/// Unless the names are just the places in the solution, the text is a table of `name,value`.
-///
-/// # Errors
-/// If the file cannot be written.
-pub fn write_solution(path: &Path, state: &State, coding: Coding, names: &Names) -> Result<()> {
-    let values = state.to_array(coding);
-    if extension(path) == "npy" {
-        return npy::write(path, &values);
-    }
-    if names.are_places() {
-        return write_numbers(path, values.view().insert_axis(Axis(1)));
-    }
-    check::size("names", values.len(), names.count()).in_file(path)?;
-    let rows =
-        names.iter().zip(values).map(|(name, value)| vec![name.into_owned(), value.to_string()]);
-    write_csv(path, [vec!["name".into(), "value".into()]].into_iter().chain(rows))
 }

@@ -1,7 +1,8 @@
 //! Quadratic problems in two-valued variables: QUBO, Ising and Max-Cut.
 //!
 //! A [`Model`] holds the objective, and a [`Problem`] builds one from constraints. [`solve()`] looks
-//! for its best state, and a [`Sampler`] draws many states, annealed or at given temperatures.
+//! for its best state, and [`sample`] draws many states, annealed or at given temperatures. A
+//! [`Sampler`] does that again and again from one preparation.
 //!
 //! ```
 //! use hop_opt::quadratic::{Model, Settings, solve};
@@ -27,10 +28,11 @@ mod solve;
 mod tests;
 mod thermal;
 
-pub use memory::bytes_needed;
+pub use memory::{bytes_needed, bytes_needed_for_matrix};
 pub use methods::method::Method;
 pub use model::{MaxCut, Model};
 pub use problem::{Constraint, Problem};
+pub use sampler::draw::sample;
 pub use sampler::prepared::Sampler;
 pub use sampler::samples::{Sample, Samples};
 pub use sampler::settings::{SampleSettings, Temperature};

@@ -120,10 +120,24 @@ impl Model {
             let coupling = if a == b { 0.0 } else { -weight / 2.0 };
             (a, b, coupling)
         };
-        let model = Self::new(nodes, Coding::Bipolar, edges.into_iter().map(term))?;
-        let total = model.coupling_sums.sum() / 2.0;
+        Self::new(nodes, Coding::Bipolar, edges.into_iter().map(term))?.into_cut()
+    }
+
+    /// As [`Model::max_cut`], with an edge for each cell of a matrix. So a graph fills one triangle.
+    /// A large dense model takes over the matrix's memory.
+    ///
+    /// # Errors
+    /// As for [`Model::from_matrix`].
+    pub fn max_cut_of_matrix(mut weights: Array2<f64>) -> Result<Self> {
+        weights.diag_mut().fill(0.0);
+        Self::from_owned_matrix(weights * -0.5, Coding::Bipolar)?.into_cut()
+    }
+
+    /// Completes a cut from its couplings, with the offset that makes an empty cut 0.
+    fn into_cut(self) -> Result<Self> {
+        let total = self.coupling_sums.sum() / 2.0;
         // Unlike a negation, a subtraction never gives -0.
-        Ok(model.with_offset(0.0 - total)?.with_sense(Sense::Maximize))
+        Ok(self.with_offset(0.0 - total)?.with_sense(Sense::Maximize))
     }
 
     /// The energy of a Hopfield network, whose weights have the opposite sign to Ising couplings.
@@ -209,6 +223,23 @@ impl Model {
             f64::from(values[variable]) * (self.linear[variable] + factor * weighted)
         });
         Ok(self.offset + terms.iter().sum::<f64>())
+    }
+
+    /// The state with the best value, or the first of several.
+    ///
+    /// # Errors
+    /// As for [`Model::value`].
+    pub fn best_of(&self, states: impl IntoIterator<Item = State>) -> Result<Option<State>> {
+        let mut best = None;
+        let mut least_cost = f64::INFINITY;
+        for state in states {
+            let cost = self.sense.sign() * self.value(&state)?;
+            if cost < least_cost {
+                least_cost = cost;
+                best = Some(state);
+            }
+        }
+        Ok(best)
     }
 
     /// The same objective in the other kind of variable, by `x = (s + 1) / 2`.

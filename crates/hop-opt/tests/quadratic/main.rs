@@ -4,3 +4,4 @@ mod common;
 mod models;
 mod sampler;
 mod solver;
+mod stiff;

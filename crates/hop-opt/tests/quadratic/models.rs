@@ -1,7 +1,9 @@
 //! Conversions and penalties.
 
-use hop_opt::quadratic::{Constraint, Model, Problem, Sense};
-use hop_opt::{Coding, Network, ndarray::array};
+use hop_core::Random;
+use hop_opt::ndarray::{Array2, array};
+use hop_opt::quadratic::{Constraint, Model, Problem, Sense, Settings, solve};
+use hop_opt::{Budget, Coding, Network, unobserved};
 use proptest::prelude::*;
 
 use crate::common::{SMALL_INTEGERS, all_states, by_definition, random_terms, seeded_cases};
@@ -37,6 +39,26 @@ fn a_matrix_gives_its_quadratic_form() {
         let x = state.to_array(Coding::Binary).mapv(f64::from);
         assert_eq!(model.value(&state), Ok(x.dot(&matrix.dot(&x))));
     }
+}
+
+/// A model of this size is held as whole rows, whether it comes as a matrix or as terms.
+#[test]
+fn a_large_dense_matrix_gives_its_quadratic_form_too() {
+    const SIZE: usize = 1030;
+    let mut random = Random::new(0);
+    let matrix = Array2::from_shape_simple_fn((SIZE, SIZE), || random.below(5) as f64 - 2.0);
+    let model = Model::from_matrix(matrix.view()).unwrap();
+    let terms = matrix.indexed_iter().map(|((a, b), &coefficient)| (a, b, coefficient));
+    assert!(model == Model::new(SIZE, Coding::Binary, terms).unwrap());
+    assert!(model == Model::from_matrix(matrix.t()).unwrap());
+    assert_eq!(model.couplings().count(), model.coupling_count());
+    assert!(model.couplings().all(|(a, b, value)| value == matrix[[a, b]] + matrix[[b, a]]));
+
+    let settings = Settings { budget: Budget::Steps(20), ..Settings::default() };
+    let solution = solve(&model, &settings, &unobserved).unwrap();
+    let x = solution.state.to_array(Coding::Binary).mapv(f64::from);
+    assert_eq!(solution.value, x.dot(&matrix.dot(&x)));
+    assert!(model.to_network().unwrap().0.is_stable(&solution.state).unwrap());
 }
 
 fn check_conversions(

@@ -136,7 +136,7 @@ fn a_maximised_model_favours_high_values() {
     }
 }
 
-/// Samples 1 or 16 apart share a batch, and those 32 apart have the same lane in two batches.
+/// Samples 1 or 16 apart share a batch, and those 64 apart have the same lane in two batches.
 #[test]
 fn samples_from_one_start_are_independent() {
     let starts = vec![State::low(VARIABLES)];
@@ -144,10 +144,34 @@ fn samples_from_one_start_are_independent() {
     let samples = draw(&ising(&ring()), &settings);
     let single = boltzmann(&ring(), Coding::Bipolar, 3.0);
     let joint: Vec<f64> = single.iter().flat_map(|p| single.iter().map(move |q| p * q)).collect();
-    for distance in [1, 16, 32] {
+    for distance in [1, 16, 64] {
         let pairs = samples.chunks(2 * distance).flat_map(|run| run.iter().zip(&run[distance..]));
         assert!(fits(pairs.map(|(a, b)| bits(a) << VARIABLES | bits(b)), &joint), "{distance}");
     }
+}
+
+/// The ring has ten ground states. Which one a lane ends in says nothing of another lane.
+#[test]
+fn annealed_samples_are_independent_too() {
+    let samples = draw(&ising(&ring()), &settings(128_000, Temperature::Auto, 30));
+    let mut single = vec![0.0; 1 << VARIABLES];
+    for sample in &samples {
+        single[bits(sample)] += 1.0 / samples.len() as f64;
+    }
+    let joint: Vec<f64> = single.iter().flat_map(|p| single.iter().map(move |q| p * q)).collect();
+    for distance in [1, 16, 64] {
+        let pairs = samples.chunks(2 * distance).flat_map(|run| run.iter().zip(&run[distance..]));
+        assert!(fits(pairs.map(|(a, b)| bits(a) << VARIABLES | bits(b)), &joint), "{distance}");
+    }
+}
+
+#[test]
+fn annealed_samples_are_no_worse_than_their_start() {
+    let model = ring_in_a_dense_model();
+    let start = draw(&model, &settings(1, Temperature::Auto, 2000)).remove(0);
+    let settings =
+        SampleSettings { starts: vec![start.state], ..settings(20, Temperature::Auto, 5) };
+    assert!(draw(&model, &settings).iter().all(|sample| sample.value <= start.value));
 }
 
 #[test]
@@ -217,7 +241,9 @@ fn each_sample_begins_at_its_start_sparse_or_dense() {
 fn every_method_gives_distinct_local_minima_alike_at_any_thread_count() {
     for model in [pairs_and_minima(0.0).0, ring_in_a_dense_model()] {
         let (network, _) = model.to_network().unwrap();
-        for method in [Method::Anneal, Method::Bifurcation, Method::Descent] {
+        for method in
+            [Method::Anneal, Method::Tabu, Method::Hopping, Method::Bifurcation, Method::Descent]
+        {
             let sampler = Sampler::with_method(&model, Some(method)).unwrap();
             let samples = |threads, seed| {
                 let settings = SampleSettings { seed, ..settings(70, Temperature::Auto, 20) };
@@ -252,7 +278,7 @@ fn an_interrupted_call_returns_the_samples_that_had_begun() {
     let sampler = Sampler::new(&model).unwrap();
     let drawn = with_threads(1, || sampler.sample(&endless, &|_| ControlFlow::Break(()))).unwrap();
     assert_eq!(drawn.stop, Stop::Interrupted);
-    assert_eq!(drawn.samples.len(), 32);
+    assert_eq!(drawn.samples.len(), 64);
 }
 
 #[test]

@@ -11,7 +11,8 @@ use proptest::prelude::*;
 
 use crate::common::{KINDS, Terms, by_definition, random_terms, seeded_cases, with_threads};
 
-const METHODS: [Method; 3] = [Method::Anneal, Method::Bifurcation, Method::Descent];
+const METHODS: [Method; 5] =
+    [Method::Anneal, Method::Tabu, Method::Hopping, Method::Bifurcation, Method::Descent];
 
 fn is_local_minimum(model: &Model, state: &State) -> bool {
     let (network, _) = model.to_network().unwrap();
@@ -31,10 +32,15 @@ fn glass(variables: usize) -> Model {
 fn no_lane_overflows_on_a_hub() {
     for weight in [1.0, 3.0, 1e6] {
         let spokes = (1..=10_000).map(|leaf| (0, leaf, if leaf == 1 { 1.0 } else { weight }));
-        let model = Model::max_cut(10_001, spokes).unwrap();
+        // The leaves are in cliques of four, so no reduction removes them.
+        let joins = (1..=10_000).flat_map(|leaf| {
+            ((leaf - 1) / 4 * 4 + 1..leaf).map(move |other| (leaf, other, -weight))
+        });
+        let model = Model::max_cut(10_001, spokes.chain(joins)).unwrap();
         let best_cut = 1.0 + 9999.0 * weight;
+        // Lanes of floats may round a value on the way, but an overflow is far larger.
         let never_too_good = |status: Status| {
-            assert!(status.best.is_none_or(|cut| cut <= best_cut));
+            assert!(status.best.is_none_or(|cut| cut <= best_cut * (1.0 + 1e-3)));
             ControlFlow::Continue(())
         };
         let settings = Settings { budget: Budget::Steps(100), ..Settings::default() };
@@ -62,10 +68,11 @@ fn planted_cut(nodes: usize, share_of_pairs: f64) -> (Model, f64) {
 fn a_planted_cut_is_found_sparse_or_dense_at_any_thread_count() {
     for share_of_pairs in [0.05, 0.9] {
         let (model, best_cut) = planted_cut(601, share_of_pairs);
-        for method in [Method::Anneal, Method::Bifurcation] {
+        for method in [Method::Anneal, Method::Tabu, Method::Bifurcation] {
             for (target, stop) in [(None, Stop::Limit), (Some(best_cut), Stop::Target)] {
                 let budget = Budget::Steps(600);
-                let settings = Settings { method: Some(method), budget, target, seed: 1 };
+                let settings =
+                    Settings { method: Some(method), budget, target, start: None, seed: 1 };
                 let one = with_threads(1, || solve(&model, &settings, &unobserved)).unwrap();
                 let three = with_threads(3, || solve(&model, &settings, &unobserved)).unwrap();
                 assert_eq!(one.value, best_cut, "{method} {share_of_pairs}");
@@ -79,10 +86,10 @@ fn a_planted_cut_is_found_sparse_or_dense_at_any_thread_count() {
 #[test]
 fn a_short_search_gives_the_same_state_at_any_thread_count_and_another_for_another_seed() {
     let model = glass(3000);
-    for method in METHODS {
+    for method in METHODS.map(Some).into_iter().chain([None]) {
         let state = |threads, seed| {
-            let budget = Budget::Steps(250);
-            let settings = Settings { method: Some(method), budget, target: None, seed };
+            let budget = Budget::Steps(260);
+            let settings = Settings { method, budget, seed, ..Settings::default() };
             with_threads(threads, || solve(&model, &settings, &unobserved)).unwrap().state
         };
         assert_eq!(state(1, 0), state(3, 0));
@@ -125,6 +132,32 @@ fn even_no_time_gives_a_local_minimum() {
     let solution = solve(&model, &settings, &unobserved).unwrap();
     assert_eq!(solution.stop, Stop::Limit);
     assert!(is_local_minimum(&model, &solution.state));
+}
+
+#[test]
+fn a_start_is_never_made_worse_and_a_poor_one_is_improved() {
+    let model = glass(2000);
+    let search = |method, sweeps, start: Option<&State>| {
+        let budget = Budget::Steps(sweeps);
+        let settings = Settings { method, budget, start: start.cloned(), ..Settings::default() };
+        solve(&model, &settings, &unobserved).unwrap()
+    };
+    let good = search(None, 1000, None);
+    let poor = search(Some(Method::Descent), 20, None);
+    for method in METHODS.map(Some).into_iter().chain([None]) {
+        assert!(search(method, 2, None).value > good.value + 1.0);
+        assert!(search(method, 2, Some(&good.state)).value <= good.value + 1e-9);
+    }
+    assert!(search(None, 100, Some(&poor.state)).value < poor.value - 1.0);
+    let too_short = Settings { start: Some(State::low(3)), ..Settings::default() };
+    assert!(solve(&model, &too_short, &unobserved).is_err());
+}
+
+#[test]
+fn an_even_cycle_is_cut_whole_without_a_search() {
+    let cycle = Model::max_cut(200, (0..200).map(|node| (node, (node + 1) % 200, 1.0))).unwrap();
+    let solution = solve(&cycle, &Settings::default(), &unobserved).unwrap();
+    assert_eq!((solution.value, solution.method), (200.0, None));
 }
 
 #[test]

@@ -4,15 +4,16 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use hop_io::quadratic::{
-    Format, GraphFormat, Names, QuboOptions, read_graph, read_qubo, write_solution,
+    Format, GraphFormat, QuboOptions, read_graph, read_qubo, read_solutions, write_samples,
+    write_solution,
 };
-use hop_opt::Coding;
-use hop_opt::quadratic::{Method, Model, Sense, Settings};
+use hop_opt::quadratic::{Method, SampleSettings, Sense, Settings, Temperature};
+use hop_opt::{Coding, State};
 
-use super::report::{Kind, Solved};
-use crate::args::{Reading, named, numbers_path};
+use super::solved::{Found, Kind, Problem, Solved};
+use crate::args::{Reading, named, non_negative, numbers_path};
 use crate::commands::search::SearchArgs;
-use crate::session::{Exit, Session};
+use crate::session::{Exit, Session, Usage};
 
 /// Split a graph so that the edges across weigh the most
 #[derive(clap::Args)]
@@ -31,7 +32,7 @@ pub struct MaxCutArgs {
 
 /// Minimise a quadratic function of binary variables or spins
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  hop qubo problem.qubo --time 1s")]
+#[command(after_help = "Example:\n  hop qubo problem.qubo --samples 100 -o samples.csv")]
 pub struct QuboArgs {
     /// The problem
     file: PathBuf,
@@ -63,8 +64,8 @@ enum Vartype {
 
 #[derive(clap::Args)]
 struct SolverArgs {
-    /// The solver [default: picked from the instance]
-    #[arg(long, value_parser = named::<Method>(&["anneal", "bifurcation", "descent"]))]
+    /// The solver [default: those that suit the problem compete; a tiny one is solved exactly]
+    #[arg(long, value_parser = named::<Method>(&["anneal", "tabu", "hopping", "bifurcation", "descent"]))]
     method: Option<Method>,
     /// Sweeps for each replica
     #[arg(long, value_name = "N", conflicts_with = "time", value_parser = clap::value_parser!(u64).range(1..))]
@@ -72,7 +73,16 @@ struct SolverArgs {
     /// Stop once this value is reached
     #[arg(long, value_name = "V", allow_hyphen_values = true)]
     target: Option<f64>,
-    /// Write the solution, one value a line or as .npy
+    /// Make this many independent runs, and report them all
+    #[arg(long, value_name = "N", conflicts_with_all = ["target", "trace"], value_parser = clap::value_parser!(u32).range(1..))]
+    samples: Option<u32>,
+    /// Hold the samples at this temperature, in the units of the value, for Boltzmann statistics
+    #[arg(long, value_name = "T", requires = "samples", allow_hyphen_values = true, value_parser = non_negative)]
+    temperature: Option<f64>,
+    /// Improve this solution, or these samples, as -o writes them
+    #[arg(long, value_name = "FILE")]
+    start: Option<PathBuf>,
+    /// Write the solution with a value a line, or the samples with one a row; as text or .npy
     #[arg(short, long, value_name = "OUT", value_parser = numbers_path)]
     output: Option<PathBuf>,
     #[command(flatten)]
@@ -80,14 +90,15 @@ struct SolverArgs {
 }
 
 pub fn max_cut(args: &MaxCutArgs, session: &Session) -> Result<Exit> {
-    session.check_outputs([&args.file], args.solver.outputs())?;
+    args.solver.check(&args.file, session)?;
     let graph =
         args.reading.read(session, |reader| Ok(read_graph(&args.file, args.format, reader)?))?;
-    args.solver.run(&graph.model, &graph.names, Kind::Graph(graph.format), session)
+    let kind = Kind::Graph(graph.format);
+    args.solver.run(Problem { model: &graph.model, names: &graph.names, kind }, session)
 }
 
 pub fn qubo(args: &QuboArgs, session: &Session) -> Result<Exit> {
-    session.check_outputs([&args.file], args.solver.outputs())?;
+    args.solver.check(&args.file, session)?;
     let vartype = args.vartype.map(|vartype| match vartype {
         Vartype::Binary => Coding::Binary,
         Vartype::Spin => Coding::Bipolar,
@@ -95,33 +106,87 @@ pub fn qubo(args: &QuboArgs, session: &Session) -> Result<Exit> {
     let options = QuboOptions { format: args.format, vartype, problem: args.problem };
     let qubo = args.reading.read(session, |reader| Ok(read_qubo(&args.file, options, reader)?))?;
     let sense = if args.maximize { Sense::Maximize } else { Sense::Minimize };
-    args.solver.run(&qubo.model.with_sense(sense), &qubo.names, Kind::Qubo(qubo.format), session)
+    let model = &qubo.model.with_sense(sense);
+    args.solver.run(Problem { model, names: &qubo.names, kind: Kind::Qubo(qubo.format) }, session)
 }
 
 impl SolverArgs {
-    fn outputs(&self) -> impl Iterator<Item = &PathBuf> {
-        self.output.iter().chain(self.search.outputs())
+    fn check(&self, file: &PathBuf, session: &Session) -> Result<()> {
+        if let Some(method) = self.method.filter(|&method| method != Method::Anneal)
+            && self.temperature.is_some()
+        {
+            return Err(
+                Usage::no_effect("--temperature", &format!("with --method {method}")).into()
+            );
+        }
+        let outputs = self.output.iter().chain(self.search.outputs());
+        session.check_outputs([file].into_iter().chain(&self.start), outputs)
     }
 
-    fn run(&self, model: &Model, names: &Names, kind: Kind, session: &Session) -> Result<Exit> {
+    fn run(&self, problem: Problem<'_>, session: &Session) -> Result<Exit> {
+        let starts = match &self.start {
+            Some(path) => read_solutions(path, problem.names, session.reader())?,
+            None => Vec::new(),
+        };
+        let mut solved = match self.samples {
+            Some(count) => self.sample(problem, count as usize, starts, session)?,
+            None => self.solve(problem, starts, session)?,
+        };
+        if let Some(path) = &self.output {
+            solved.shows_whole_solution = !session.save(Some(path), |path| write(path, &solved));
+        }
+        let history = match &solved.found {
+            Found::Best { solution, .. } => solution.history.as_slice(),
+            Found::Samples(_) => &[],
+        };
+        self.search.save(problem.value_name(), history, || Ok(solved.figure()), session);
+        session.report(&solved)
+    }
+
+    fn solve<'a>(
+        &self,
+        problem: Problem<'a>,
+        starts: Vec<State>,
+        session: &Session,
+    ) -> Result<Solved<'a>> {
         let settings = Settings {
             method: self.method,
             budget: self.search.budget(self.sweeps),
             target: self.target,
+            start: problem.model.best_of(starts)?,
             seed: session.seed(),
         };
-        let mut solved = Solved::new(model, names, kind, &settings, session)?;
-        if let Some(path) = &self.output {
-            let write =
-                |path: &Path| write_solution(path, &solved.solution.state, solved.coding(), names);
-            solved.shows_whole_solution = !session.save(Some(path), write);
+        Solved::by_search(problem, &settings, session)
+    }
+
+    fn sample<'a>(
+        &self,
+        problem: Problem<'a>,
+        count: usize,
+        starts: Vec<State>,
+        session: &Session,
+    ) -> Result<Solved<'a>> {
+        let settings = SampleSettings {
+            count,
+            starts,
+            temperature: self.temperature.map_or(Temperature::Auto, Temperature::Fixed),
+            budget: self.search.budget(self.sweeps),
+            seed: session.seed(),
+        };
+        let bytes = settings.bytes_needed(problem.model.variables());
+        session.memory_limit().allow(&format!("drawing {count} samples"), bytes)?;
+        Solved::by_sampling(problem, self.method, &settings, session)
+    }
+}
+
+fn write(path: &Path, solved: &Solved<'_>) -> hop_io::Result<()> {
+    let coding = solved.problem.coding();
+    let names = solved.problem.names;
+    match &solved.found {
+        Found::Best { solution, .. } => write_solution(path, &solution.state, coding, names),
+        Found::Samples(drawn) => {
+            let states: Vec<&State> = drawn.samples.iter().map(|sample| &sample.state).collect();
+            write_samples(path, &states, coding, names)
         }
-        self.search.save(
-            kind.value_name(),
-            &solved.solution.history,
-            || Ok(solved.figure()),
-            session,
-        );
-        session.report(&solved)
     }
 }

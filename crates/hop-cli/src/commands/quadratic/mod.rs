@@ -1,7 +1,9 @@
 //! `hop maxcut` and `hop qubo`.
 
 mod command;
+mod figure;
 mod report;
+mod solved;
 
 pub use command::{MaxCutArgs, QuboArgs, max_cut, qubo};
-pub use report::{Kind, Solved};
+pub use solved::{Kind, Problem, Solved};

@@ -1,15 +1,16 @@
-//! A solved quadratic problem: its report and its plot.
+//! The report on a solved quadratic problem.
 
-use anyhow::Result;
-use hop_io::quadratic::{Format, GraphFormat, Names};
-use hop_opt::quadratic::{Method, Model, Sense, Settings, Solution, solve};
-use hop_opt::{Coding, Stop};
+use std::collections::HashSet;
+
+use hop_io::quadratic::Names;
+use hop_opt::quadratic::{Sample, Sense};
+use hop_opt::{Coding, State, Stop};
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::commands::search::{history_chart, json_number};
-use crate::plot::Figure;
-use crate::session::{Fact, Job, Report, Session};
+use super::solved::{Found, Kind, Solved};
+use crate::commands::search::json_number;
+use crate::session::{Fact, Report, Streamed};
 use crate::text::{count, duration, rounded};
 
 /// The most variables whose values the report shows, so that they fit on a line.
@@ -18,85 +19,26 @@ const MOST_SHOWN: usize = 64;
 /// The significant digits of the value in the report. Later ones hold only the rounding of its sum.
 const VALUE_DIGITS: usize = 13;
 
-/// Which command read the problem, and in what format.
-#[derive(Clone, Copy, Serialize)]
-#[serde(untagged)]
-pub enum Kind {
-    Graph(GraphFormat),
-    Qubo(Format),
-}
+/// The significant digits of the samples' mean, beyond those that all the samples share.
+const MEAN_DIGITS: usize = 3;
 
-impl Kind {
-    pub(super) fn value_name(self) -> &'static str {
-        match self {
-            Self::Graph(_) => "cut",
-            Self::Qubo(_) => "objective",
-        }
-    }
-}
-
-pub struct Solved<'a> {
-    model: &'a Model,
-    names: &'a Names,
-    kind: Kind,
-    /// A solution that could not be saved is printed whole.
-    pub(super) shows_whole_solution: bool,
-    has_target: bool,
-    pub(super) solution: Solution,
-    seconds: f64,
-}
-
-impl<'a> Solved<'a> {
-    pub fn new(
-        model: &'a Model,
-        names: &'a Names,
-        kind: Kind,
-        settings: &Settings,
-        session: &Session,
-    ) -> Result<Self> {
-        let job = Job::Search { value_name: kind.value_name() };
-        let (solution, seconds) =
-            session.watch(job, |observer| solve(model, settings, observer))?;
-        Ok(Self {
-            model,
-            names,
-            kind,
-            shows_whole_solution: false,
-            has_target: settings.target.is_some(),
-            solution,
-            seconds,
-        })
-    }
-
-    pub fn figure(&self) -> Figure {
-        let chart = history_chart(self.kind.value_name(), &self.solution.history, self.seconds);
-        Figure::default().below(chart)
-    }
-
-    /// How the solution is written: in the file's own variables, or as side 0 or 1 of a cut.
-    pub(super) fn coding(&self) -> Coding {
-        match self.kind {
-            Kind::Graph(_) => Coding::Binary,
-            Kind::Qubo(_) => self.model.coding(),
-        }
-    }
-
+impl Solved<'_> {
     fn problem_line(&self) -> String {
-        let variables = self.model.variables();
-        let couplings = self.model.coupling_count();
-        match self.kind {
+        let variables = self.problem.model.variables();
+        let couplings = self.problem.model.coupling_count();
+        match self.problem.kind {
             Kind::Graph(format) => {
                 let nodes = count(variables, "node");
                 let edges = count(couplings, "edge");
                 format!("{nodes} and {edges}; format {format}, maximize the cut")
             }
             Kind::Qubo(format) => {
-                let variables = match self.coding() {
+                let variables = match self.problem.coding() {
                     Coding::Binary => count(variables, "binary variable"),
                     Coding::Bipolar => count(variables, "spin"),
                 };
                 let couplings = count(couplings, "coupling");
-                let sense = match self.model.sense() {
+                let sense = match self.problem.model.sense() {
                     Sense::Minimize => "minimize",
                     Sense::Maximize => "maximize",
                 };
@@ -105,14 +47,31 @@ impl<'a> Solved<'a> {
         }
     }
 
+    fn method_name(&self) -> String {
+        self.method().map_or("exact".into(), |method| method.to_string())
+    }
+
     fn method_line(&self) -> String {
-        let ending = match self.solution.stop {
+        let has_target = matches!(self.found, Found::Best { has_target: true, .. });
+        let ending = match self.stop() {
             Stop::Target => ", reached the target",
             Stop::Interrupted => ", interrupted",
-            _ if self.has_target => ", short of the target",
+            _ if has_target => ", short of the target",
             _ => "",
         };
-        format!("{}, {}{ending}", self.solution.method, duration(self.seconds))
+        let proof = if self.method().is_none() { ", optimal" } else { "" };
+        format!("{}, {}{proof}{ending}", self.method_name(), duration(self.seconds))
+    }
+
+    fn named_value(&self, value: f64) -> NamedValue {
+        match self.problem.kind {
+            Kind::Graph(_) => NamedValue::Cut(json_number(value)),
+            Kind::Qubo(_) => NamedValue::Objective(json_number(value)),
+        }
+    }
+
+    fn values_of(&self, state: &State) -> Vec<i8> {
+        state.to_array(self.problem.coding()).to_vec()
     }
 
     /// The most variables that the report shows.
@@ -121,23 +80,50 @@ impl<'a> Solved<'a> {
     }
 
     fn names_line(&self) -> String {
-        let shown: Vec<_> = self.names.iter().take(self.most_shown()).collect();
-        shown.join(", ") + if shown.len() < self.names.count() { ", …" } else { "" }
+        let shown: Vec<_> = self.problem.names.iter().take(self.most_shown()).collect();
+        shown.join(", ") + if shown.len() < self.problem.names.count() { ", …" } else { "" }
     }
 
     fn solution_line(&self) -> String {
-        let [low, high] = match self.coding() {
+        let [low, high] = match self.problem.coding() {
             Coding::Binary => ['0', '1'],
             Coding::Bipolar => ['-', '+'],
         };
         let most = self.most_shown();
-        let shown = self.solution.state.iter().take(most);
+        let shown = self.best_state().iter().take(most);
         let mut line: String = shown.map(|is_high| if is_high { high } else { low }).collect();
-        if self.model.variables() > most {
+        if self.problem.model.variables() > most {
             line += "… (-o writes it all)";
         }
         line
     }
+}
+
+fn shown(value: f64) -> String {
+    json_number(rounded(value, VALUE_DIGITS)).to_string()
+}
+
+/// The samples must be in order, with the best first.
+fn samples_line(samples: &[Sample]) -> String {
+    let best = samples[0].value;
+    let worst = samples[samples.len() - 1].value;
+    let different: HashSet<&State> = samples.iter().map(|sample| &sample.state).collect();
+    let as_good = samples.iter().take_while(|sample| shown(sample.value) == shown(best)).count();
+    let counts = format!(
+        "{}, of which {} differ and {as_good} have the best value",
+        samples.len(),
+        different.len()
+    );
+    if as_good == samples.len() {
+        return counts;
+    }
+    let mean_gap =
+        samples.iter().map(|sample| sample.value - best).sum::<f64>() / samples.len() as f64;
+    format!(
+        "{counts}; mean {}, worst {}",
+        shown(best + rounded(mean_gap, MEAN_DIGITS)),
+        shown(worst)
+    )
 }
 
 /// The value is under the key for its kind of problem.
@@ -149,47 +135,66 @@ enum NamedValue {
 }
 
 #[derive(Serialize)]
-struct Document<'a> {
+struct JsonSample {
     #[serde(flatten)]
     value: NamedValue,
-    method: Method,
+    solution: Vec<i8>,
+}
+
+#[derive(Serialize)]
+struct Document<'a, List> {
+    #[serde(flatten)]
+    value: NamedValue,
+    method: String,
+    optimal: bool,
     stop: Stop,
     format: Kind,
     sense: Sense,
     seconds: f64,
     solution: Vec<i8>,
     names: &'a Names,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    samples: Option<List>,
 }
 
 impl Report for Solved<'_> {
     fn facts(&self) -> Vec<Fact> {
-        let value = json_number(rounded(self.solution.value, VALUE_DIGITS));
         let mut facts = vec![
             ("problem", self.problem_line()),
             ("method", self.method_line()),
-            (self.kind.value_name(), value.to_string()),
+            (self.problem.value_name(), shown(self.best_value())),
             ("solution", self.solution_line()),
         ];
-        if !self.names.are_places() {
-            facts.push(("names", self.names_line()));
+        if !self.problem.names.are_places() {
+            facts.push(("names", self.problem.names_line()));
+        }
+        if let Found::Samples(drawn) = &self.found {
+            facts.push(("samples", samples_line(&drawn.samples)));
         }
         facts
     }
 
     fn json(&self) -> impl Serialize {
-        let value = json_number(self.solution.value);
+        let samples = match &self.found {
+            Found::Best { .. } => None,
+            Found::Samples(drawn) => Some(Streamed(move || {
+                drawn.samples.iter().map(move |sample| JsonSample {
+                    value: self.named_value(sample.value),
+                    solution: self.values_of(&sample.state),
+                })
+            })),
+        };
         Document {
-            value: match self.kind {
-                Kind::Graph(_) => NamedValue::Cut(value),
-                Kind::Qubo(_) => NamedValue::Objective(value),
-            },
-            method: self.solution.method,
-            stop: self.solution.stop,
-            format: self.kind,
-            sense: self.model.sense(),
+            value: self.named_value(self.best_value()),
+            method: self.method_name(),
+            optimal: self.method().is_none(),
+            stop: self.stop(),
+            format: self.problem.kind,
+            sense: self.problem.model.sense(),
             seconds: self.seconds,
-            solution: self.solution.state.to_array(self.coding()).to_vec(),
-            names: self.names,
+            solution: self.values_of(self.best_state()),
+            names: self.problem.names,
+            samples,
         }
     }
 }

@@ -1,1 +1,55 @@
+//! Enumeration and reductions against brute force.
 
+use hop_core::{Network, Random, Sparse, State};
+use ndarray::Array1;
+
+use super::enumerate::ground_state;
+use super::reduce::Reduction;
+use crate::quadratic::tests::support::{all_states, levels, lowest_energy, random_network};
+
+#[test]
+fn enumeration_finds_the_lowest_energy_alike_at_every_level() {
+    for neurons in 1..=15 {
+        let network = random_network(neurons, 0.7, &mut Random::new(neurons as u64));
+        let states: Vec<State> =
+            levels().into_iter().map(|at| ground_state(&network, at)).collect();
+        assert_eq!(network.energy_of(&states[0]).unwrap(), lowest_energy(&network));
+        assert!(states.iter().all(|state| *state == states[0]));
+    }
+}
+
+#[test]
+fn a_reduction_keeps_the_ground_state_and_accounts_for_every_energy() {
+    let mut partly_reduced = 0;
+    for seed in 0..400 {
+        let random = &mut Random::new(seed);
+        let network = random_network(11, 0.1 + 0.5 * random.unit(), random);
+        let Some(reduction) = Reduction::of(&network).unwrap() else { continue };
+        let left = reduction.network.as_ref().map_or(0, Sparse::neurons);
+        partly_reduced += usize::from(left > 0);
+
+        let mut lowest = f64::INFINITY;
+        for state in all_states(left) {
+            let reduced_energy =
+                reduction.network.as_ref().map_or(0.0, |it| it.energy_of(&state).unwrap());
+            let whole = reduction.restore(&state);
+            let energy = network.energy_of(&whole).unwrap();
+            assert_eq!(energy, reduced_energy + reduction.energy_offset, "{seed}");
+            assert_eq!(reduction.project(&whole), state);
+            lowest = lowest.min(energy);
+        }
+        assert_eq!(lowest, lowest_energy(&network), "{seed}");
+    }
+    assert!(partly_reduced > 100, "{partly_reduced}");
+}
+
+#[test]
+fn a_long_ring_and_a_star_with_biases_vanish() {
+    const NEURONS: usize = 20_000;
+    let ring = (0..NEURONS).map(|neuron| (neuron, (neuron + 1) % NEURONS, -1.0));
+    let spokes = (1..NEURONS).map(|leaf| (0, leaf, 1.0));
+    let biases = Array1::from_elem(NEURONS, 0.5);
+    for network in [Sparse::new(biases.view(), ring), Sparse::new(biases.view(), spokes)] {
+        assert!(Reduction::of(&network.unwrap()).unwrap().unwrap().network.is_none());
+    }
+}

@@ -62,9 +62,9 @@ pub(crate) fn choose(
     let is_in_bytes = suits_bytes(network, scale, purpose);
     let mut methods = match wanted {
         Some(method) => vec![method],
-        None if cooling.schedule.is_stiff => vec![Method::Tabu, Method::Hopping, Method::Anneal],
         // Small whole weights leave no room for an objective far below the barriers.
         None if is_in_bytes && !is_dense(network) => vec![Method::Anneal],
+        None if cooling.schedule.is_stiff => vec![Method::Tabu, Method::Hopping, Method::Anneal],
         None => vec![Method::Anneal, Method::Tabu, Method::Hopping],
     };
     if purpose == Purpose::Sampling {

@@ -6,13 +6,18 @@ use fearless_simd::{Level, Simd, dispatch, prelude::*};
 use hop_core::{Coding, Network, Random, Sparse, State};
 use ndarray::Array1;
 
-use super::anneal::Chains;
+use super::anneal::{Chains, Cooling};
+use super::anneal_bytes::ByteAnnealer;
 use super::anneal_lanes::LaneAnnealer;
 use super::bifurcation::Bifurcation;
 use super::engine::{Engine, Stage};
+use super::hopping::Hopping;
+use super::tabu::Tabu;
+use super::walker::Walker;
 use crate::quadratic::layout::lane::Lane;
 use crate::quadratic::layout::rows::{Rows, is_dense};
 use crate::quadratic::layout::scale::Scale;
+use crate::quadratic::tests::support::levels;
 use crate::quadratic::thermal::heat_bath::HeatBath;
 use crate::quadratic::thermal::metropolis::{Metropolis, Variates};
 use crate::quadratic::thermal::thresholds::Thresholds;
@@ -25,27 +30,15 @@ const SWEEPS: usize = 5;
 /// The unit of the test networks. Their weights are whole multiples, so every type is exact.
 const UNIT: f64 = 0.25;
 
-/// Calls a generic function for each lane type and SIMD level.
+/// Calls a generic function for each lane type but bytes, at each SIMD level.
 macro_rules! for_each_type_and_level {
     ($check:ident) => {
         for level in levels() {
-            $check::<i8>(level);
             $check::<i16>(level);
             $check::<f32>(level);
             $check::<f64>(level);
         }
     };
-}
-
-fn levels() -> Vec<Level> {
-    let best = Level::new();
-    let mut levels = vec![Level::baseline(), best];
-    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-    {
-        levels.extend(best.as_sse4_2().map(Simd::level));
-        levels.extend(best.as_avx2().map(Simd::level));
-    }
-    levels
 }
 
 /// A sparse and a dense network whose fields fit in a byte. One weight does not once it is doubled.
@@ -75,10 +68,15 @@ fn field(network: &Sparse, state: &State, neuron: usize) -> f64 {
     field / UNIT
 }
 
-fn plain_sweep(network: &Sparse, state: &mut State, threshold: impl Fn(usize) -> f64) {
-    for neuron in 0..NEURONS {
+fn plain_sweep(
+    network: &Sparse,
+    state: &mut State,
+    order: &[usize],
+    threshold: impl Fn(usize) -> f64,
+) {
+    for (visit, &neuron) in order.iter().enumerate() {
         let spin = f64::from(Coding::Bipolar.value(state.get(neuron)));
-        if spin * field(network, state, neuron) <= threshold(neuron) {
+        if spin * field(network, state, neuron) <= threshold(visit) {
             state.set(neuron, spin < 0.0);
         }
     }
@@ -107,23 +105,59 @@ impl<T: Lane> Thresholds<T> for Listed<T> {
     }
 }
 
+/// Sweeps the chains, shuffles them now and then, and follows each with plain loops.
+fn check_chains<T: Lane>(network: &Sparse, mut chains: impl Chains<T>, mut states: Vec<State>) {
+    let random = &mut Random::new(8);
+    for _ in 0..SWEEPS {
+        let mut listed = Listed::<T>::new(random);
+        chains.sweep(&mut listed);
+        // Bytes visit the neurons by their number of pairs of links.
+        let mut order: Vec<usize> = (0..NEURONS).collect();
+        if size_of::<T>() == 1 {
+            order.sort_by_key(|&neuron| network.row(neuron).0.len().div_ceil(2));
+        }
+        for (lane, state) in states.iter_mut().enumerate() {
+            plain_sweep(network, state, &order, |visit| {
+                listed.values[visit * T::COUNT + lane].into()
+            });
+            assert_eq!(chains.state(lane), *state);
+            assert_eq!(chains.energies()[lane], network.energy_of(state).unwrap());
+        }
+        let parents: Vec<usize> = (0..T::COUNT).map(|_| random.below(T::COUNT)).collect();
+        chains.copy_chains(&parents);
+        states = parents.iter().map(|&parent| states[parent].clone()).collect();
+    }
+}
+
+fn random_states(count: usize, random: &mut Random) -> Vec<State> {
+    (0..count).map(|_| State::random(NEURONS, random)).collect()
+}
+
 fn check_lanes<T: Lane>(level: Level) {
     let random = &mut Random::new(1);
     for network in networks(random) {
-        let engine = LaneAnnealer::<T>::new(&network, Scale::of(&network), level).unwrap();
-        let mut states: Vec<State> =
-            (0..T::COUNT).map(|_| State::random(NEURONS, random)).collect();
-        let mut chains = engine.chains(&states, random);
-        for _ in 0..SWEEPS {
-            let mut listed = Listed::<T>::new(random);
-            chains.sweep(&mut listed);
-            for (lane, state) in states.iter_mut().enumerate() {
-                plain_sweep(&network, state, |neuron| {
-                    listed.values[neuron * T::COUNT + lane].into()
-                });
-                assert_eq!(chains.state(lane), *state, "{level:?}");
-                assert_eq!(chains.energies()[lane], network.energy_of(state).unwrap());
-            }
+        let scale = Scale::of(&network);
+        let cooling = Cooling::new(&network, scale, level).unwrap();
+        let engine = LaneAnnealer::<T>::new(&network, scale, cooling, level);
+        let states = random_states(T::COUNT, random);
+        check_chains(&network, engine.chains(&states, random), states);
+    }
+}
+
+#[test]
+fn a_sweep_of_the_bytes_is_a_plain_sweep_of_each_with_or_without_hubs() {
+    let random = &mut Random::new(1);
+    let [sparse, dense] = networks(random);
+    let spokes = (6..NEURONS).map(|leaf| (5, leaf, 20.0 * UNIT));
+    let with_a_hub = Arc::new(Sparse::new(sparse.biases(), sparse.pairs().chain(spokes)).unwrap());
+    assert!(Scale::of(&with_a_hub).hub_share > 0.0);
+    for network in [sparse, dense, with_a_hub] {
+        for level in levels() {
+            let scale = Scale::of(&network);
+            let cooling = Cooling::new(&network, scale, level).unwrap();
+            let engine = ByteAnnealer::new(&network, scale, cooling, level);
+            let states = random_states(i8::COUNT, random);
+            check_chains(&network, engine.chains(&states, random), states);
         }
     }
 }
@@ -142,7 +176,9 @@ fn check_rows<T: Lane>(level: Level) {
         for _ in 0..SWEEPS {
             let mut listed = Listed::<T>::new(random);
             replica.sweep(&mut listed);
-            plain_sweep(&network, &mut state, |neuron| listed.values[neuron].into());
+            plain_sweep(&network, &mut state, &Vec::from_iter(0..NEURONS), |neuron| {
+                listed.values[neuron].into()
+            });
             assert_eq!(replica.state(), state, "{level:?}");
             assert_eq!(replica.energy(), network.energy_of(&state).unwrap());
         }
@@ -154,12 +190,78 @@ fn a_sweep_on_rows_is_a_plain_sweep() {
     for_each_type_and_level!(check_rows);
 }
 
+/// The dense network, and a ring so sparse that its flips follow links.
+fn walked_rows<T: Lane>(level: Level) -> [Arc<Rows<T>>; 2] {
+    let [_, dense] = networks(&mut Random::new(9));
+    let ring = (0..NEURONS).map(|at| (at, (at + 1) % NEURONS, UNIT * (at % 5) as f64 - 0.75));
+    let ring = Arc::new(Sparse::new(dense.biases(), ring).unwrap());
+    let rows = [dense, ring]
+        .map(|network| Arc::new(Rows::new(network.clone(), Scale::of(&network), level)));
+    assert!(rows[0].is_matrix() && !rows[1].is_matrix());
+    rows
+}
+
+fn check_cheapest<T: Lane>(level: Level) {
+    for rows in walked_rows::<T>(level) {
+        let start = State::random(NEURONS, &mut Random::new(10));
+        let mut walker = Walker::new(&rows, start, Random::new(11));
+        let mut unlocked: Vec<usize> = (0..NEURONS).collect();
+        while let Some(flip) =
+            dispatch!(level, simd => walker.cheapest(simd, walker.vectors(), |at| at))
+        {
+            let cost = |&neuron: &usize| {
+                let spin = f64::from(Coding::Bipolar.value(walker.state.get(neuron)));
+                spin * field(&rows.network, &walker.state, neuron)
+            };
+            assert_eq!(flip.cost, cost(&flip.neuron));
+            assert_eq!(flip.cost, unlocked.iter().map(cost).fold(f64::INFINITY, f64::min));
+            unlocked.remove(unlocked.binary_search(&flip.neuron).unwrap());
+            dispatch!(level, simd => walker.flip(simd, flip.neuron));
+            walker.lock(flip.neuron);
+        }
+        assert!(unlocked.is_empty());
+    }
+}
+
+#[test]
+fn a_walker_finds_the_cheapest_unlocked_flip_until_there_is_none() {
+    for_each_type_and_level!(check_cheapest);
+}
+
+/// The best state of each walk after each sweep. Its energy is checked on the way.
+fn walks<T: Lane>(level: Level) -> Vec<State> {
+    let mut states = Vec::new();
+    for rows in walked_rows::<T>(level) {
+        let engines: [&dyn Engine; 2] = [&Tabu::new(rows.clone()), &Hopping::new(rows.clone())];
+        for engine in engines {
+            let mut walk = engine.start(&[], &mut Random::new(12)).unwrap();
+            let first_energy = walk.energies()[0];
+            for sweep in 0..200 {
+                walk.sweep(Stage::at(f64::from(sweep) / 200.0));
+                assert_eq!(walk.energies(), [rows.network.energy_of(&walk.state(0)).unwrap()]);
+                states.push(walk.state(0));
+            }
+            assert!(walk.energies()[0] < first_energy);
+        }
+    }
+    states
+}
+
+fn check_walks<T: Lane>(level: Level) {
+    assert!(walks::<T>(level) == walks::<T>(Level::baseline()), "{level:?}");
+}
+
+#[test]
+fn tabu_search_and_hopping_know_their_energy_and_walk_alike_at_every_level() {
+    for_each_type_and_level!(check_walks);
+}
+
 /// Goto's equations in `f32`, with each field computed anew.
 fn check_bifurcation<T: Lane>(level: Level) {
     const STEPS: usize = 40;
     for network in networks(&mut Random::new(3)) {
         let scale = Scale::of(&network);
-        let engine = Bifurcation::new(Rows::<T>::new(network.clone(), scale, level));
+        let engine = Bifurcation::new(Arc::new(Rows::<T>::new(network.clone(), scale, level)));
         let mut particles = engine.start(&[], &mut Random::new(4)).unwrap();
 
         let mut random = Random::new(4);
@@ -180,7 +282,7 @@ fn check_bifurcation<T: Lane>(level: Level) {
                 }
             }
             state = x.iter().map(|&x| x > 0.0).collect();
-            particles.sweep(Stage { fraction, temperatures: None });
+            particles.sweep(Stage::at(fraction));
             assert_eq!(particles.state(0), state, "{level:?}");
             assert_eq!(particles.energies(), [network.energy_of(&state).unwrap()]);
         }
@@ -213,7 +315,7 @@ fn assert_acceptance(draws: &[Vec<f64>], lane: usize, probability: impl Fn(f64) 
 }
 
 fn check_metropolis<T: Lane>(level: Level) {
-    let variates = Variates::new(&mut Random::new(5));
+    let variates = Variates::new();
     for half_temperature in [0.7, 60.0] {
         let table = |level| {
             let mut table = Metropolis::<T>::new(&variates, &mut Random::new(6));
@@ -231,6 +333,7 @@ fn check_metropolis<T: Lane>(level: Level) {
 #[test]
 fn the_table_accepts_flips_by_the_rule_of_metropolis() {
     for_each_type_and_level!(check_metropolis);
+    levels().into_iter().for_each(check_metropolis::<i8>);
 }
 
 fn check_heat_bath<T: Lane>(level: Level) {
@@ -250,4 +353,5 @@ fn check_heat_bath<T: Lane>(level: Level) {
 #[test]
 fn the_heat_bath_accepts_flips_at_the_temperature_of_each_lane() {
     for_each_type_and_level!(check_heat_bath);
+    levels().into_iter().for_each(check_heat_bath::<i8>);
 }

@@ -15,10 +15,40 @@ use super::samples::{Sample, Samples};
 use super::settings::{SampleSettings, Temperature};
 use crate::quadratic::methods::engine::{Replicas, Stage};
 use crate::quadratic::methods::method::Method;
+use crate::quadratic::model::Model;
 use crate::search::Search;
 
 /// Lifts a fraction of a run above its rounding error, so that sweep k of n is in stage k of n.
 const FRACTION_SLACK: f64 = 4.0 * f64::EPSILON;
+
+/// Draws independent samples from a model. A budget of time includes the preparation.
+///
+/// With no method, given temperatures call for [`Method::Anneal`], and otherwise it is as for
+/// [`Sampler::with_method`].
+///
+/// ```
+/// use hop_opt::quadratic::{Model, SampleSettings, sample};
+///
+/// let triangle = Model::max_cut(3, [(0, 1, 1.0), (1, 2, 1.0), (2, 0, 1.0)])?;
+/// let drawn = sample(&triangle, None, &SampleSettings::default(), &hop_opt::unobserved)?;
+/// assert!(drawn.samples.iter().all(|sample| sample.value == 2.0));
+/// # Ok::<(), hop_opt::Error>(())
+/// ```
+///
+/// # Errors
+/// As for [`Sampler::sample`].
+pub fn sample(
+    model: &Model,
+    method: Option<Method>,
+    settings: &SampleSettings,
+    observer: Observer<'_>,
+) -> Result<Samples> {
+    settings.check(model.variables())?;
+    let search = Search::start(settings.budget, model.sense(), observer)?;
+    let has_temperatures = settings.temperature != Temperature::Auto;
+    let method = method.or(has_temperatures.then_some(Method::Anneal));
+    Sampler::with_method(model, method)?.draw(settings, &search)
+}
 
 impl Sampler<'_> {
     /// Draws independent samples, each from a run of its own.
@@ -32,21 +62,28 @@ impl Sampler<'_> {
     /// to a method that has none.
     pub fn sample(&self, settings: &SampleSettings, observer: Observer<'_>) -> Result<Samples> {
         settings.check(self.model().variables())?;
+        self.draw(settings, &Search::start(settings.budget, self.model().sense(), observer)?)
+    }
+
+    fn draw(&self, settings: &SampleSettings, search: &Search<'_>) -> Result<Samples> {
         check::that(
             settings.temperature == Temperature::Auto || self.method() == Method::Anneal,
             &format!("the {} method has no temperature", self.method()),
         )?;
-        let sense = self.model().sense();
-        let search = Search::start(settings.budget, sense, observer)?;
         let draw = Draw {
             sampler: self,
             settings,
-            search: &search,
+            search,
             batches: settings.count.div_ceil(self.engine().replicas()),
             sweeps_done: AtomicU64::new(0),
         };
         let samples = draw.all_batches()?;
-        Ok(Samples { samples, sense, stop: search.stop() })
+        Ok(Samples {
+            samples,
+            sense: self.model().sense(),
+            method: self.method(),
+            stop: search.stop(),
+        })
     }
 }
 
@@ -80,7 +117,7 @@ impl Draw<'_> {
         }
         let state = State::random(self.sampler.model().variables(), &mut Random::new(0));
         let start = Instant::now();
-        self.finish(state, 0)?;
+        self.finish(state, self.settings.starts.first(), 0)?;
         Ok(start.elapsed())
     }
 
@@ -91,7 +128,8 @@ impl Draw<'_> {
         let count = indices.len();
 
         let mut random = Random::new(self.settings.seed).task(batch);
-        let mut replicas = engine.start(&self.starts(indices.clone()), &mut random)?;
+        let starts = self.starts(indices.clone());
+        let mut replicas = engine.start(&starts, &mut random)?;
         let time = self.time_for(batch, time_to_finish * count as u32);
         let length = Length { sweeps: self.settings.sweeps(), time };
         let mut course =
@@ -103,7 +141,7 @@ impl Draw<'_> {
         }
         let mut samples = Vec::with_capacity(count);
         for replica in 0..count {
-            let sample = self.finish(replicas.state(replica), sweeps)?;
+            let sample = self.finish(replicas.state(replica), starts.get(replica), sweeps)?;
             self.search.offer(sample.value);
             samples.push(sample);
         }
@@ -129,9 +167,17 @@ impl Draw<'_> {
         Some(share - finishing.min(share / 2))
     }
 
-    fn finish(&self, mut state: State, sweeps: u64) -> Result<Sample> {
+    fn finish(&self, mut state: State, start: Option<&State>, sweeps: u64) -> Result<Sample> {
         if self.settings.temperature == Temperature::Auto {
-            state = Candidate::below(state, self.sampler.model().network())?.state;
+            let network = self.sampler.model().network();
+            let mut end = Candidate::below(state, network)?;
+            if let Some(start) = start {
+                let near_start = Candidate::below(start.clone(), network)?;
+                if near_start.energy < end.energy {
+                    end = near_start;
+                }
+            }
+            state = end.state;
         }
         let value = self.sampler.model().value(&state)?;
         Ok(Sample { state, value, sweeps })

@@ -2,7 +2,7 @@
 
 pub(super) mod batch;
 pub(super) mod candidate;
-mod draw;
+pub(super) mod draw;
 pub(super) mod prepared;
 pub(super) mod samples;
 pub(super) mod settings;

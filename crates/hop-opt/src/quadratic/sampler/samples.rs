@@ -4,6 +4,7 @@ use hop_core::State;
 use hop_dynamics::Stop;
 use serde::{Deserialize, Serialize};
 
+use crate::quadratic::methods::method::Method;
 use crate::sense::Sense;
 
 /// The end of one run.
@@ -27,6 +28,8 @@ pub struct Samples {
     pub samples: Vec<Sample>,
     /// Which values are better.
     pub sense: Sense,
+    /// The method that drew them.
+    pub method: Method,
     /// The budget was spent, or the observer stopped the call.
     pub stop: Stop,
 }

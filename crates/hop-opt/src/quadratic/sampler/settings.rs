@@ -9,6 +9,9 @@ const DEFAULT_COUNT: usize = 100;
 /// The most samples in one call. Even of a tiny model, this many take over a gigabyte.
 const MOST_SAMPLES: usize = 1 << 24;
 
+/// The bytes of two copies of a sample, apart from its variables.
+const SAMPLE_BYTES: u64 = 160;
+
 /// The sweeps for each sample under [`Budget::Auto`]. Other annealers have the same default.
 const AUTO_SWEEPS: u64 = 1000;
 
@@ -21,7 +24,7 @@ const AUTO_SWEEPS: u64 = 1000;
 #[non_exhaustive]
 pub enum Temperature {
     /// The method's own course, from hot to cold, and then a descent into a local minimum. From a
-    /// given start, only the cool end of the course is run, so the start is refined and not erased.
+    /// given start, only the cool end of the course is run, and no sample is worse than its start.
     #[default]
     Auto,
     /// One temperature throughout. Given enough sweeps, the samples follow Boltzmann's distribution.
@@ -64,6 +67,12 @@ impl Default for SampleSettings {
 }
 
 impl SampleSettings {
+    /// About how many bytes the samples take, with room to sort them and to list their values.
+    pub fn bytes_needed(&self, variables: usize) -> u64 {
+        let per_sample = SAMPLE_BYTES + variables as u64 + variables as u64 / 4;
+        per_sample.saturating_mul(self.count as u64)
+    }
+
     pub(super) fn check(&self, variables: usize) -> Result<()> {
         check::that(self.count > 0, "there must be at least one sample")?;
         check::at_most("samples", self.count, MOST_SAMPLES)?;

@@ -30,6 +30,10 @@ const FEWEST_AUTO_SWEEPS: u64 = 50;
 /// The default has at most this many sweeps for each neuron, so that a small model ends at once.
 const MOST_AUTO_SWEEPS_PER_NEURON: u64 = 50;
 
+/// Where methods compete, the default has at least this many visits. A stiff model is hard even
+/// when it is small, and this much work still ends in a blink.
+const FEWEST_CONTESTED_VISITS: f64 = 4e7;
+
 /// The sweeps of the shortest round. With fewer, starting and ending would be most of its work.
 const SHORTEST_ROUND: u64 = 16;
 
@@ -294,6 +298,9 @@ fn growing_length(spent: u64, tuning: Tuning) -> u64 {
 
 fn auto_sweeps(workload: Workload) -> u64 {
     let visits_per_pass = workload.neurons + 2 * workload.pairs;
-    let sweeps = workload.tuning.sweeps_per_pass * AUTO_VISITS / visits_per_pass as f64;
-    (sweeps as u64).clamp(FEWEST_AUTO_SWEEPS, MOST_AUTO_SWEEPS_PER_NEURON * workload.neurons as u64)
+    let sweeps_in =
+        |visits| (workload.tuning.sweeps_per_pass * visits / visits_per_pass as f64) as u64;
+    let most = MOST_AUTO_SWEEPS_PER_NEURON * workload.neurons as u64;
+    let sweeps = sweeps_in(AUTO_VISITS).clamp(FEWEST_AUTO_SWEEPS, most);
+    if workload.contenders > 1 { sweeps.max(sweeps_in(FEWEST_CONTESTED_VISITS)) } else { sweeps }
 }

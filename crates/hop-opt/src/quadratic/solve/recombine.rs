@@ -159,3 +159,45 @@ impl Blocks {
         Sparse::new(biases.view(), pairs)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::quadratic::tests::support::{all_states, random_network};
+
+    const NEURONS: usize = 12;
+
+    #[test]
+    fn the_result_is_the_best_state_that_splits_no_block() {
+        let mut better_than_both = 0;
+        for seed in 0..60 {
+            let random = &mut Random::new(seed);
+            let network = random_network(NEURONS, 0.3, random);
+            let best = State::random(NEURONS, random);
+            let other = State::random(NEURONS, random);
+            let agree =
+                |x: &State, y: &State, a, b| (x.get(a) == x.get(b)) == (y.get(a) == y.get(b));
+            let splits_no_block = |state: &State| {
+                network
+                    .pairs()
+                    .all(|(a, b, _)| !agree(&best, &other, a, b) || agree(&best, state, a, b))
+            };
+            let energy = |state: &State| network.energy_of(state).unwrap();
+            let allowed = all_states(NEURONS).filter(splits_no_block);
+            let lowest = allowed.map(|state| energy(&state)).fold(f64::INFINITY, f64::min);
+
+            let child = recombine(&network, &best, std::slice::from_ref(&other), random).unwrap();
+            assert!(energy(&child) == lowest || child == best, "{seed}");
+            better_than_both += usize::from(energy(&child) < energy(&best).min(energy(&other)));
+        }
+        assert!(better_than_both > 45, "{better_than_both}");
+    }
+
+    #[test]
+    fn a_lattice_is_patchy_and_a_random_graph_is_not() {
+        let random = &mut Random::new(0);
+        assert!(!is_patchy(&random_network(900, 0.006, random)));
+        let torus = (0..900).flat_map(|site| [1, 30].map(|step| (site, (site + step) % 900, 1.0)));
+        assert!(is_patchy(&Sparse::new(Array1::zeros(900).view(), torus).unwrap()));
+    }
+}

@@ -205,6 +205,8 @@ impl<'a> Rounds<'a> {
             rounds: self,
             round,
             batch,
+            // A method that rounds a stiff model's weights may be far out, and it will not lead.
+            is_trusted: !choice.is_rounded || round.role == Role::Leader,
             best: None,
             last_checkpoint: Progress { steps: 0, fraction: 0.0 },
             last_report: 0,
@@ -298,6 +300,8 @@ struct Watch<'a> {
     rounds: &'a Rounds<'a>,
     round: Round,
     batch: usize,
+    /// Whether the energies on the way go on record.
+    is_trusted: bool,
     best: Option<Candidate>,
     last_checkpoint: Progress,
     /// The sweep of the last report.
@@ -318,7 +322,9 @@ impl Supervisor for Watch<'_> {
         {
             self.last_checkpoint = progress;
             let candidate = Candidate::best_of(replicas);
-            rounds.offer(&candidate);
+            if self.is_trusted {
+                rounds.offer(&candidate);
+            }
             if self.best.as_ref().is_none_or(|best| candidate.energy < best.energy) {
                 self.best = Some(candidate);
             }

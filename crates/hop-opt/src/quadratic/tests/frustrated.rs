@@ -132,3 +132,14 @@ fn the_optimum_as_a_target_is_reached_alike_at_any_thread_count() {
         }
     }
 }
+
+/// Annealing alone leaves faults all along so long a strip.
+#[test]
+fn recombining_solves_a_long_strip() {
+    let mut random = Random::new(0);
+    let strip = Strip::new(WIDTH, 300, || (10.0 * random.normal()).round());
+    let model = Model::new(WIDTH * 300, Coding::Bipolar, strip.terms()).unwrap();
+    let settings = Settings { budget: Budget::Steps(500), ..Settings::default() };
+    let solution = solve(&model, &settings, &unobserved).unwrap();
+    assert_eq!(solution.value, model.value(&strip.ground_state()).unwrap());
+}

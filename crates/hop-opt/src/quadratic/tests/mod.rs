@@ -2,3 +2,4 @@
 
 mod frustrated;
 mod strip;
+pub(super) mod support;

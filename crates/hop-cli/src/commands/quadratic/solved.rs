@@ -1,0 +1,114 @@
+//! A quadratic problem as it was read, and what a search or a sampler made of it.
+
+use anyhow::Result;
+use hop_io::quadratic::{Format, GraphFormat, Names};
+use hop_opt::quadratic::{
+    Method, Model, SampleSettings, Samples, Settings, Solution, sample, solve,
+};
+use hop_opt::{Coding, State, Stop};
+use serde::Serialize;
+
+use crate::session::{Job, Session};
+
+/// Which command read the problem, and in what format.
+#[derive(Clone, Copy, Serialize)]
+#[serde(untagged)]
+pub enum Kind {
+    Graph(GraphFormat),
+    Qubo(Format),
+}
+
+#[derive(Clone, Copy)]
+pub struct Problem<'a> {
+    pub model: &'a Model,
+    pub names: &'a Names,
+    pub kind: Kind,
+}
+
+impl Problem<'_> {
+    pub(super) fn value_name(self) -> &'static str {
+        match self.kind {
+            Kind::Graph(_) => "cut",
+            Kind::Qubo(_) => "objective",
+        }
+    }
+
+    /// How a solution is written: in the file's own variables, or as side 0 or 1 of a cut.
+    pub(super) fn coding(self) -> Coding {
+        match self.kind {
+            Kind::Graph(_) => Coding::Binary,
+            Kind::Qubo(_) => self.model.coding(),
+        }
+    }
+
+    fn job(self) -> Job {
+        Job::Search { value_name: self.value_name() }
+    }
+}
+
+pub(super) enum Found {
+    Best {
+        solution: Solution,
+        has_target: bool,
+    },
+    /// The samples are in order, with the best first.
+    Samples(Samples),
+}
+
+pub struct Solved<'a> {
+    pub(super) problem: Problem<'a>,
+    pub(super) found: Found,
+    pub(super) seconds: f64,
+    /// A solution that could not be saved is printed whole.
+    pub(super) shows_whole_solution: bool,
+}
+
+impl<'a> Solved<'a> {
+    pub fn by_search(problem: Problem<'a>, settings: &Settings, session: &Session) -> Result<Self> {
+        let (solution, seconds) =
+            session.watch(problem.job(), |observer| solve(problem.model, settings, observer))?;
+        let found = Found::Best { solution, has_target: settings.target.is_some() };
+        Ok(Self { problem, found, seconds, shows_whole_solution: false })
+    }
+
+    pub(super) fn by_sampling(
+        problem: Problem<'a>,
+        method: Option<Method>,
+        settings: &SampleSettings,
+        session: &Session,
+    ) -> Result<Self> {
+        let (mut drawn, seconds) = session
+            .watch(problem.job(), |observer| sample(problem.model, method, settings, observer))?;
+        drawn.samples = drawn.best_first().into_iter().cloned().collect();
+        Ok(Self { problem, found: Found::Samples(drawn), seconds, shows_whole_solution: false })
+    }
+
+    pub(super) fn best_state(&self) -> &State {
+        match &self.found {
+            Found::Best { solution, .. } => &solution.state,
+            Found::Samples(drawn) => &drawn.samples[0].state,
+        }
+    }
+
+    pub(super) fn best_value(&self) -> f64 {
+        match &self.found {
+            Found::Best { solution, .. } => solution.value,
+            Found::Samples(drawn) => drawn.samples[0].value,
+        }
+    }
+
+    /// The method, unless the problem was solved exactly.
+    pub(super) fn method(&self) -> Option<Method> {
+        match &self.found {
+            Found::Best { solution, .. } => solution.method,
+            Found::Samples(drawn) => Some(drawn.method),
+        }
+    }
+
+    pub(super) fn stop(&self) -> Stop {
+        match &self.found {
+            Found::Best { solution, .. } => solution.stop,
+            Found::Samples(drawn) => drawn.stop,
+        }
+    }
+}

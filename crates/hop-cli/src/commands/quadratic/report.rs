@@ -166,7 +166,7 @@ impl Report for Solved<'_> {
             ("solution", self.solution_line()),
         ];
         if !self.problem.names.are_places() {
-            facts.push(("names", self.problem.names_line()));
+            facts.push(("names", self.names_line()));
         }
         if let Found::Samples(drawn) = &self.found {
             facts.push(("samples", samples_line(&drawn.samples)));

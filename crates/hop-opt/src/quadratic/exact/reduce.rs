@@ -14,12 +14,18 @@ use ndarray::{Array1, aview1};
 /// The neighbour of a link that stands for a bias.
 const GROUND: usize = usize::MAX;
 
-/// A large network is left alone unless one neuron in this many can go at once. Reducing copies
-/// the network, which then costs more than it saves.
-const NEURONS_PER_REMOVABLE_ONE: usize = 25;
+/// Reducing copies the network, so it must promise enough. Up to this many pairs, the copy costs so
+/// little that one removable neuron is worth it.
+const MOST_PAIRS_OF_A_SMALL_NETWORK: usize = 2000;
 
-/// Up to this many pairs, the copy costs so little that one removable neuron is worth it.
-const MOST_PAIRS_ALWAYS_REDUCED: usize = 2000;
+/// From this many pairs, the copy costs as much as the few hundred sweeps that are likely to follow.
+const FEWEST_PAIRS_OF_A_HUGE_NETWORK: usize = 500_000;
+
+/// The share of the neurons that must be removable at once, in a network that is not small.
+const LEAST_REMOVABLE_SHARE: f64 = 0.04;
+
+/// The same share in a huge network.
+const LEAST_REMOVABLE_SHARE_IF_HUGE: f64 = 0.3;
 
 /// From this many pairs for each neuron, a network is too dense to be copied as lists.
 const UNREDUCED_PAIRS_PER_NEURON: usize = 64;
@@ -60,9 +66,12 @@ impl Reduction {
         }
         let is_removable = network.map_neurons(|neuron| is_removable(network, neuron));
         let removable: VecDeque<usize> = (0..neurons).filter(|&at| is_removable[at]).collect();
-        let is_small = network.pair_count() <= MOST_PAIRS_ALWAYS_REDUCED;
-        let fewest = if is_small { 1 } else { neurons.div_ceil(NEURONS_PER_REMOVABLE_ONE) };
-        if removable.len() < fewest {
+        let least_share = match network.pair_count() {
+            ..=MOST_PAIRS_OF_A_SMALL_NETWORK => 0.0,
+            FEWEST_PAIRS_OF_A_HUGE_NETWORK.. => LEAST_REMOVABLE_SHARE_IF_HUGE,
+            _ => LEAST_REMOVABLE_SHARE,
+        };
+        if removable.len() as f64 <= least_share * neurons as f64 {
             return Ok(None);
         }
 

@@ -128,7 +128,8 @@ impl Clock {
     pub(super) fn time_to_sweep(self, round: Round, groups: usize) -> Duration {
         let check = self.preparation / CHECKS_IN_A_PREPARATION;
         let time = self.left.saturating_sub(check).mul_f64(round.share);
-        time - self.time_to_recombine(groups).min(time.mul_f64(MOST_SHARE_FOR_RECOMBINING))
+        let reserve = self.time_to_recombine(groups).min(time.mul_f64(MOST_SHARE_FOR_RECOMBINING));
+        if reserve < self.time_to_recombine(1) { time } else { time - reserve }
     }
 
     pub(super) fn time_to_recombine(self, groups: usize) -> Duration {

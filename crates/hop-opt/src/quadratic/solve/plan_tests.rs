@@ -124,6 +124,7 @@ fn a_slower_machine_with_as_much_more_time_gets_the_same_plan() {
         assert_eq!(clock(1010).time_to_sweep(first, 0), millis(1000));
         assert_eq!(clock(1010).time_to_sweep(first, 2), millis(880));
         assert_eq!(clock(1010).time_to_sweep(first, 9), millis(750));
+        assert_eq!(clock(210).time_to_sweep(first, 9), millis(200));
         assert_eq!(clock(5).time_to_sweep(first, 9), millis(0));
     }
 }

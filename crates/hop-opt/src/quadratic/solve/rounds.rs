@@ -60,7 +60,7 @@ pub(super) struct Rounds<'a> {
     /// The lowest batch that has met the target. Only higher ones stop for it, so the result does
     /// not depend on which thread is quicker.
     winner: AtomicUsize,
-    /// How long the search took to prepare.
+    /// How long the methods took to prepare.
     preparation: Duration,
 }
 
@@ -71,6 +71,7 @@ impl<'a> Rounds<'a> {
         settings: &Settings,
         search: &'a Search<'a>,
     ) -> Result<Self> {
+        let began = search.elapsed();
         let contenders = choose(network, settings.method, Purpose::Search)?;
         let workload = Workload {
             neurons: network.neurons(),
@@ -80,7 +81,7 @@ impl<'a> Rounds<'a> {
             recombination: recombination(network, settings.method),
         };
         let threads = rayon::current_num_threads();
-        let preparation = search.elapsed();
+        let preparation = search.elapsed() - began;
         let clock = search.remaining().map(|left| Clock { left, preparation });
         let plan = Plan::new(settings.budget, settings.target.is_some(), workload, threads, clock);
         let winner = AtomicUsize::new(NO_WINNER);

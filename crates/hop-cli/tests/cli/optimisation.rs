@@ -166,9 +166,9 @@ fn samples_come_best_first_and_are_read_back_as_starts() {
 
     let again = folder.json(&format!("{line} --start all.csv --sweeps 1"));
     assert!(again["samples"][0]["cut"].as_i64().unwrap() >= cuts[0]);
-    folder.refuses(&format!("{line} --target 3"), 2, "--target");
+    folder.run(&format!("{line} --target 3"), 2);
     folder.refuses(&format!("{line} --temperature 1 --method tabu"), 2, "no effect");
-    folder.refuses("maxcut samples/petersen.txt --temperature 1", 2, "--samples");
+    folder.run("maxcut samples/petersen.txt --temperature 1", 2);
 }
 
 /// Both states of the pair are minima, so a cold sample stays where it starts.

@@ -8,6 +8,7 @@ mod hebb;
 mod matrix;
 mod projection;
 mod rounded;
+mod rows;
 mod sparse;
 mod ties;
 

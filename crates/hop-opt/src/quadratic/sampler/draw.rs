@@ -8,15 +8,47 @@ use hop_core::{Observer, Random, Result, State, check};
 use hop_dynamics::Progress;
 use rayon::prelude::*;
 
-use super::batch::{Length, Supervisor, run_batch};
+use super::batch::{Length, Supervisor, refining_stage, run_batch, sweeps_between_reports};
+use super::candidate::Candidate;
 use super::prepared::Sampler;
 use super::samples::{Sample, Samples};
 use super::settings::{SampleSettings, Temperature};
-use crate::quadratic::methods::engine::Replicas;
+use crate::quadratic::methods::engine::{Replicas, Stage};
+use crate::quadratic::methods::method::Method;
+use crate::quadratic::model::Model;
 use crate::search::Search;
 
 /// Lifts a fraction of a run above its rounding error, so that sweep k of n is in stage k of n.
 const FRACTION_SLACK: f64 = 4.0 * f64::EPSILON;
+
+/// Draws independent samples from a model. A budget of time includes the preparation.
+///
+/// With no method, given temperatures call for [`Method::Anneal`], and otherwise it is as for
+/// [`Sampler::with_method`].
+///
+/// ```
+/// use hop_opt::quadratic::{Model, SampleSettings, sample};
+///
+/// let triangle = Model::max_cut(3, [(0, 1, 1.0), (1, 2, 1.0), (2, 0, 1.0)])?;
+/// let drawn = sample(&triangle, None, &SampleSettings::default(), &hop_opt::unobserved)?;
+/// assert!(drawn.samples.iter().all(|sample| sample.value == 2.0));
+/// # Ok::<(), hop_opt::Error>(())
+/// ```
+///
+/// # Errors
+/// As for [`Sampler::sample`].
+pub fn sample(
+    model: &Model,
+    method: Option<Method>,
+    settings: &SampleSettings,
+    observer: Observer<'_>,
+) -> Result<Samples> {
+    settings.check(model.variables())?;
+    let search = Search::start(settings.budget, model.sense(), observer)?;
+    let has_temperatures = settings.temperature != Temperature::Auto;
+    let method = method.or(has_temperatures.then_some(Method::Anneal));
+    Sampler::with_method(model, method)?.draw(settings, &search)
+}
 
 impl Sampler<'_> {
     /// Draws independent samples, each from a run of its own.
@@ -30,21 +62,28 @@ impl Sampler<'_> {
     /// to a method that has none.
     pub fn sample(&self, settings: &SampleSettings, observer: Observer<'_>) -> Result<Samples> {
         settings.check(self.model().variables())?;
+        self.draw(settings, &Search::start(settings.budget, self.model().sense(), observer)?)
+    }
+
+    fn draw(&self, settings: &SampleSettings, search: &Search<'_>) -> Result<Samples> {
         check::that(
-            settings.temperature == Temperature::Auto || self.engine().schedule().is_some(),
+            settings.temperature == Temperature::Auto || self.method() == Method::Anneal,
             &format!("the {} method has no temperature", self.method()),
         )?;
-        let sense = self.model().sense();
-        let search = Search::start(settings.budget, sense, observer)?;
         let draw = Draw {
             sampler: self,
             settings,
-            search: &search,
+            search,
             batches: settings.count.div_ceil(self.engine().replicas()),
             sweeps_done: AtomicU64::new(0),
         };
         let samples = draw.all_batches()?;
-        Ok(Samples { samples, sense, stop: search.stop() })
+        Ok(Samples {
+            samples,
+            sense: self.model().sense(),
+            method: self.method(),
+            stop: search.stop(),
+        })
     }
 }
 
@@ -78,7 +117,7 @@ impl Draw<'_> {
         }
         let state = State::random(self.sampler.model().variables(), &mut Random::new(0));
         let start = Instant::now();
-        self.finish(state, 0)?;
+        self.finish(state, self.settings.starts.first(), 0)?;
         Ok(start.elapsed())
     }
 
@@ -89,7 +128,8 @@ impl Draw<'_> {
         let count = indices.len();
 
         let mut random = Random::new(self.settings.seed).task(batch);
-        let mut replicas = engine.start(&self.starts(indices.clone()), &mut random)?;
+        let starts = self.starts(indices.clone());
+        let mut replicas = engine.start(&starts, &mut random)?;
         let time = self.time_for(batch, time_to_finish * count as u32);
         let length = Length { sweeps: self.settings.sweeps(), time };
         let mut course =
@@ -101,7 +141,7 @@ impl Draw<'_> {
         }
         let mut samples = Vec::with_capacity(count);
         for replica in 0..count {
-            let sample = self.finish(replicas.state(replica), sweeps)?;
+            let sample = self.finish(replicas.state(replica), starts.get(replica), sweeps)?;
             self.search.offer(sample.value);
             samples.push(sample);
         }
@@ -127,9 +167,17 @@ impl Draw<'_> {
         Some(share - finishing.min(share / 2))
     }
 
-    fn finish(&self, mut state: State, sweeps: u64) -> Result<Sample> {
+    fn finish(&self, mut state: State, start: Option<&State>, sweeps: u64) -> Result<Sample> {
         if self.settings.temperature == Temperature::Auto {
-            state = self.sampler.descend(state)?.state;
+            let network = self.sampler.model().network();
+            let mut end = Candidate::below(state, network)?;
+            if let Some(start) = start {
+                let near_start = Candidate::below(start.clone(), network)?;
+                if near_start.energy < end.energy {
+                    end = near_start;
+                }
+            }
+            state = end.state;
         }
         let value = self.sampler.model().value(&state)?;
         Ok(Sample { state, value, sweeps })
@@ -147,6 +195,20 @@ struct Course<'a> {
 }
 
 impl Course<'_> {
+    /// Each replica's temperature, unless the method follows its own schedule.
+    fn temperatures(&mut self, fraction: f64) -> Option<&[f64]> {
+        self.shared_temperature = match &self.draw.settings.temperature {
+            Temperature::Auto => return None,
+            Temperature::Fixed(temperature) => *temperature,
+            Temperature::Schedule(stages) => {
+                let stage = ((fraction + FRACTION_SLACK) * stages.len() as f64) as usize;
+                stages[stage.min(stages.len() - 1)]
+            }
+            Temperature::PerSample(all) => return Some(&all[self.indices.clone()]),
+        };
+        Some(std::slice::from_ref(&self.shared_temperature))
+    }
+
     fn report(&mut self, sweeps: u64) -> ControlFlow<()> {
         let draw = self.draw;
         let new_sweeps = sweeps - self.reported_sweeps;
@@ -158,23 +220,17 @@ impl Course<'_> {
 }
 
 impl Supervisor for Course<'_> {
-    /// Even the method's own schedule is given as temperatures, because the engine then draws fresh
-    /// numbers for each replica, and that keeps the samples independent.
-    fn temperatures(&mut self, fraction: f64) -> Option<&[f64]> {
-        self.shared_temperature = match &self.draw.settings.temperature {
-            Temperature::Auto => self.draw.sampler.engine().schedule()?.temperature(fraction),
-            Temperature::Fixed(temperature) => *temperature,
-            Temperature::Schedule(stages) => {
-                let stage = ((fraction + FRACTION_SLACK) * stages.len() as f64) as usize;
-                stages[stage.min(stages.len() - 1)]
-            }
-            Temperature::PerSample(all) => return Some(&all[self.indices.clone()]),
-        };
-        Some(std::slice::from_ref(&self.shared_temperature))
+    fn stage(&mut self, fraction: f64) -> Stage<'_> {
+        let settings = self.draw.settings;
+        let refines = settings.temperature == Temperature::Auto && !settings.starts.is_empty();
+        let fraction = if refines { refining_stage(fraction) } else { fraction };
+        Stage { temperatures: self.temperatures(fraction), ..Stage::at(fraction) }
     }
 
     fn inspect(&mut self, _: &dyn Replicas, progress: Progress) -> ControlFlow<()> {
-        if progress.steps >= self.reported_sweeps + self.draw.sampler.sweeps_between_reports() {
+        if progress.steps
+            >= self.reported_sweeps + sweeps_between_reports(self.draw.sampler.model().network())
+        {
             self.report(progress.steps)?;
         }
         ControlFlow::Continue(())

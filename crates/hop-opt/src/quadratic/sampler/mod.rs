@@ -1,7 +1,8 @@
 //! A model that is prepared for one method, and the samples drawn from it.
 
 pub(super) mod batch;
-mod draw;
+pub(super) mod candidate;
+pub(super) mod draw;
 pub(super) mod prepared;
 pub(super) mod samples;
 pub(super) mod settings;

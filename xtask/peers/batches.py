@@ -8,6 +8,9 @@ from scipy.integrate import solve_ivp
 Array = np.ndarray
 Fields = Callable[[Array], Array]
 
+# hop's own limit, which ends the longer cycles that dense memory can have.
+MOST_SWEEPS = 1000
+
 # A weight below exp of this would be subnormal in float32, which slows a product.
 LOWEST_SCORE = -60
 
@@ -17,7 +20,7 @@ def until_rest(cues: Array, fields_of: Fields) -> Array:
     ends = np.empty_like(cues)
     active = np.arange(len(cues))
     before, old = None, cues
-    while len(active):
+    for _ in range(MOST_SWEEPS):
         new = fields_of(old)
         np.copysign(np.float32(1), new, out=new)
         moving = (new != old).any(axis=1)
@@ -27,6 +30,9 @@ def until_rest(cues: Array, fields_of: Fields) -> Array:
             ends[active[~moving]] = new[~moving]
             active, old, new = active[moving], old[moving], new[moving]
         before, old = old, new
+        if not len(active):
+            break
+    ends[active] = old
     return ends
 
 

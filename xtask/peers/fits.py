@@ -7,8 +7,9 @@ from scipy.optimize import OptimizeResult, minimize
 Array = np.ndarray
 
 
-def hebb_matrix(x: Array) -> Array:
-    weights = x.T @ x
+def hebb_matrix(x: Array, by_halves: bool = False) -> Array:
+    """NumPy computes half of `x.T @ x` and mirrors it, which for a large result is the slower way."""
+    weights = x.T @ (x if by_halves else x.copy())
     np.fill_diagonal(weights, 0)
     return weights
 

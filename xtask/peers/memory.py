@@ -98,10 +98,13 @@ def hebb(job: Job, work: str) -> Forms:
     fields_of = partial(batches.hebbian_fields, x)
     match work:
         case "matrix":
-            return {"NumPy": lambda: fits.hebb_matrix(x)[: job.compared_rows]}
+            forms = {"NumPy": lambda: fits.hebb_matrix(x)[: job.compared_rows]}
+            if neurons < 4 * count:
+                forms["NumPy, by halves"] = lambda: fits.hebb_matrix(x, True)[: job.compared_rows]
+            return forms
         case "store":
             if count > neurons:
-                return {"NumPy": lambda: stays(np.sign(x @ fits.hebb_matrix(x) + x / 2), x)}
+                return {"NumPy": lambda: stays(np.sign(x @ fits.hebb_matrix(x, True) + x / 2), x)}
             return {"NumPy": lambda: stays(np.sign(fields_of(x)), x)}
         case "one":
             network = HopfieldNetwork(neurons).fit(x)

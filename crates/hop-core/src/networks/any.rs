@@ -29,7 +29,7 @@ pub enum AnyNetwork {
     Hebb(Hebb),
     /// A full matrix.
     Matrix(Matrix),
-    /// Projection weights, held as a basis.
+    /// Projection weights, held in low-rank form.
     Projection(Projection),
     /// Dense associative memory.
     Dense(Dense),

@@ -123,7 +123,8 @@ pub(super) const CASES: &[Case] = &[
     // Flipping half of the bits gives random cues.
     Case::new(Kind::Quartic, [100, 2000, 1000], QUARTIC).with_noise(0.5),
     Case::new(Kind::Quartic, [1000, 1000, 100], QUARTIC).with_noise(0.5),
-    Case::new(Kind::Quartic, [100, 20_000, 100], QUARTIC).with_noise(0.5),
+    // So crowded a memory does not come to rest under synchronous updates.
+    Case::new(Kind::Quartic, [100, 20_000, 100], &[(Work::Async, 2.0)]).with_noise(0.5),
     Case::new(Kind::Quartic, [1000, 1000, 1], STORE),
     Case::new(Kind::Quartic, [100, 5000, 1], STORE),
     Case::new(Kind::Softmax, [384, 20_000, 1000], SOFTMAX).with_noise(0.5),

@@ -6,7 +6,6 @@ use std::ops::Range;
 use fearless_simd::Level;
 
 use crate::kernels::{self, Sides};
-use crate::network::Signs;
 use crate::state::State;
 
 /// A factor that makes up for the roundings of a sum in `f32`, so that it stays a bound.
@@ -109,5 +108,47 @@ impl Estimates {
             }
             None => kernels::sides(self.level, window, margin, None, 0.0),
         }
+    }
+}
+
+/// Which fields of a range are above zero, and which below.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Signs {
+    /// High where the field is positive.
+    pub above: State,
+    /// High where the field is negative.
+    pub below: State,
+}
+
+impl Signs {
+    /// From how each field compares with 0.
+    pub fn from_orderings(signs: &[Ordering]) -> Self {
+        Self {
+            above: State::from_slice(signs, Ordering::is_gt),
+            below: State::from_slice(signs, Ordering::is_lt),
+        }
+    }
+
+    /// The signs of these fields.
+    pub fn of(fields: &[f64]) -> Self {
+        let mut above = vec![0; fields.len().div_ceil(64)];
+        let mut below = above.clone();
+        kernels::signs(Level::new(), fields, &mut above, &mut below);
+        Self {
+            above: State::from_words(above, fields.len()),
+            below: State::from_words(below, fields.len()),
+        }
+    }
+
+    /// High where a field is on neither side.
+    pub(crate) fn neither(&self) -> State {
+        self.above.zip_with(&self.below, |above, below| !(above | below))
+    }
+
+    /// High where a field points away from its neuron's value.
+    pub(crate) fn opposed(&self, state: &State) -> State {
+        let would_rise = self.above.zip_with(state, |above, high| above & !high);
+        let would_fall = self.below.zip_with(state, |below, high| below & high);
+        would_rise.zip_with(&would_fall, |rise, fall| rise | fall)
     }
 }

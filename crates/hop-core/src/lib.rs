@@ -49,6 +49,7 @@ pub use control::{Budget, Meter, Moment, Observer, Status, TaskCounter, checkpoi
 pub use cue::{Cue, Spins};
 pub use distinct::Distinct;
 pub use error::{Error, Result};
+pub use estimates::Signs;
 pub use estimates::{Estimates, Thresholds};
 pub use increments::{Increment, Incremental};
 pub use kernels::Sides;
@@ -56,7 +57,7 @@ pub use landscape::Landscape;
 pub use limits::{MAX_MATRIX_NEURONS, MAX_NEURONS, MemoryLimit};
 pub use memory::Memory;
 pub use ndarray;
-pub use network::{Cached, Guarantee, Network, NetworkJob, Pairwise, Signs};
+pub use network::{Cached, Guarantee, Network, NetworkJob, Pairwise};
 pub use networks::{AnyNetwork, Dense, Hebb, Interaction, Matrix, Projection, Sparse};
 pub use patterns::Patterns;
 pub use random::Random;

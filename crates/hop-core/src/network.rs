@@ -3,17 +3,16 @@
 use std::cmp::Ordering;
 use std::ops::Range;
 
-use fearless_simd::Level;
 use serde::{Deserialize, Serialize};
 
+use crate::check;
 use crate::control::Observer;
 use crate::cue::Spins;
 use crate::error::{Error, Result};
-use crate::estimates::Estimates;
+use crate::estimates::{Estimates, Signs};
 use crate::increments::Incremental;
 use crate::landscape::Landscape;
 use crate::state::State;
-use crate::{check, kernels};
 
 /// One true field costs about as much as new estimates of this many.
 const ESTIMATES_PER_FIELD: usize = 32;
@@ -279,48 +278,6 @@ fn survey_by_estimates<N: Network + ?Sized>(
 fn spins_for(network: &(impl Network + ?Sized), state: &State) -> Result<Spins> {
     check::size("neurons in the state", network.neurons(), state.len())?;
     Ok(state.clone().into())
-}
-
-/// Which fields of a range are above zero, and which below.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Signs {
-    /// High where the field is positive.
-    pub above: State,
-    /// High where the field is negative.
-    pub below: State,
-}
-
-impl Signs {
-    /// From how each field compares with 0.
-    pub fn from_orderings(signs: &[Ordering]) -> Self {
-        Self {
-            above: State::from_slice(signs, Ordering::is_gt),
-            below: State::from_slice(signs, Ordering::is_lt),
-        }
-    }
-
-    /// The signs of these fields.
-    pub fn of(fields: &[f64]) -> Self {
-        let mut above = vec![0; fields.len().div_ceil(64)];
-        let mut below = above.clone();
-        kernels::signs(Level::new(), fields, &mut above, &mut below);
-        Self {
-            above: State::from_words(above, fields.len()),
-            below: State::from_words(below, fields.len()),
-        }
-    }
-
-    /// High where a field is on neither side.
-    pub(crate) fn neither(&self) -> State {
-        self.above.zip_with(&self.below, |above, below| !(above | below))
-    }
-
-    /// High where a field points away from its neuron's value.
-    pub(crate) fn opposed(&self, state: &State) -> State {
-        let would_rise = self.above.zip_with(state, |above, high| above & !high);
-        let would_fall = self.below.zip_with(state, |below, high| below & high);
-        would_rise.zip_with(&would_fall, |rise, fall| rise | fall)
-    }
 }
 
 /// Weights between pairs of neurons, which the continuous network can run on.

@@ -8,7 +8,7 @@ use ndarray_rand::rand::{Rng, RngCore, SeedableRng};
 use ndarray_rand::rand_distr::{Exp1, StandardNormal, StandardUniform};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use crate::kernels;
+use crate::kernels::logistic::logistic;
 
 /// A stream of random numbers, named by a seed and a task.
 ///
@@ -72,7 +72,7 @@ impl Random {
                 let word = self.bits();
                 *pair = [word as u32, (word >> 32) as u32];
             }
-            kernels::logistic(level, &bits, tile);
+            logistic(level, &bits, tile);
         }
     }
 

@@ -4,7 +4,7 @@ mod bits;
 mod column;
 mod differences;
 mod layout;
-mod logistic;
+pub(crate) mod logistic;
 mod lookup;
 #[cfg(test)]
 mod matrix_tests;
@@ -28,7 +28,6 @@ pub(crate) use column::{
 };
 pub(crate) use differences::ROWS_TOGETHER;
 pub(crate) use layout::{LANES, LaneBits, Lanes, Strip};
-pub(crate) use logistic::logistic;
 pub(crate) use lookup::Tables;
 pub(crate) use octet::{Octet, Real};
 pub(crate) use outer::outer_rows;

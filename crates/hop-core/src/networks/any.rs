@@ -14,9 +14,9 @@ use crate::coding::Coding;
 use crate::control::Observer;
 use crate::cue::Spins;
 use crate::error::{Error, Result};
-use crate::estimates::Estimates;
+use crate::estimates::{Estimates, Signs};
 use crate::landscape::Landscape;
-use crate::network::{Guarantee, Network, NetworkJob, Pairwise, Signs};
+use crate::network::{Guarantee, Network, NetworkJob, Pairwise};
 use crate::state::State;
 
 /// A network of any kind that a storage rule makes, or that a user gives.

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use rayon::prelude::*;
 
-use crate::network::Signs;
+use crate::estimates::Signs;
 
 /// The fewest fields in doubt that are worth a task of their own, when each takes a row of weights.
 const DOUBTS_PER_TASK: usize = 64;

@@ -15,10 +15,11 @@ use crate::coding::Coding;
 use crate::control::{Observer, TaskCounter};
 use crate::cue::Spins;
 use crate::error::{Error, Result};
+use crate::estimates::Signs;
 use crate::kernels::{self, Real};
 use crate::limits::check_matrix_size;
 use crate::linalg::{self, LinearMap};
-use crate::network::{Cached, Guarantee, Network, Pairwise, Signs};
+use crate::network::{Cached, Guarantee, Network, Pairwise};
 use crate::patterns::Patterns;
 use crate::state::State;
 

@@ -16,11 +16,11 @@ use super::estimate::{Estimate, resolve_doubts};
 use crate::coding::Coding;
 use crate::cue::Spins;
 use crate::error::Result;
+use crate::estimates::Signs;
 use crate::kernels::rounded::{
     BLOCK, Doubt, LARGEST_WEIGHT, SumBlock, WeightBlock, add_rows, add_subsets, first_unsettled,
 };
 use crate::kernels::{self, Sizes};
-use crate::network::Signs;
 use crate::state::State;
 
 /// The most cues in a batch. Building the tables of subsets then takes about a tenth of the time.

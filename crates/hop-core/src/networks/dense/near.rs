@@ -8,7 +8,7 @@ use std::ops::Range;
 use super::interaction::FLIP;
 use super::terms::{Sums, TIE_TOLERANCE, Terms, is_tie};
 use crate::cue::Spins;
-use crate::network::Signs;
+use crate::estimates::Signs;
 use crate::patterns::Patterns;
 use crate::sieve::Match;
 use crate::state::{State, bit, set_bits};

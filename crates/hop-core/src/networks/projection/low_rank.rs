@@ -11,8 +11,8 @@ use super::span::Span;
 use crate::coding::Coding;
 use crate::cue::Spins;
 use crate::estimates::Estimates;
+use crate::estimates::Signs;
 use crate::kernels::{self, LANES, Lanes, Sizes};
-use crate::network::Signs;
 use crate::networks::estimate::{Estimate, resolve_doubts};
 use crate::state::State;
 

@@ -3,13 +3,13 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use hop_core::{Budget, Memory, Rule, SoftmaxMemory, unobserved};
+use hop_core::{Budget, Coding, Memory, Rule, SoftmaxMemory, unobserved};
 use hop_dynamics::analysis::basins;
 use hop_dynamics::{Settings, softmax, store_auto};
 use hop_io::patterns::{Options, Size, files, read_patterns, read_real_patterns};
 use hop_io::quadratic::{QuboOptions, read_qubo};
 use hop_io::tsp::{Cities, read_tour};
-use hop_io::{Reader, extension};
+use hop_io::{Reader, Remedy, extension};
 use hop_opt::quadratic::{self, Method, Model};
 use hop_opt::tsp::{Instance, Tour};
 use ndarray::{Array2, Axis, Slice};
@@ -100,7 +100,18 @@ fn qubo(folder: &Path) -> Result<usize> {
     }
     for path in files(&[folder.into()])? {
         if matches!(extension(&path).as_str(), "qubo" | "coo") {
-            read_qubo(&path, QuboOptions::default(), &Reader::default())?;
+            let read = |vartype| {
+                read_qubo(
+                    &path,
+                    QuboOptions { vartype, ..QuboOptions::default() },
+                    &Reader::default(),
+                )
+            };
+            // A file that does not say what its variables are is read once that is answered.
+            match read(None) {
+                Err(error) if error.remedy == Some(Remedy::Vartype) => read(Some(Coding::Binary))?,
+                result => result?,
+            };
             checks += 1;
         }
     }

@@ -63,13 +63,16 @@ fn given_weights_must_fit_their_patterns_and_take_no_more() {
 #[test]
 fn a_fit_can_be_cancelled_after_it_has_begun() {
     let patterns = Patterns::random(30, 60, &mut Random::new(0)).unwrap();
+    // Another thread could be in its own call at the moment of the third.
+    let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
     for rule in [Rule::Storkey, Rule::Projection, Rule::Margin] {
         let calls = AtomicUsize::new(0);
         let cancel_at_third_call = |_: Status<'_>| match calls.fetch_add(1, Ordering::Relaxed) {
             0 | 1 => ControlFlow::Continue(()),
             _ => ControlFlow::Break(()),
         };
-        let cancelled = Memory::store_observed(patterns.clone(), rule, &cancel_at_third_call);
+        let store = || Memory::store_observed(patterns.clone(), rule, &cancel_at_third_call);
+        let cancelled = one_thread.install(store);
         assert_eq!(cancelled.unwrap_err(), Error::Interrupted, "{rule}");
         assert_eq!(calls.into_inner(), 3, "{rule}");
     }

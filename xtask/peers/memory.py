@@ -110,7 +110,10 @@ def hebb(job: Job, work: str) -> Forms:
             network = HopfieldNetwork(neurons).fit(x)
             return {"hopfieldkit": lambda: np.asarray(network.recall(cues[0], seed=0))[None]}
         case "async":
-            return by_columns(sweeps.hebbian, x, cues)
+            diagonal = np.full(neurons, count, np.float32)
+            return by_columns(
+                lambda columns, *run: sweeps.low_rank(columns, diagonal, *run), x, cues
+            )
         case "hot-async":
             weights = fits.hebb_matrix(x)
             return {

@@ -10,27 +10,6 @@ Array = np.ndarray
 
 
 @numba.njit(parallel=True, fastmath=True, cache=True)
-def hebbian(columns: Array, states: Array, overlaps: Array) -> None:
-    neurons, count = columns.shape
-    for cue in numba.prange(len(states)):
-        state, m = states[cue], overlaps[cue]
-        changed = True
-        while changed:
-            changed = False
-            for i in range(neurons):
-                column = columns[i]
-                field = np.float32(0)
-                for mu in range(count):
-                    field += np.float32(column[mu]) * m[mu]
-                if field * state[i] < count:
-                    state[i] = -state[i]
-                    change = np.float32(2) * state[i]
-                    for mu in range(count):
-                        m[mu] += change * np.float32(column[mu])
-                    changed = True
-
-
-@numba.njit(parallel=True, fastmath=True, cache=True)
 def low_rank(columns: Array, diagonal: Array, states: Array, coordinates: Array) -> None:
     neurons, rank = columns.shape
     for cue in numba.prange(len(states)):
@@ -42,12 +21,12 @@ def low_rank(columns: Array, diagonal: Array, states: Array, coordinates: Array)
                 column = columns[i]
                 field = np.float32(0)
                 for k in range(rank):
-                    field += column[k] * c[k]
+                    field += np.float32(column[k]) * c[k]
                 if field * state[i] < diagonal[i]:
                     state[i] = -state[i]
                     change = np.float32(2) * state[i]
                     for k in range(rank):
-                        c[k] += change * column[k]
+                        c[k] += change * np.float32(column[k])
                     changed = True
 
 

@@ -102,6 +102,9 @@ fn flags_for(remedy: Remedy) -> String {
         Remedy::Coding => {
             "if the last column holds thresholds, give --coding binary or --coding bipolar"
         }
+        Remedy::NoRoad => "give --no-road 0 if it does, or --no-road none if they are distances",
+        Remedy::NoRoadMark => "if that stands for a missing road, give it as --no-road VALUE",
+        Remedy::Traffic => "give --one-way if they are, or --two-way if every road runs both ways",
         Remedy::Problem => "choose one with --problem N, counted from 1",
         Remedy::Memory => "raise --max-memory or make the job smaller",
         Remedy::MakeModel => "`hop store` and `hop network` make one",

@@ -73,6 +73,12 @@ pub enum Remedy {
     Vartype,
     /// Give the coding of a network, which makes a last column its thresholds.
     Coding,
+    /// Say which number stands for a missing road, if any does.
+    NoRoad,
+    /// Say that a number which is no distance stands for a missing road.
+    NoRoadMark,
+    /// Say whether the roads of a list are one-way or two-way.
+    Traffic,
     /// Choose one of the problems that the file holds.
     Problem,
     /// Raise the limit on memory.

@@ -45,6 +45,15 @@ pub(crate) fn is_number(text: &str) -> bool {
     is_bare_bits(text) || Cell::of(text) == Cell::Number
 }
 
+/// Whether a cell in the place of a distance says that there is no road.
+pub(crate) fn is_no_road(text: &str) -> bool {
+    match Cell::of(text) {
+        Cell::Number => false,
+        Cell::Blank => true,
+        Cell::Missing | Cell::Word => number(text) == Some(f64::INFINITY),
+    }
+}
+
 /// Whether a cell is meant as bare bits such as `0110` or `+-+`, even with a letter typed for a digit.
 pub(crate) fn is_bare_bits(text: &str) -> bool {
     let only = |symbols: &[u8]| text.bytes().all(|byte| symbols.contains(&byte));
@@ -64,7 +73,7 @@ pub(crate) fn number(word: &str) -> Option<f64> {
         return Some(value);
     }
     if !word.ends_with(|c: char| c.is_ascii_digit()) {
-        return None;
+        return (word == "∞").then_some(f64::INFINITY);
     }
     let word = word.replace('−', "-");
     match word.split_once('/') {

@@ -20,6 +20,15 @@ const MOST_TITLES: usize = 10;
 /// The last rows, from which the nodes are judged to be numbers.
 const SAMPLE: usize = 200;
 
+/// What the numbers on the edges are.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Weights {
+    /// Any finite numbers. A list may have none.
+    Couplings,
+    /// The lengths of roads, which a list must have, under any heading. One may be infinite or blank.
+    Lengths,
+}
+
 /// The rows of the edges, and the columns that they are read from.
 pub(super) struct EdgeTable<'a> {
     pub(super) rows: Vec<&'a Row>,
@@ -37,7 +46,12 @@ struct Shape<'a> {
 }
 
 impl<'a> EdgeTable<'a> {
-    pub(super) fn of(path: &'a Path, sheet: &'a Sheet, reader: &'a Reader) -> Result<Self> {
+    pub(super) fn of(
+        path: &'a Path,
+        sheet: &'a Sheet,
+        weights: Weights,
+        reader: &'a Reader,
+    ) -> Result<Self> {
         let mut all: Vec<&Row> = sheet.rows.iter().collect();
         drop_surroundings(path, &mut all, reader);
         let sample = || all.iter().rev().filter(|row| !row.is_marked()).take(SAMPLE);
@@ -53,7 +67,11 @@ impl<'a> EdgeTable<'a> {
         let shape = Shape {
             path,
             reader,
-            width: cells_before_a_comment(last),
+            width: match weights {
+                Weights::Couplings => cells_before_a_comment(last),
+                // The last length may be blank.
+                Weights::Lengths => cells_before_a_comment(last).max(last.len().min(3)),
+            },
             has_numbered_nodes: has_numbered_ends(last) && 2 * numbered >= sample().count(),
             delimiter: sheet.delimiter,
         };
@@ -80,7 +98,7 @@ impl<'a> EdgeTable<'a> {
         if rows.is_empty() {
             return Err(Error::new(path, "the file has no edges"));
         }
-        shape.with_columns(header, rows)
+        shape.with_columns(header, rows, weights)
     }
 }
 
@@ -104,7 +122,7 @@ fn drop_surroundings(path: &Path, rows: &mut Vec<&Row>, reader: &Reader) {
     }
 }
 
-fn names_ends(row: &Row) -> bool {
+pub(crate) fn names_ends(row: &Row) -> bool {
     let has_one_of = |names: &[&str]| row.cells().any(|cell| is_one_of(cell, names));
     has_one_of(&SOURCES) && has_one_of(&TARGETS)
 }
@@ -189,7 +207,12 @@ impl Shape<'_> {
         Ok(false)
     }
 
-    fn with_columns<'a>(&self, header: Option<&Row>, rows: Vec<&'a Row>) -> Result<EdgeTable<'a>> {
+    fn with_columns<'a>(
+        &self,
+        header: Option<&Row>,
+        rows: Vec<&'a Row>,
+        weights: Weights,
+    ) -> Result<EdgeTable<'a>> {
         let heading = |column: usize| header.map_or("?", |header| header.cell(column));
         let headed = |names: &[&str]| -> Vec<usize> {
             (0..self.width).filter(|&column| is_one_of(heading(column), names)).collect()
@@ -212,7 +235,12 @@ impl Shape<'_> {
                 return Err(Error::at(self.path, rows[0].line, "an edge needs two nodes"));
             }
             (&[column], ..) | ([], &[column], _) if others.contains(&column) => Some(column),
-            (.., &[column]) if is_unnamed => Some(column),
+            (.., &[column]) if is_unnamed || weights == Weights::Lengths => Some(column),
+            ([], [], _) if weights == Weights::Lengths && numeric.len() == 1 => Some(numeric[0]),
+            (.., []) if weights == Weights::Lengths => {
+                return Err(Error::at(self.path, rows[0].line, "a road needs a length"));
+            }
+            _ if weights == Weights::Lengths => return Err(in_doubt()),
             ([], [], _) if numeric.is_empty() && (others.is_empty() || !is_unnamed) => None,
             _ => return Err(in_doubt()),
         };

@@ -5,19 +5,24 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
-use super::edge_table::EdgeTable;
+use super::edge_table::{EdgeTable, Weights};
 use super::names::Names;
 use super::networkx;
 use crate::brackets::{has_brackets, one_sheet};
 use crate::error::{Error, Result};
 use crate::list::Entry;
-use crate::numbers::{in_table, shows_decimal_comma, whole};
+use crate::numbers::{in_table, is_no_road, shows_decimal_comma, whole};
 use crate::printable::quote;
 use crate::reader::Reader;
 use crate::table::{Row, Sheet};
 
 /// The edges between nodes numbered from 0, and what the file calls each node.
-pub(super) fn parse(path: &Path, text: &str, reader: &Reader) -> Result<(Vec<Entry>, Names)> {
+pub(crate) fn parse(
+    path: &Path,
+    text: &str,
+    kind: Weights,
+    reader: &Reader,
+) -> Result<(Vec<Entry>, Names)> {
     if networkx::is_adjacency_list(text) {
         return Err(Error::new(
             path,
@@ -30,8 +35,8 @@ pub(super) fn parse(path: &Path, text: &str, reader: &Reader) -> Result<(Vec<Ent
     } else {
         Sheet::split(path, &networkx::as_table(text), reader)?
     };
-    let table = EdgeTable::of(path, &sheet, reader)?;
-    let weights = weights(path, &table, sheet.delimiter)?;
+    let table = EdgeTable::of(path, &sheet, kind, reader)?;
+    let weights = weights(path, &table, kind, sheet.delimiter)?;
     let [source, target] = table.ends;
     let numbered = |(row, &weight): (&&Row, &f64)| {
         Some((whole(row.cell(source))?, whole(row.cell(target))?, weight))
@@ -45,10 +50,13 @@ pub(super) fn parse(path: &Path, text: &str, reader: &Reader) -> Result<(Vec<Ent
     between_names(path, &table, &weights)
 }
 
-fn weights(path: &Path, table: &EdgeTable<'_>, delimiter: u8) -> Result<Vec<f64>> {
+fn weights(path: &Path, table: &EdgeTable<'_>, kind: Weights, delimiter: u8) -> Result<Vec<f64>> {
     let Some(column) = table.weight else { return Ok(vec![1.0; table.rows.len()]) };
     let has_decimal_commas = table.rows.par_iter().any(|row| shows_decimal_comma(row.cell(column)));
-    let weight = |row: &Row| in_table(row.cell(column), delimiter, || has_decimal_commas);
+    let weight = |row: &Row| match row.cell(column) {
+        cell if kind == Weights::Lengths && is_no_road(cell) => Ok(f64::INFINITY),
+        cell => in_table(cell, delimiter, || has_decimal_commas),
+    };
     if let Some(weights) = table.rows.par_iter().map(|row| weight(row).ok()).collect() {
         return Ok(weights);
     }

@@ -7,6 +7,7 @@ use ndarray::Array2;
 use rayon::prelude::*;
 
 use super::counted::{Counts, check_matrix, check_size, check_square};
+use super::edge_table::Weights;
 use super::edges;
 use super::format::{Format, GraphFormat};
 use super::names::Names;
@@ -75,7 +76,7 @@ pub fn read_graph(path: &Path, format: Option<GraphFormat>, reader: &Reader) -> 
         Some(GraphFormat::Gset) => gset(list),
         Some(GraphFormat::Dimacs) => dimacs(list),
         Some(GraphFormat::Edges) => {
-            let (edges, names) = edges::parse(path, &text, reader)?;
+            let (edges, names) = edges::parse(path, &text, Weights::Couplings, reader)?;
             Graph::new(path, GraphFormat::Edges, undirected(path, edges, reader), names, reader)
         }
         Some(GraphFormat::Matrix) => {

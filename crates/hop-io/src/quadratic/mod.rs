@@ -17,3 +17,6 @@ pub use names::Names;
 pub use qubo::{Qubo, QuboOptions, read_qubo};
 pub use solutions::{read_solutions, write_samples, write_solution};
 pub use write::{check_qubo_fits, write_qubo};
+
+pub(crate) use edge_table::{Weights, names_ends};
+pub(crate) use edges::parse as parse_edges;

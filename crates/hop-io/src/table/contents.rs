@@ -141,7 +141,7 @@ impl<'a> Table<'a> {
     }
 
     /// Whether the values form a square with nothing on its diagonal, as distances do.
-    pub(super) fn is_hollow(&self) -> bool {
+    pub(crate) fn is_hollow(&self) -> bool {
         let mut diagonal = self.body.iter().zip(self.values.clone());
         self.body.len() == self.values.len()
             && diagonal

@@ -133,6 +133,14 @@ impl<'a> Shape<'a> {
                 !words.is_empty() && words.iter().all(|word| names_labels(word));
             return has_header || (words.len() <= values && !names_only_labels);
         }
+        // In a matrix with blanks, this row may have its numbers in other columns than the example.
+        let kinds = |row: &'a Row| self.values.clone().map(|column| Cell::of(row.cell(column)));
+        if kinds(self.example).any(|kind| kind == Cell::Blank)
+            && kinds(row).any(|kind| kind == Cell::Number)
+            && kinds(row).all(|kind| kind != Cell::Word)
+        {
+            return true;
+        }
         let has_faulty_number = words.iter().any(|word| word.starts_with(char::is_numeric));
         let has_second_header = row.cells().any(may_follow_a_header);
         (has_faulty_number && (has_header || self.values.len() == 1))

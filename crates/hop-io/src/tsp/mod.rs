@@ -3,10 +3,12 @@
 mod cities;
 mod document;
 mod read;
+mod roads;
 mod tables;
 mod tours;
 mod tsplib;
 
 pub use cities::Cities;
-pub use read::read_cities;
+pub use read::{read_cities, read_cities_with};
+pub use roads::{NoRoad, RoadOptions};
 pub use tours::{read_tour, write_tour};

@@ -3,18 +3,18 @@
 use std::path::Path;
 
 use hop_opt::tsp::{Instance, Metric};
-use ndarray::{Array2, Axis};
+use ndarray::{Array2, ArrayView2, Axis};
 
-use super::cities::{Cities, flat_map};
-use crate::brackets::one_sheet;
-use crate::error::{Error, InFile, Result};
+use super::cities::Cities;
+use super::roads::{NoRoad, RoadOptions, in_sparse_matrix, question_zeros};
+use crate::error::{Error, InFile, Remedy, Result};
 use crate::headings::words;
 use crate::matrix::{Values, is_triangular, matched_columns};
 use crate::note::Part;
-use crate::numbers::Cell;
+use crate::numbers::{Cell, is_no_road};
 use crate::paths::stem;
 use crate::reader::Reader;
-use crate::table::{Contents, Table, read_table};
+use crate::table::{Contents, Sheet, Table, read_table};
 
 const LATITUDE: [&str; 2] = ["lat", "latitude"];
 const LONGITUDE: [&str; 4] = ["lon", "long", "lng", "longitude"];
@@ -32,28 +32,50 @@ struct Reading {
     unused: Vec<usize>,
 }
 
-pub(super) fn in_text(path: &Path, text: &str, reader: &Reader) -> Result<Cities> {
-    let sheet = one_sheet(path, text, reader)?;
-    Ok(read_table(path, &sheet, Contents::Numbers, reader, in_table)?.noted(path, reader))
+pub(super) fn in_sheet(
+    path: &Path,
+    sheet: &Sheet,
+    options: RoadOptions,
+    reader: &Reader,
+) -> Result<Cities> {
+    let interpret = |table: &Table<'_>| in_table(table, options);
+    read_table(path, sheet, Contents::Numbers, reader, interpret)?.finished(path, options, reader)
 }
 
-pub(super) fn in_array(path: &Path, values: Values, reader: &Reader) -> Result<Cities> {
-    let Values::Full(mut values) = values else {
-        return Err(Error::new(path, "a sparse matrix leaves distances out; give them all"));
+pub(super) fn in_array(
+    path: &Path,
+    values: Values,
+    options: RoadOptions,
+    reader: &Reader,
+) -> Result<Cities> {
+    options.check_for_no_list(path)?;
+    let mut values = match values {
+        Values::Sparse { rows, columns, entries } if rows == columns => {
+            return in_sparse_matrix(path, rows, entries, options);
+        }
+        Values::Sparse { .. } => {
+            return Err(Error::new(path, "a sparse matrix of roads must be square"));
+        }
+        Values::Full(values) => values,
     };
     if values.is_square() && values.diag().iter().all(|entry| !entry.is_finite()) {
         values.diag_mut().fill(0.0);
     }
-    let values = Values::Full(values).into_finite(path, reader)?;
-    Ok(from_numbers(path, values)?.noted(path, reader))
+    if !is_matrix(&values) {
+        values = Values::Full(values).into_finite(path, reader)?;
+    }
+    from_numbers(path, values, options)?.finished(path, options, reader)
 }
 
 impl Reading {
-    fn noted(self, path: &Path, reader: &Reader) -> Cities {
+    fn finished(self, path: &Path, options: RoadOptions, reader: &Reader) -> Result<Cities> {
+        if self.cities.map.is_some() {
+            options.check_for_points(path)?;
+        }
         for column in self.unused {
             reader.note(path, Part::Column(column + 1), "unused");
         }
-        self.cities
+        Ok(self.cities)
     }
 }
 
@@ -63,7 +85,7 @@ impl From<Cities> for Reading {
     }
 }
 
-fn in_table(table: &Table<'_>) -> Result<Reading> {
+fn in_table(table: &Table<'_>, options: RoadOptions) -> Result<Reading> {
     let path = table.path;
     let besides = |used: &[usize]| {
         let mut columns = table.value_columns();
@@ -71,7 +93,7 @@ fn in_table(table: &Table<'_>) -> Result<Reading> {
         columns
     };
     let mut reading: Reading = if let Some(columns) = matched_columns(table)? {
-        from_matrix(path, distances(table, &columns)?)?.into()
+        from_matrix(path, distances(table, &columns, options)?, options)?.into()
     } else if let (Some(latitude), Some(longitude)) =
         (headed(table, &LATITUDE)?, headed(table, &LONGITUDE)?)
     {
@@ -81,19 +103,22 @@ fn in_table(table: &Table<'_>) -> Result<Reading> {
         let axes: Vec<usize> = [x, y].into_iter().chain(height_column(table)?).collect();
         Reading { cities: from_points(path, table.values_in(&axes)?)?, unused: besides(&axes) }
     } else {
-        without_headings(table)?
+        without_headings(table, options)?
     };
     reading.cities.names = table.labels();
     Ok(reading)
 }
 
-fn without_headings(table: &Table<'_>) -> Result<Reading> {
+fn without_headings(table: &Table<'_>, options: RoadOptions) -> Result<Reading> {
     let columns = table.value_columns();
     let mut diagonal = table.body.iter().zip(&columns).map(|(row, &column)| row.cell(column));
+    let lacks_roads = || {
+        table.is_hollow() && columns.iter().flat_map(|&column| table.column(column)).any(is_no_road)
+    };
     let is_square = columns.len() == table.body.len();
     let lacks_diagonal = diagonal.all(|cell| Cell::of(cell) != Cell::Number);
-    if is_square && (columns.len() > MOST_AXES || lacks_diagonal) {
-        return Ok(from_matrix(table.path, distances(table, &columns)?)?.into());
+    if is_square && (columns.len() > MOST_AXES || lacks_diagonal || lacks_roads()) {
+        return Ok(from_matrix(table.path, distances(table, &columns, options)?, options)?.into());
     }
     // Degrees that are taken for a plane would give a wrong tour.
     let names_degrees =
@@ -102,14 +127,22 @@ fn without_headings(table: &Table<'_>) -> Result<Reading> {
         let message = "this line names a latitude, but does not have a heading for each column";
         return Err(Error::at(table.path, title.line, message));
     }
-    let reading = from_numbers(table.path, table.values_in(&columns)?)?;
+    let reading = from_numbers(table.path, table.values_in(&columns)?, options)?;
     Ok(Reading { unused: reading.unused.iter().map(|&place| columns[place]).collect(), ..reading })
 }
 
 /// The diagonal is 0, whatever it holds.
-fn distances(table: &Table<'_>, columns: &[usize]) -> Result<Array2<f64>> {
+fn distances(table: &Table<'_>, columns: &[usize], options: RoadOptions) -> Result<Array2<f64>> {
+    let allows_nan = matches!(options.no_road, Some(NoRoad::Value(mark)) if mark.is_nan());
     table.fill(columns.len(), |city, row, other| {
-        if city == other { Ok(0.0) } else { table.value(row, columns[other]) }
+        let cell = || row.cell(columns[other]);
+        match row.bytes(columns[other]) {
+            _ if city == other => Ok(0.0),
+            [.., b'0'..=b'9'] => table.value(row, columns[other]),
+            _ if is_no_road(cell()) => Ok(f64::INFINITY),
+            _ if allows_nan && Cell::of(cell()) == Cell::Missing => Ok(f64::NAN),
+            _ => table.value(row, columns[other]),
+        }
     })
 }
 
@@ -161,9 +194,9 @@ fn counts_rows(values: &Array2<f64>) -> bool {
     counts_on && (first == 0.0 || first == 1.0)
 }
 
-fn from_numbers(path: &Path, values: Array2<f64>) -> Result<Reading> {
+fn from_numbers(path: &Path, values: Array2<f64>, options: RoadOptions) -> Result<Reading> {
     match values.dim() {
-        _ if is_matrix(&values) => Ok(from_matrix(path, values)?.into()),
+        _ if is_matrix(&values) => Ok(from_matrix(path, values, options)?.into()),
         (_, 2) => Ok(from_points(path, values)?.into()),
         (_, 3) if counts_rows(&values) => {
             let cities = from_points(path, values.select(Axis(1), &[1, 2]))?;
@@ -171,7 +204,10 @@ fn from_numbers(path: &Path, values: Array2<f64>) -> Result<Reading> {
         }
         (_, 3) => {
             let advice = "add one of those as a header, or give distances as a square table";
-            Err(Error::new(path, format!("three columns could be x,y,z or id,x,y; {advice}")))
+            Err(Error::new(
+                path,
+                format!("three columns could be x,y,z or id,x,y or from,to,distance; {advice}"),
+            ))
         }
         (rows, columns) => {
             let fault = format!(
@@ -185,7 +221,7 @@ fn from_numbers(path: &Path, values: Array2<f64>) -> Result<Reading> {
 fn from_degrees(path: &Path, degrees: Array2<f64>) -> Result<Cities> {
     let instance = Instance::from_points(degrees.view(), Metric::GreatCircle).in_file(path)?;
     let kind = "latitude and longitude, in great-circle kilometres";
-    Ok(Cities { map: Some(flat_map(&degrees)), ..Cities::new(stem(path), kind, instance) })
+    Ok(Cities::new(stem(path), kind, instance).with_flat_map(&degrees))
 }
 
 fn from_points(path: &Path, points: Array2<f64>) -> Result<Cities> {
@@ -194,12 +230,39 @@ fn from_points(path: &Path, points: Array2<f64>) -> Result<Cities> {
     Ok(Cities { map, ..Cities::new(stem(path), "coordinates", instance) })
 }
 
-/// A table with one triangle left at zero holds each distance once.
-fn from_matrix(path: &Path, mut matrix: Array2<f64>) -> Result<Cities> {
-    let mut kind = "distance matrix";
-    if is_triangular(&matrix) {
-        matrix = &matrix + &matrix.t();
-        kind = "one triangle of a distance matrix";
+fn from_matrix(path: &Path, mut matrix: Array2<f64>, options: RoadOptions) -> Result<Cities> {
+    options.mark_matrix(path, &mut matrix)?;
+    let is_mirrored = mirror_triangle(&mut matrix);
+    if options.no_road.is_none() {
+        question_zeros(path, &matrix)?;
     }
-    Ok(Cities::new(stem(path), kind, Instance::from_matrix(matrix).in_file(path)?))
+    let kind = if is_mirrored { "one triangle of a distance matrix" } else { "distance matrix" };
+    let has_marks = matrix
+        .indexed_iter()
+        .any(|((from, to), &entry)| from != to && (entry < 0.0 || entry.is_nan()));
+    let instance = Instance::from_matrix(matrix).in_file(path);
+    let instance = instance
+        .map_err(|error| if has_marks { error.with_remedy(Remedy::NoRoadMark) } else { error })?;
+    Ok(Cities::new(stem(path), kind, instance))
+}
+
+/// A table with one triangle left at zero or blank holds each distance once. Returns whether it was one.
+fn mirror_triangle(matrix: &mut Array2<f64>) -> bool {
+    let is_filled_below = |matrix: ArrayView2<'_, f64>, filler: f64| {
+        matrix.indexed_iter().all(|((row, column), &entry)| row <= column || entry == filler)
+    };
+    for filler in [0.0, f64::INFINITY] {
+        let lacks_lower = is_filled_below(matrix.view(), filler);
+        if lacks_lower != is_filled_below(matrix.t(), filler) {
+            let mut view =
+                if lacks_lower { matrix.view_mut() } else { matrix.view_mut().reversed_axes() };
+            for row in 0..view.nrows() {
+                for column in 0..row {
+                    view[[row, column]] = view[[column, row]];
+                }
+            }
+            return true;
+        }
+    }
+    false
 }

@@ -7,10 +7,11 @@ use hop_core::check;
 use hop_opt::tsp::{Instance, MAX_CITIES, Metric};
 use ndarray::{Array2, Axis};
 
-use super::cities::{Cities, flat_map};
-use super::document::Document;
+use super::cities::Cities;
+use super::document::{Document, Section};
+use super::roads::RoadOptions;
 use crate::error::{Error, InFile, Result};
-use crate::numbers::{finite_at, whole};
+use crate::numbers::{finite_at, number, whole};
 use crate::paths::stem;
 use crate::printable::quote;
 use crate::reader::Reader;
@@ -28,11 +29,16 @@ const SAMPLE: usize = 15;
 /// The cities of a section, in the order of their numbers.
 struct Nodes {
     points: Array2<f64>,
-    /// Their numbers, unless they count up from 0 or 1.
-    names: Option<Vec<String>>,
+    numbers: Vec<usize>,
 }
 
-pub(super) fn parse(path: &Path, text: &str, reader: &Reader) -> Result<Cities> {
+pub(super) fn parse(
+    path: &Path,
+    text: &str,
+    options: RoadOptions,
+    reader: &Reader,
+) -> Result<Cities> {
+    options.check_for_no_list(path)?;
     reader.allow(
         path,
         "reading these cities",
@@ -42,19 +48,21 @@ pub(super) fn parse(path: &Path, text: &str, reader: &Reader) -> Result<Cities> 
     let cities = dimension(&document)?;
     let title = document.settings.get("NAME").map_or_else(|| stem(path), |name| name.value.into());
     let kind = document.setting("EDGE_WEIGHT_TYPE")?.word();
-    let fixed_edges = document.sections.get("FIXED_EDGES_SECTION");
-    let has_fixed_edges =
-        fixed_edges.is_some_and(|edges| edges.iter().any(|(_, edge)| *edge != "-1"));
 
     let Some(metric) = metric(&document)? else {
-        let instance = Instance::from_matrix(matrix(&document, cities, reader)?).in_file(path)?;
+        let mut matrix = matrix(&document, cities, reader)?;
+        options.mark_matrix(path, &mut matrix)?;
+        let instance = Instance::from_matrix(matrix).in_file(path)?;
+        let numbers: Vec<usize> = (1..=cities).collect();
+        let instance = with_fixed_edges(instance, &document, &numbers)?;
         let mut drawn = ["DISPLAY_DATA_SECTION", "NODE_COORD_SECTION"].into_iter();
         let map =
             drawn.find_map(|name| nodes(&document, name, cities, 2).ok()).map(|nodes| nodes.points);
-        return Ok(Cities { map, has_fixed_edges, ..Cities::new(title, kind, instance) });
+        return Ok(Cities { map, ..Cities::new(title, kind, instance) });
     };
+    options.check_for_points(path)?;
     let axes = if kind.ends_with("3D") { 3 } else { 2 };
-    let Nodes { points, names } = nodes(&document, "NODE_COORD_SECTION", cities, axes)?;
+    let Nodes { points, numbers } = nodes(&document, "NODE_COORD_SECTION", cities, axes)?;
     let instance = Instance::from_points(points.view(), metric).in_file(path)?;
     if is_rounded_away(&points, &instance) {
         let fault =
@@ -64,9 +72,41 @@ pub(super) fn parse(path: &Path, text: &str, reader: &Reader) -> Result<Cities> 
         );
         return Err(Error::at(path, document.setting("EDGE_WEIGHT_TYPE")?.line, message));
     }
-    let map =
-        if metric == Metric::Geo { flat_map(&points) } else { points.select(Axis(1), &[0, 1]) };
-    Ok(Cities { names, map: Some(map), has_fixed_edges, ..Cities::new(title, kind, instance) })
+    let instance = with_fixed_edges(instance, &document, &numbers)?;
+    let are_counted = numbers[0] <= 1 && numbers[cities - 1] == numbers[0] + cities - 1;
+    let names = (!are_counted).then(|| numbers.iter().map(usize::to_string).collect());
+    let cities = Cities { names, ..Cities::new(title, kind, instance) };
+    if metric == Metric::Geo {
+        return Ok(cities.with_flat_map(&points));
+    }
+    Ok(Cities { map: Some(points.select(Axis(1), &[0, 1])), ..cities })
+}
+
+/// Applies the `FIXED_EDGES_SECTION`, if there is one. `numbers` has each city's number, in rising order.
+fn with_fixed_edges(
+    instance: Instance,
+    document: &Document<'_>,
+    numbers: &[usize],
+) -> Result<Instance> {
+    let path = document.path;
+    let Some(section) = document.sections.get("FIXED_EDGES_SECTION") else { return Ok(instance) };
+    let mut ends = Vec::new();
+    for (line, word) in words(section).take_while(|&(_, word)| word != "-1") {
+        let city = whole(word).and_then(|number| numbers.binary_search(&number).ok());
+        let unknown = || {
+            Error::at(path, line, format!("a fixed edge ends at {}, which is no city", quote(word)))
+        };
+        ends.push(city.ok_or_else(unknown)?);
+    }
+    let (edges, []) = ends.as_chunks() else {
+        return Err(Error::new(path, "the last edge of the FIXED_EDGES_SECTION has only one city"));
+    };
+    instance.with_fixed_edges(edges).in_file(path)
+}
+
+/// Each word of a section, after the number of its line.
+fn words<'a>(section: &Section<'a>) -> impl Iterator<Item = (usize, &'a str)> + Clone {
+    section.iter().flat_map(|&(line, text)| text.split_whitespace().map(move |word| (line, word)))
 }
 
 /// The number of cities, once the file is known to be a plain instance.
@@ -145,11 +185,7 @@ fn nodes(document: &Document<'_>, name: &str, cities: usize, axes: usize) -> Res
         points = points.select(Axis(0), &order);
         numbers.sort_unstable();
     }
-    let are_counted = numbers
-        .first()
-        .is_none_or(|&first| first <= 1 && numbers[cities - 1] == first + cities - 1);
-    let names = (!are_counted).then(|| numbers.iter().map(usize::to_string).collect());
-    Ok(Nodes { points, names })
+    Ok(Nodes { points, numbers })
 }
 
 fn hint(found: usize, expected: usize) -> &'static str {
@@ -183,9 +219,7 @@ fn matrix(document: &Document<'_>, cities: usize, reader: &Reader) -> Result<Arr
         "LOWER_DIAG_ROW" | "UPPER_DIAG_COL" => |row, _| 0..row + 1,
         _ => return Err(format.unsupported(path, "FULL_MATRIX and the eight triangular layouts")),
     };
-    let section = document.section("EDGE_WEIGHT_SECTION")?.iter();
-    let entries =
-        section.flat_map(|&(line, text)| text.split_whitespace().map(move |word| (line, word)));
+    let entries = words(document.section("EDGE_WEIGHT_SECTION")?);
     let expected: usize = (0..cities).map(|row| columns(row, cities).len()).sum();
     let found = entries.clone().count();
     if expected != found {
@@ -201,7 +235,10 @@ fn matrix(document: &Document<'_>, cities: usize, reader: &Reader) -> Result<Arr
     let places = (0..cities).flat_map(|row| columns(row, cities).map(move |column| (row, column)));
     for ((row, column), (line, word)) in places.zip(entries) {
         if row != column {
-            matrix[[row, column]] = finite_at(path, line, word)?;
+            matrix[[row, column]] = match number(word) {
+                Some(f64::INFINITY) => f64::INFINITY,
+                _ => finite_at(path, line, word)?,
+            };
         }
         if is_triangle {
             matrix[[column, row]] = matrix[[row, column]];

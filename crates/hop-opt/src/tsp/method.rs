@@ -10,7 +10,7 @@ use super::instance::Instance;
 
 /// The default steps in which a part is cooled. More steps make each repair better, but leave time
 /// for fewer.
-const COOLING_STEPS: u32 = 16;
+const COOLING_STEPS: u32 = 8;
 
 /// A way to look for a tour.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]

@@ -1,19 +1,21 @@
 //! The formulas for distances between points.
 
+// The system's functions may round differently from one processor to the next.
+use libm::{acos, asin, cos, sin};
 use serde::{Deserialize, Serialize};
 
 /// The Earth's mean radius, in kilometres.
-const EARTH_RADIUS: f64 = 6371.0088;
+pub(super) const EARTH_RADIUS: f64 = 6371.0088;
 
 /// The Earth's radius in TSPLIB's definition of `GEO`, in kilometres.
-const TSPLIB_RADIUS: f64 = 6378.388;
+pub(super) const TSPLIB_RADIUS: f64 = 6378.388;
 
 /// π in TSPLIB's definition of `GEO`.
 #[expect(clippy::approx_constant, reason = "TSPLIB's lengths depend on its short π")]
 const TSPLIB_PI: f64 = 3.141592;
 
 /// What TSPLIB's definition of `ATT` divides a squared distance by.
-const ATT_DIVISOR: f64 = 10.0;
+pub(super) const ATT_DIVISOR: f64 = 10.0;
 
 /// A value past this is a whole number already, and one below it fits in an `i64`.
 const SURELY_WHOLE: f64 = 1e18;
@@ -55,16 +57,6 @@ impl Metric {
             Self::Geo => TSPLIB_PI * (coordinate.trunc() + 5.0 * coordinate.fract() / 3.0) / 180.0,
             Self::GreatCircle => coordinate.to_radians(),
             _ => coordinate,
-        }
-    }
-
-    /// If a distance is a multiple of the straight line, but for rounding, that multiple.
-    #[inline]
-    pub(super) fn straight_line_scale(self) -> Option<f64> {
-        match self {
-            Self::Euclidean | Self::Rounded | Self::Ceiling => Some(1.0),
-            Self::Att => Some(ATT_DIVISOR.recip().sqrt()),
-            Self::GreatCircle | Self::Manhattan | Self::Maximum | Self::Geo => None,
         }
     }
 }
@@ -119,20 +111,11 @@ impl Points {
         }
     }
 
-    /// The distance, or for `GEO` something within a kilometre of it that is much quicker.
-    #[inline]
-    pub(super) fn estimate(&self, from: usize, to: usize) -> f64 {
-        match self.metric {
-            Metric::Geo => TSPLIB_RADIUS * self.angle(from, to),
-            _ => self.distance(from, to),
-        }
-    }
-
     /// The angle between two cities at the Earth's centre, in radians.
     #[inline]
     fn angle(&self, from: usize, to: usize) -> f64 {
         let chord = squared_distance(self.unit_vectors[from], self.unit_vectors[to]).sqrt();
-        2.0 * (chord / 2.0).min(1.0).asin()
+        2.0 * asin((chord / 2.0).min(1.0))
     }
 }
 
@@ -142,16 +125,16 @@ pub(super) fn squared_distance(a: Point, b: Point) -> f64 {
 }
 
 fn unit_vector([latitude, longitude, _]: Point) -> Point {
-    [latitude.cos() * longitude.cos(), latitude.cos() * longitude.sin(), latitude.sin()]
+    [cos(latitude) * cos(longitude), cos(latitude) * sin(longitude), sin(latitude)]
 }
 
 /// TSPLIB's formula, with its names.
 fn tsplib_geo([latitude_a, longitude_a, _]: Point, [latitude_b, longitude_b, _]: Point) -> f64 {
-    let q1 = (longitude_a - longitude_b).abs().cos();
-    let q2 = (latitude_a - latitude_b).abs().cos();
-    let q3 = (latitude_a + latitude_b).cos();
+    let q1 = cos(longitude_a - longitude_b);
+    let q2 = cos(latitude_a - latitude_b);
+    let q3 = cos(latitude_a + latitude_b);
     let cosine = 0.5 * ((1.0 + q1) * q2 - (1.0 - q1) * q3);
-    floor(TSPLIB_RADIUS * cosine.clamp(-1.0, 1.0).acos() + 1.0)
+    floor(TSPLIB_RADIUS * acos(cosine.clamp(-1.0, 1.0)) + 1.0)
 }
 
 /// For a value of 0 or more. It avoids `f64::floor`, which is a function call on the x86 baseline.

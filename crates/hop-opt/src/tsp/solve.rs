@@ -1,6 +1,7 @@
 //! Running a method once or many times, and keeping the best tour.
 
 use hop_core::{Observer, Result};
+use hop_dynamics::Stop;
 
 use super::anneal::Annealer;
 use super::instance::Instance;
@@ -14,11 +15,11 @@ use crate::sense::Sense;
 /// Looks for a short tour. If the observer breaks, the best so far is returned.
 ///
 /// The [module's page](super) says what the default method is. Unless the budget is one of time,
-/// the same seed gives the same tour at any thread count.
+/// the same seed gives the same tour at any thread count, and under the default method on any processor.
 ///
 /// # Errors
-/// If the settings ask for no runs or no steps, or the start has another number of cities. Tank and
-/// discrete also refuse bad penalties, and more than [`MAX_ENCODED_CITIES`](super::MAX_ENCODED_CITIES).
+/// If the settings ask for no runs or no steps, or the start is no tour of this instance. Tank and
+/// discrete also refuse bad penalties, and what [`Encoding::new`](super::Encoding::new) refuses.
 ///
 /// ```
 /// use hop_opt::ndarray::array;
@@ -37,7 +38,7 @@ pub fn solve(instance: &Instance, settings: &Settings, observer: Observer<'_>) -
         Method::Anneal { steps } => best_annealed(instance, settings, steps, &search)?,
         Method::Tank(_) | Method::Discrete { .. } => whole::best_run(instance, settings, &search)?,
     };
-    solution.stop = search.stop();
+    solution.stop = if settings.is_met_by(solution.length) { Stop::Target } else { search.stop() };
     solution.history = search.finish(solution.length);
     Ok(solution)
 }
@@ -54,7 +55,7 @@ fn best_annealed(
     let mut solution = Solution::default();
     for run in 0..runs {
         solution.add_tour(instance, run, annealer.run(run, runs), search)?;
-        if search.is_over() {
+        if search.is_over() || settings.is_met_by(solution.length) {
             break;
         }
     }

@@ -48,10 +48,19 @@ impl Tour {
         check::size("cities in the tour", cities, self.0.len())
     }
 
-    /// The same round trip, begun at the first city.
-    pub(super) fn rotated(mut self) -> Self {
-        let first = self.0.iter().position(|&city| city == 0).expect("a tour visits every city");
-        self.0.rotate_left(first);
+    /// The stop at which each city is visited.
+    pub(super) fn stops(&self) -> Vec<usize> {
+        let mut stops = vec![0; self.0.len()];
+        for (stop, &city) in self.0.iter().enumerate() {
+            stops[city] = stop;
+        }
+        stops
+    }
+
+    /// The same round trip, begun at this city.
+    pub(super) fn begun_at(mut self, first: usize) -> Self {
+        let stop = self.0.iter().position(|&city| city == first).expect("a tour visits every city");
+        self.0.rotate_left(stop);
         self
     }
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
-use hop_io::tsp::{Cities, read_cities, read_tour, write_tour};
+use hop_io::tsp::{Cities, read_cities_with, read_tour, write_tour};
 use hop_opt::tsp::{Settings, Tour, bytes_to_solve};
 
 use super::flags::Args;
@@ -21,12 +21,6 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit> {
 
     let Inputs { cities, start, scored_tour } = read_inputs(args, session)?;
     let file_name = || args.file.display().to_string();
-    if cities.has_fixed_edges && !only_scores {
-        bail!(
-            "{}: the solvers cannot honour a FIXED_EDGES_SECTION; remove it to solve without those edges",
-            file_name()
-        );
-    }
     let exported = args.exports.write(&cities.instance, options.export_constants(), session);
     let qubo_offset = exported.with_context(file_name)?;
 
@@ -43,6 +37,7 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit> {
             budget: args.search.budget(args.rounds),
             runs: args.runs.map(|runs| runs as usize),
             start,
+            target: args.target,
             seed: session.seed(),
         };
         Solved::new(&cities, settings, session).with_context(file_name)?
@@ -69,7 +64,12 @@ struct Inputs {
 }
 
 fn read_inputs(args: &Args, session: &Session) -> Result<Inputs> {
-    let cities = args.reading.read(session, |reader| Ok(read_cities(&args.file, reader)?))?;
+    let options = args.road_options();
+    let mut cities =
+        args.reading.read(session, |reader| Ok(read_cities_with(&args.file, &options, reader)?))?;
+    let file_name = || args.file.display().to_string();
+    let route = args.route(&cities).with_context(file_name)?;
+    cities.instance = cities.instance.with_route(route).with_context(file_name)?;
     let tour_in = |path: &Path| read_tour(path, &cities, session.reader());
     let start = args.start.as_deref().map(tour_in).transpose()?;
     let scored_tour = args.score.as_deref().map(tour_in).transpose()?;

@@ -35,6 +35,11 @@ impl Solved<'_> {
                 None => self.legs_chart(title, tour),
             });
         }
+        if !solution.missing_roads.is_empty() {
+            let broken = some_of(self.broken().iter().take(MOST_BROKEN));
+            let figure = figure.below(history_chart("length", &[], self.seconds));
+            return Ok(figure.remark(format!("There is no tour: {broken}")));
+        }
         let Some(settings) = &self.settings else { return Ok(figure) };
 
         let is_small = self.cities.instance.cities() <= MOST_WITH_OUTPUTS;
@@ -54,14 +59,14 @@ impl Solved<'_> {
     fn map_chart(&self, title: String, tour: &Tour, map: &Array2<f64>) -> Chart {
         let order = tour.cities();
         let place = |&city: &usize| (map[[city, 0]], map[[city, 1]]);
-        let round_trip = order.iter().chain(order.first()).map(place);
+        let home = order.first().filter(|_| !self.cities.instance.route().is_open());
+        let strokes = strokes(order.iter().chain(home).map(place), self.cities.map_period);
 
         let mut chart = Chart { square: true, ..Chart::new(title, ["", ""], []) };
+        let style = if order.len() <= MOST_MARKED { Style::Line } else { Style::Thin };
+        chart.series.extend(strokes.into_iter().map(|stroke| Series::new("", style, 0, stroke)));
         if order.len() <= MOST_MARKED {
-            chart.series.push(Series::new("", Style::Line, 0, round_trip));
             chart.series.push(Series::new("", Style::Dots, 1, order.iter().map(place)));
-        } else {
-            chart.series.push(Series::new("", Style::Thin, 0, round_trip));
         }
         if order.len() <= MOST_NAMED {
             chart.notes = order.iter().map(|city| (place(city), self.name(*city))).collect();
@@ -71,19 +76,20 @@ impl Solved<'_> {
 
     /// The length of each leg, for cities that have no map.
     fn legs_chart(&self, title: String, tour: &Tour) -> Chart {
-        let lengths = tour.legs().map(|(from, to)| self.cities.instance.distance(from, to));
+        let instance = &self.cities.instance;
+        let lengths = instance.legs(tour).map(|(from, to)| instance.distance(from, to));
         let stops = (1_u32..).map(f64::from);
         let legs = Series::new("", Style::Marked, 0, stops.zip(lengths));
         Chart::new(title, ["stop", "length of the next leg"], [legs])
     }
 
     fn outputs_gallery(&self, settings: &Settings) -> Result<Gallery> {
-        let row_name = match settings.method.kind() {
-            MethodKind::Anneal => "piece",
-            MethodKind::Tank | MethodKind::Discrete => "city",
+        let axes = match settings.method.kind() {
+            MethodKind::Anneal => "piece × piece",
+            MethodKind::Tank | MethodKind::Discrete => "city × stop",
         };
         let captioned = |snapshot: &Snapshot| {
-            let caption = format!("{row_name} × stop, step {}", snapshot.step);
+            let caption = format!("{axes}, step {}", snapshot.step);
             (caption, square_picture(&snapshot.outputs))
         };
         let snapshots = settling(&self.cities.instance, settings, &self.solution, &unobserved)?;
@@ -91,9 +97,49 @@ impl Solved<'_> {
     }
 }
 
+/// The lines that join some places. On a map that repeats with this period, a leg that is shorter
+/// across the edge leaves at one side and comes back at the other.
+fn strokes(places: impl Iterator<Item = (f64, f64)>, period: Option<f64>) -> Vec<Vec<(f64, f64)>> {
+    let places: Vec<(f64, f64)> = places.collect();
+    let Some(period) = period else { return vec![places] };
+    let westmost = places.iter().map(|&(x, _)| x).fold(f64::INFINITY, f64::min);
+    let eastmost = places.iter().map(|&(x, _)| x).fold(f64::NEG_INFINITY, f64::max);
+    let middle = (westmost + eastmost) / 2.0;
+
+    let mut strokes = Vec::new();
+    let mut stroke = vec![places[0]];
+    for &[(from_x, from_y), (to_x, to_y)] in places.array_windows() {
+        if (to_x - from_x).abs() > period / 2.0 {
+            let turn = period.copysign(from_x - to_x);
+            let edge = middle + turn / 2.0;
+            let share = (edge - from_x) / (to_x + turn - from_x);
+            let crossing = from_y + share * (to_y - from_y);
+            stroke.push((edge, crossing));
+            strokes.push(std::mem::replace(&mut stroke, vec![(edge - turn, crossing)]));
+        }
+        stroke.push((to_x, to_y));
+    }
+    strokes.push(stroke);
+    strokes
+}
+
 fn square_picture(outputs: &Array2<f64>) -> Picture {
     let side = outputs.nrows();
     let size = Size { width: side as u32, height: side as u32 };
     let ink = |pixel: usize| outputs[[pixel / side, pixel % side]] as f32;
     Picture::new(Form::Image { size, resize: false }, side * side, ink)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_leg_across_the_edge_of_the_map_is_drawn_the_short_way() {
+        let places = [(-170.0, 0.0), (0.0, 5.0), (170.0, 10.0), (-170.0, 0.0)];
+        let eastwards = vec![(-170.0, 0.0), (0.0, 5.0), (170.0, 10.0), (180.0, 5.0)];
+        let home = vec![(-180.0, 5.0), (-170.0, 0.0)];
+        assert_eq!(strokes(places.into_iter(), Some(360.0)), [eastwards, home]);
+        assert_eq!(strokes(places.into_iter(), None), [places]);
+    }
 }

@@ -2,20 +2,43 @@
 
 use std::path::PathBuf;
 
+use anyhow::Context;
 use clap::ValueEnum;
+use hop_io::tsp::{Cities, NoRoad, RoadOptions};
 use hop_opt::Update;
-use hop_opt::tsp::{Constants, MethodKind, MethodOptions, Penalties};
+use hop_opt::tsp::{Constants, MethodKind, MethodOptions, Penalties, Route, Traffic};
 
 use super::export::ExportArgs;
-use crate::args::{List, Reading, UPDATES, named, numbers_path};
+use crate::args::{List, Reading, UPDATES, named, non_negative, numbers_path};
 use crate::commands::search::SearchArgs;
 
-/// Find a short round trip through some cities
+/// Find a short round trip or path through some cities
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  hop tsp cities.csv --time 2s --plot tour.png")]
 pub struct Args {
-    /// TSPLIB, or a table of x,y, of lat,lon (with that header) or of distances, with optional names
+    /// TSPLIB, or a table of x,y, of lat,lon (with that header) or of distances, or a list of from,to,distance
     pub(super) file: PathBuf,
+    /// Find a path, with no leg home
+    #[arg(long)]
+    open: bool,
+    /// Begin at this city: a name, or a number from 1
+    #[arg(long, value_name = "CITY")]
+    from: Option<String>,
+    /// End at this city, which makes the tour an open path
+    #[arg(long, value_name = "CITY")]
+    to: Option<String>,
+    /// The number that stands for a missing road, as inf and a blank do, or `none`
+    #[arg(long, value_name = "VALUE", allow_hyphen_values = true)]
+    no_road: Option<NoRoad>,
+    /// Take each road of a list to run only as it is listed
+    #[arg(long, conflicts_with = "two_way")]
+    one_way: bool,
+    /// Take each road of a list to run both ways
+    #[arg(long)]
+    two_way: bool,
+    /// Stop once a tour is this short
+    #[arg(long, value_name = "V", allow_hyphen_values = true, value_parser = non_negative)]
+    pub(super) target: Option<f64>,
     /// How the network is run [default: anneal, or tank with --preset or --penalties]
     #[arg(long)]
     method: Option<MethodName>,
@@ -49,7 +72,7 @@ pub struct Args {
     #[command(flatten)]
     pub(super) exports: ExportArgs,
     /// Print the length of this tour, and solve nothing
-    #[arg(long, value_name = "TOUR", conflicts_with_all = ["method", "rounds", "runs", "start", "time", "cooling_steps", "update", "cool", "preset"])]
+    #[arg(long, value_name = "TOUR", conflicts_with_all = ["method", "rounds", "runs", "start", "time", "cooling_steps", "update", "cool", "preset", "target"])]
     pub(super) score: Option<PathBuf>,
     #[command(flatten)]
     pub(super) reading: Reading,
@@ -59,7 +82,7 @@ pub struct Args {
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum MethodName {
-    /// Mean-field annealing of clamped parts; always gives a tour
+    /// A search over cuts, in which a mean-field network makes each repair
     Anneal,
     /// Hopfield and Tank's continuous network
     Tank,
@@ -93,6 +116,21 @@ impl Args {
 
     pub(super) fn outputs(&self) -> impl Iterator<Item = &PathBuf> {
         self.output.iter().chain(self.exports.outputs()).chain(self.search.outputs())
+    }
+
+    pub(super) fn road_options(&self) -> RoadOptions {
+        let one_way = self.one_way.then_some(Traffic::OneWay);
+        RoadOptions {
+            no_road: self.no_road,
+            traffic: one_way.or(self.two_way.then_some(Traffic::TwoWay)),
+        }
+    }
+
+    pub(super) fn route(&self, cities: &Cities) -> anyhow::Result<Route> {
+        let find = |city: &Option<String>, flag: &'static str| {
+            city.as_deref().map(|city| cities.find(city)).transpose().context(flag)
+        };
+        Ok(Route::new(self.open, find(&self.from, "--from")?, find(&self.to, "--to")?))
     }
 
     pub(super) fn method_options(&self) -> MethodOptions {

@@ -1,7 +1,7 @@
 //! The report of a tour, as text and as JSON.
 
 use hop_opt::Stop;
-use hop_opt::tsp::{MethodKind, Tour};
+use hop_opt::tsp::{MethodKind, Route, Tour};
 use serde::Serialize;
 use serde_json::Value;
 
@@ -14,10 +14,12 @@ use crate::text::{count, duration, number, percent, some_of};
 const MOST_LISTED: usize = 60;
 
 #[derive(Serialize)]
-struct Document<'a> {
+struct Document {
     length: Option<Value>,
     /// The cities, numbered from 1.
     tour: Option<Vec<usize>>,
+    /// Whether the tour is a path, whose length has no leg home.
+    open: bool,
     runs: usize,
     valid_runs: usize,
     method: Option<MethodKind>,
@@ -26,7 +28,7 @@ struct Document<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     names: Option<Vec<String>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    broken: Option<&'a [String]>,
+    broken: Option<Vec<String>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     offset: Option<Value>,
 }
@@ -35,8 +37,16 @@ impl Report for Solved<'_> {
     fn facts(&self) -> Vec<Fact> {
         let solution = &self.solution;
         let mut rows = vec![("instance", self.instance_line())];
+        if let Some(route) = self.route_line() {
+            rows.push(("route", route));
+        }
         if let Some(settings) = &self.settings {
-            let ending = if solution.stop == Stop::Interrupted { ", interrupted" } else { "" };
+            let ending = match solution.stop {
+                Stop::Interrupted => ", interrupted",
+                Stop::Target => ", reached the target",
+                _ if settings.target.is_some() => ", short of the target",
+                _ => "",
+            };
             let time = duration(self.seconds);
             rows.push(("method", format!("{}, {time}{ending}", settings.method.name())));
         }
@@ -52,6 +62,16 @@ impl Report for Solved<'_> {
         if let (Some(tour), Some(length)) = (&solution.tour, solution.length) {
             rows.push(("length", number(length)));
             rows.push(("tour", self.tour_line(tour)));
+        } else if !solution.missing_roads.is_empty() {
+            let verdict = match self.settings {
+                Some(_) => "none was found that keeps to the roads",
+                None => "it does not keep to the roads",
+            };
+            rows.push(("tour", verdict.into()));
+            rows.push(("broken", some_of(&self.broken())));
+            if self.settings.is_some() {
+                rows.push(("try", "a longer --time; but these roads may allow no tour".into()));
+            }
         } else {
             let constraints = count(solution.broken.len(), "constraint");
             rows.push(("tour", "none: the network ended in an invalid state".into()));
@@ -68,13 +88,14 @@ impl Report for Solved<'_> {
         Document {
             length: solution.length.map(json_number),
             tour: order.map(|order| order.iter().map(|city| city + 1).collect()),
+            open: self.cities.instance.route().is_open(),
             runs: solution.runs,
             valid_runs: solution.valid_runs,
             method: self.settings.as_ref().map(|settings| settings.method.kind()),
             stop: self.settings.is_some().then_some(solution.stop),
             seconds: self.seconds,
             names: named_order.map(|order| order.iter().map(|&city| self.name(city)).collect()),
-            broken: order.is_none().then_some(solution.broken.as_slice()),
+            broken: order.is_none().then(|| self.broken()),
             offset: self.qubo_offset.map(json_number),
         }
     }
@@ -87,6 +108,36 @@ impl Solved<'_> {
         let noun = if size == 1 { "city" } else { "cities" };
         let symmetry = if cities.instance.is_symmetric() { "" } else { ", asymmetric" };
         format!("{}: {size} {noun}, {}{symmetry}", cities.title, cities.kind)
+    }
+
+    /// What is asked besides a round trip, if anything.
+    fn route_line(&self) -> Option<String> {
+        let instance = &self.cities.instance;
+        let end = |word: &str, city: Option<usize>| {
+            city.map_or(String::new(), |city| format!(" {word} {}", self.name(city)))
+        };
+        let shape = match instance.route() {
+            Route::RoundTrip { .. } => "a round trip".into(),
+            Route::Open { from, to } => {
+                format!("an open path{}{}", end("from", from), end("to", to))
+            }
+        };
+        let fixed_edges = instance.fixed_edges().len();
+        if fixed_edges > 0 && self.settings.is_some() {
+            return Some(format!("{shape}, with {}", count(fixed_edges, "fixed edge")));
+        }
+        (instance.route() != Route::default()).then_some(shape)
+    }
+
+    /// The broken constraints, with missing roads by the names of their cities.
+    pub(super) fn broken(&self) -> Vec<String> {
+        if self.solution.missing_roads.is_empty() {
+            return self.solution.broken.clone();
+        }
+        let in_words = |&[from, to]: &[usize; 2]| {
+            format!("no road from {} to {}", self.name(from), self.name(to))
+        };
+        self.solution.missing_roads.iter().map(in_words).collect()
     }
 
     fn tour_line(&self, tour: &Tour) -> String {

@@ -1,123 +1,191 @@
-//! Choosing the edges to cut. An edge is named by the city that it leaves.
-//!
-//! Most cuts are beside a near neighbour of an end that is already loose, so that the ends have
-//! short new edges to choose from.
+//! Choosing the edges to cut.
 
 use hop_core::Random;
 
-use super::level::{Level, NEIGHBOURS};
+use super::costs::Direction;
+use super::links::{Link, Links};
 use super::long_edges::LongEdges;
-use super::nearest::Direction;
-use super::ring::Ring;
-
-/// The share of ordinary rounds that start at a long edge, where there is most to gain.
-const LONG_START: f64 = 0.15;
-
-/// The chance that a cut is sought near the last one, rather than near any. Chains reach further
-/// along the tour, and clusters give each end more choice.
-const CHAINED: f64 = 0.3;
-
-/// The mean rank of the neighbour beside which a cut is made. Good tours mostly join a city to one
-/// of its first few neighbours.
-const MEAN_RANK: f64 = 3.0;
-
-/// In a round that cuts several long edges, the least chance that a cut is one of them. The chance
-/// is drawn from here to 1, since no one mix of long and near cuts suits every tour.
-const LEAST_LONG_CHANCE: f64 = 0.3;
-
-/// The attempts for each cut, after which any edge will do. The neighbours in a small, distant
-/// cluster can run out.
-const ATTEMPTS_A_CUT: usize = 6;
+use super::network::MOST_PIECES;
+use super::problem::Problem;
+use super::survey::{NEIGHBOURS, Survey};
 
 /// One end of a cut edge.
 #[derive(Clone, Copy)]
 struct End {
-    cut: u32,
+    city: u32,
     /// Outward for the city that the edge leaves, which then needs a city to go to.
     direction: Direction,
+    /// The cost of the edges that were cut on the way here, less that of the joins between them.
+    credit: f32,
 }
 
 /// Chooses cuts in one tour.
 pub(super) struct Cutter<'a> {
-    pub(super) level: &'a Level<'a>,
-    pub(super) ring: &'a Ring,
+    pub(super) problem: &'a Problem<'a>,
+    pub(super) survey: &'a Survey,
+    pub(super) links: &'a Links,
     pub(super) long_edges: &'a LongEdges,
+    /// The cities that have an edge that may be cut.
+    pub(super) free_cities: &'a [u32],
+}
+
+/// The cuts of a round so far.
+pub(super) struct Cuts {
+    edges: [[u32; 2]; MOST_PIECES],
+    keys: [u64; MOST_PIECES],
+    count: usize,
+    ends: [End; 2 * MOST_PIECES],
+    loose: usize,
+}
+
+impl Cuts {
+    pub(super) fn edges(&self) -> &[[u32; 2]] {
+        &self.edges[..self.count]
+    }
+
+    #[inline]
+    fn key([a, b]: [u32; 2]) -> u64 {
+        u64::from(a.min(b)) << 32 | u64::from(a.max(b))
+    }
+
+    #[inline]
+    fn has(&self, edge: [u32; 2]) -> bool {
+        let key = Self::key(edge);
+        self.keys.iter().fold(false, |found, &other| found | (other == key))
+    }
+
+    #[inline]
+    fn add(&mut self, edge: [u32; 2]) {
+        self.edges[self.count] = edge;
+        self.keys[self.count] = Self::key(edge);
+        self.count += 1;
+    }
+
+    #[inline]
+    fn add_end(&mut self, end: End) {
+        self.ends[self.loose] = end;
+        self.loose += 1;
+    }
 }
 
 impl Cutter<'_> {
-    /// `count` edges in tour order, or all the edges if there are no more than that.
-    pub(super) fn choose(&self, count: usize, random: &mut Random) -> Vec<u32> {
-        if self.ring.len() <= count {
-            return self.ring.order().to_vec();
+    pub(super) fn choose(&self, count: usize, home: u32, random: &mut Random) -> Cuts {
+        let nobody = End { city: 0, direction: Direction::Outward, credit: 0.0 };
+        let mut cuts = Cuts {
+            edges: [[0; 2]; MOST_PIECES],
+            keys: [0; MOST_PIECES],
+            count: 0,
+            ends: [nobody; 2 * MOST_PIECES],
+            loose: 0,
+        };
+        let kind = random.unit();
+        if kind < 0.05_f64 {
+            let depth = self.long_edges.draw_depth(random);
+            for _ in 0..2 + random.below(count / 2) {
+                if cuts.count < count {
+                    self.cut_dearer(self.long_edges.pick(depth, random), &mut cuts);
+                }
+            }
+        } else if kind < 0.05_f64 + 0.1_f64 {
+            let depth = self.long_edges.draw_depth(random);
+            self.cut_dearer(self.long_edges.pick(depth, random), &mut cuts);
+        } else {
+            self.cut_at(home, (random.bits() & 1) as usize, &mut cuts);
         }
-        let several_long = random.unit() < self.long_edges.joint_share;
-        let mut cuts = Vec::with_capacity(count);
-        cuts.push(self.first_cut(several_long, random));
-        let long_chance =
-            several_long.then(|| LEAST_LONG_CHANCE + (1.0 - LEAST_LONG_CHANCE) * random.unit());
-
-        // The loose end near which the next cut is sought.
-        let mut loose = End { cut: cuts[0], direction: Direction::Outward };
         let mut attempts = 0;
-        while cuts.len() < count {
-            if attempts == 0 || random.unit() > CHAINED {
-                let cut = cuts[random.below(cuts.len())];
-                loose = End { cut, direction: random_direction(random) };
-            }
-            let candidate = if attempts > ATTEMPTS_A_CUT * count {
-                End { cut: self.any_edge(random), direction: Direction::Outward }
-            } else if long_chance.is_some_and(|chance| random.unit() < chance) {
-                End { cut: self.long_edges.pick(self.ring, random), direction: Direction::Outward }
-            } else {
-                self.cut_near(loose, random)
-            };
-            if !cuts.contains(&candidate.cut) && self.may_cut(candidate.cut) {
-                cuts.push(candidate.cut);
-                loose = candidate;
-            }
+        let chained = (0.5_f64 * 256.0) as u8;
+        let slack = 0.5_f64 as f32;
+        let widen = 0.02_f64 as f32;
+        let tries = 4.0_f64 as usize;
+        let both = 1.0_f64;
+        while cuts.count < count {
             attempts += 1;
+            if cuts.count == 0 || attempts > 6 * count {
+                let city = self.free_cities[random.below(self.free_cities.len())];
+                self.cut_at(city, (random.bits() & 1) as usize, &mut cuts);
+                continue;
+            }
+            let bytes = random.bits().to_le_bytes();
+            let scaled = |byte: u8, bound: usize| usize::from(byte) * bound >> 8;
+            let index =
+                if bytes[0] < chained { cuts.loose - 1 } else { scaled(bytes[1], cuts.loose) };
+            let end = cuts.ends[index];
+            let neighbours = self.survey.neighbours.at(end.city, end.direction);
+            let limit = end.credit
+                + (slack + widen * attempts as f32) * self.survey.spreads[end.city as usize];
+            let affordable = neighbours
+                .iter()
+                .filter(|other| other.cost <= limit)
+                .count()
+                .max(3.0_f64 as usize)
+                .min(NEIGHBOURS);
+            let mut best: Option<(u32, Link, f32, f32)> = None;
+            for &byte in &bytes[2..2 + tries] {
+                let other = neighbours[scaled(byte, affordable)];
+                let side = if self.problem.is_symmetric() {
+                    usize::from(byte & 1)
+                } else {
+                    usize::from(end.direction == Direction::Outward)
+                };
+                let link = self.links.of(other.city)[side];
+                let credit = end.credit - other.cost + link.cost;
+                if best.is_none_or(|best| credit > best.2)
+                    && !self.is_joined(end, other.city)
+                    && self.may_cut(end.direction.opposite().edge(other.city, link.city), &cuts)
+                {
+                    best = Some((other.city, link, credit, other.cost));
+                }
+            }
+            if let Some((other, link, credit, _)) = best {
+                cuts.add(end.direction.opposite().edge(other, link.city));
+                if both > 0.0 {
+                    cuts.add_end(End {
+                        city: other,
+                        direction: end.direction.opposite(),
+                        credit: link.cost,
+                    });
+                }
+                let credit = if both > 1.0 { credit.max(link.cost) } else { credit };
+                cuts.add_end(End { city: link.city, direction: end.direction, credit });
+            }
         }
-        cuts.sort_unstable_by_key(|&city| self.ring.place(city));
         cuts
     }
 
-    fn first_cut(&self, must_be_long: bool, random: &mut Random) -> u32 {
-        let cut = if must_be_long || random.unit() < LONG_START {
-            self.long_edges.pick(self.ring, random)
-        } else {
-            self.any_edge(random)
-        };
-        if self.may_cut(cut) { cut } else { self.ring.next(cut) }
+    #[inline]
+    fn is_joined(&self, end: End, other: u32) -> bool {
+        if 1.0_f64 == 0.0 {
+            return false;
+        }
+        if self.problem.is_symmetric() { self.links.has([end.city, other]) } else { false }
     }
 
-    /// Cuts an edge of one of a loose end's neighbours, so that the two can be joined. Returns the
-    /// other end of that edge, which would then be loose in its turn.
-    fn cut_near(&self, loose: End, random: &mut Random) -> End {
-        let city = match loose.direction {
-            Direction::Outward => loose.cut,
-            Direction::Inward => self.ring.next(loose.cut),
-        };
-        let rank = (random.exponential() * MEAN_RANK) as usize % NEIGHBOURS;
-        let neighbour = self.level.neighbours(city, loose.direction)[rank];
-        // Where pieces cannot turn, only one of the neighbour's two edges makes room for the join.
-        let direction =
-            if self.level.is_symmetric() { random_direction(random) } else { loose.direction };
-        let cut = match direction {
-            Direction::Outward => self.ring.previous(neighbour),
-            Direction::Inward => neighbour,
-        };
-        End { cut, direction }
+    fn cut_dearer(&self, city: u32, cuts: &mut Cuts) {
+        let [first, second] = self.links.of(city);
+        let side = usize::from(
+            second.cost > first.cost && !self.problem.is_depot(first.city)
+                || self.problem.is_depot(second.city),
+        );
+        if !self.cut_at(city, side, cuts) {
+            self.cut_at(city, 1 - side, cuts);
+        }
     }
 
-    fn any_edge(&self, random: &mut Random) -> u32 {
-        random.below(self.ring.len()) as u32
+    fn cut_at(&self, city: u32, side: usize, cuts: &mut Cuts) -> bool {
+        let link = self.links.of(city)[side];
+        let direction = if side == 0 { Direction::Outward } else { Direction::Inward };
+        let edge = direction.edge(city, link.city);
+        if !self.may_cut(edge, cuts) {
+            return false;
+        }
+        cuts.add(edge);
+        cuts.add_end(End { city: link.city, direction: direction.opposite(), credit: link.cost });
+        cuts.add_end(End { city, direction, credit: link.cost });
+        true
     }
 
-    fn may_cut(&self, city: u32) -> bool {
-        !self.level.is_fixed(city, self.ring.next(city))
+    #[inline]
+    fn may_cut(&self, [from, to]: [u32; 2], cuts: &Cuts) -> bool {
+        !cuts.has([from, to]) && !self.problem.is_fixed(from, to)
     }
-}
-
-fn random_direction(random: &mut Random) -> Direction {
-    if random.bits() & 1 == 0 { Direction::Outward } else { Direction::Inward }
 }

@@ -15,22 +15,27 @@
 //! Most constants here are empirical, and their comments say what they trade off. Judge a change
 //! to one with `cargo xtask bench tsp`.
 
-mod annealing;
+mod boxes;
+mod chain;
 mod change;
+mod costs;
 mod curve;
 mod cuts;
-mod growth;
-mod level;
+mod greedy;
+mod links;
 mod long_edges;
 mod nearest;
 mod network;
 mod part;
+mod pass;
 mod plan;
+mod problem;
 mod proposal;
 mod ring;
 mod run;
-mod speed;
-mod stage;
+mod sketch;
+mod survey;
+mod trip;
+mod weights;
 
-pub(super) use proposal::record_one_part;
-pub(super) use run::Annealer;
+pub(super) use run::{Annealer, record_one_part};

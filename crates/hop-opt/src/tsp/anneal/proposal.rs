@@ -1,162 +1,138 @@
-//! A batch of rounds: cut the tour, let the networks reorder the pieces, and judge the results.
+//! A batch of rounds: cut the tour, let the networks join the pieces, and judge the results.
 
-use std::{array, iter};
+use std::array;
 
+use fearless_simd::Level;
 use hop_core::Random;
 
 use super::change::Change;
+use super::costs::Costs;
 use super::cuts::Cutter;
-use super::level::Level;
-use super::long_edges::LongEdges;
-use super::network::{self, EndDistances, LANES, MOST_ENDS, Networks};
-use super::part::Part;
+use super::network::{self, Joins, LANES, MOST_PIECES};
+use super::part::{Part, ones};
 use super::ring::Ring;
-use crate::tsp::instance::Instance;
+use super::weights;
 use crate::tsp::snapshots::Snapshots;
-use crate::tsp::tour::Tour;
-
-/// The free pieces in a part of a symmetric tour. A network's work grows as the cube of this, and
-/// with nine a visit's sums still fit in the registers.
-const TURNING_PIECES: usize = 9;
-
-/// The free pieces in a part of an asymmetric tour. They cannot turn, so more fit in the same work.
-const DIRECTED_PIECES: usize = MOST_ENDS / 2 - 1;
-
-/// The exponent with which a part's temperature follows its own edges, rather than the tour's mean
-/// edge. Near 1, dense and sparse regions freeze at the same time.
-const LOCALITY: f64 = 0.9;
-
-/// The mean extra length that the network sees on a present edge, as a share of the part's
-/// temperature. Without it, the network would mostly hand back the tour that it was given.
-const PRESENT_EDGE_PENALTY: f64 = 0.18;
-
-/// The longest distance that a network is shown, in cut edges. Anything longer is as good as
-/// forbidden, and would swamp the other terms of an `f32` sum.
-const LONGEST_DISTANCE: f64 = 100.0;
 
 /// Proposes changes to one tour.
 pub(super) struct Proposer<'a> {
-    pub(super) level: &'a Level<'a>,
+    pub(super) level: Level,
+    pub(super) cutter: Cutter<'a>,
+    pub(super) costs: Costs<'a>,
     pub(super) ring: &'a Ring,
-    pub(super) long_edges: &'a LongEdges,
     pub(super) cooling_steps: u32,
-    pub(super) mean_edge: f64,
-    /// The temperature of Metropolis's rule, in edge lengths.
-    pub(super) temperature: f64,
+    pub(super) temperature: f32,
+}
+
+struct Tolls {
+    by_cut: [f32; MOST_PIECES],
+    unit: f32,
 }
 
 impl Proposer<'_> {
-    /// Makes one round in each SIMD lane, and returns the changes that pass Metropolis's rule.
+    /// Makes one round in each lane, near that lane's home city, and returns the changes that are accepted.
     pub(super) fn propose(
         &self,
+        homes: [u32; LANES],
         random: &mut Random,
         snapshots: Option<&mut Snapshots>,
     ) -> Vec<Change> {
-        if self.level.is_symmetric() {
-            self.propose_with::<TURNING_PIECES, 2>(random, snapshots)
+        let problem = self.costs.problem;
+        let symmetric = problem.is_symmetric();
+        let most = if symmetric { 14.0_f64 } else { 16.0_f64 } as usize;
+        let count = if problem.free_edges() <= most {
+            problem.fewest_cuts() + random.below(problem.free_edges() + 1 - problem.fewest_cuts())
         } else {
-            self.propose_with::<DIRECTED_PIECES, 1>(random, snapshots)
+            most
+        };
+        let parts =
+            homes.map(|home| Part::new(self.ring, self.cutter.choose(count, home, random).edges()));
+        let tolls: [Tolls; LANES] = array::from_fn(|lane| self.draw_tolls(&parts[lane], random));
+
+        let unit = self.cutter.survey.unit;
+        let scales = array::from_fn(|lane| 1.0 / (unit * f64::from(tolls[lane].unit)));
+        let mut costs = weights::of_joins(self.level, self.costs, &parts, &scales);
+        for lane in 0..LANES {
+            self.charge(&mut costs, lane, &parts[lane], &tolls[lane]);
         }
-    }
-
-    fn propose_with<const PIECES: usize, const WAYS: usize>(
-        &self,
-        random: &mut Random,
-        snapshots: Option<&mut Snapshots>,
-    ) -> Vec<Change> {
-        let cutter = Cutter { level: self.level, ring: self.ring, long_edges: self.long_edges };
-        let parts: [Part; LANES] = array::from_fn(|_| {
-            let cuts = cutter.choose(PIECES + 1, random);
-            Part::new(self.ring, &cuts, random)
-        });
-
-        let mut distances = [[[0.0; LANES]; MOST_ENDS]; MOST_ENDS];
-        let mut temperatures = [0.0; LANES];
-        for (lane, part) in parts.iter().enumerate() {
-            temperatures[lane] = self.fill_lane(&mut distances, lane, part, random);
-        }
-
-        let pieces = parts[0].free_pieces();
-        let simd = fearless_simd::Level::new();
-        let mut networks = Networks::<PIECES, WAYS>::new(pieces, &distances);
-        network::cool(simd, &mut networks, self.cooling_steps, random, snapshots);
-        let routes = network::routes(simd, &networks);
+        let outputs = network::cool(self.level, &costs, self.cooling_steps, snapshots);
 
         let mut accepted = Vec::new();
-        for (lane, part) in parts.iter().enumerate() {
-            if let Some(change) = part.change(self.level, &routes[lane][..pieces])
-                && change.lengthening <= temperatures[lane] * random.exponential()
-            {
-                accepted.push(change);
-            }
+        for lane in 0..LANES {
+            let part = &parts[lane];
+            let Some((change, removed_cuts)) = part.read(&outputs, lane, symmetric) else {
+                continue;
+            };
+            let gain = |change: &Change| {
+                let price = |edges: &[[u32; 2]]| {
+                    edges.iter().map(|&edge| self.costs.price(edge)).sum::<f64>()
+                };
+                let is_removed =
+                    |&piece: &usize| change.removed.contains(&part.edge(part.cut_after(piece)));
+                let saved: f32 = ones(removed_cuts)
+                    .filter(is_removed)
+                    .map(|piece| tolls[lane].by_cut[piece])
+                    .sum();
+                price(&change.removed) - price(&change.added) + f64::from(saved) * unit
+            };
+
+            let offers = if 1.0_f64 > 0.0 {
+                change.worth_trying(gain)
+            } else if gain(&change) >= 0.0 {
+                vec![change]
+            } else {
+                vec![]
+            };
+            if let Some(first) = offers.first() {}
+            accepted.extend(offers);
         }
+
         accepted
     }
 
-    /// Gives one lane the distances between a part's ends, in units of about its cut edges. Returns
-    /// the part's temperature for Metropolis's rule, as a length.
-    fn fill_lane(
-        &self,
-        distances: &mut EndDistances,
-        lane: usize,
-        part: &Part,
-        random: &mut Random,
-    ) -> f64 {
-        let mut edge = part.typical_edge(self.level);
-        if edge == 0.0 {
-            edge = self.mean_edge.max(f64::MIN_POSITIVE);
+    fn draw_tolls(&self, part: &Part, random: &mut Random) -> Tolls {
+        let pieces = part.ends().len() / 2;
+        let spreads = &self.cutter.survey.spreads;
+        let mut by_cut = [0.0; MOST_PIECES];
+        let mut roots = 0.0;
+        for (piece, toll) in by_cut[..pieces].iter_mut().enumerate() {
+            let [from, to] = part.edge(part.cut_after(piece));
+            let links = self.cutter.links.of(from);
+            let cost = links[usize::from(links[0].city != to)].cost;
+            let spread = (spreads[from as usize] + spreads[to as usize]) / 2.0;
+            let scale = spread + 0.3_f64 as f32 * cost.max(0.0);
+            roots += (spread + 0.5_f64 as f32 * cost.max(0.0)).sqrt();
+            let kick = if piece == pieces - 1 { 1.0_f64 as f32 } else { 1.0 };
+            *toll = self.temperature * scale * random.exponential() as f32 * kick;
         }
-        let temperature =
-            self.temperature * self.mean_edge.powf(1.0 - LOCALITY) * edge.powf(LOCALITY);
-        // No one cooling range suits every part, so the unit varies by a factor of √e either way.
-        let scale = (random.unit() - 0.5).exp() / edge;
+        let mean_root = roots / pieces as f32;
+        let zoom = if self.temperature == 0.0 && random.unit() < 0.5_f64 {
+            1.0 / (1 << random.below(16.0_f64 as usize)) as f32
+        } else {
+            1.0
+        };
+        Tolls {
+            by_cut,
+            unit: zoom
+                * mean_root
+                * mean_root
+                * (1.0 + 0.3_f64 * (2.0 * random.unit() - 1.0)) as f32,
+        }
+    }
 
-        self.level.estimate_pairs(part.ends(), |a, b, distance| {
-            let distance = (distance * scale).min(LONGEST_DISTANCE) as f32;
-            distances[a][b][lane] = distance;
-            distances[b][a][lane] = distance;
-        });
-
+    fn charge(&self, costs: &mut Joins, lane: usize, part: &Part, tolls: &Tolls) {
         // A single city that can turn could keep its present edge by way of its other end.
         let with_twin = |end: usize| {
-            let twin = part.twin(end).filter(|_| self.level.is_symmetric());
-            iter::once(end).chain(twin)
+            let has_twin = self.costs.problem.is_symmetric() && part.is_one_city(end / 2);
+            [end, end ^ 1].into_iter().take(1 + usize::from(has_twin))
         };
-        for end in (0..part.ends().len()).step_by(2) {
-            let penalty = PRESENT_EDGE_PENALTY * temperature * scale * random.exponential();
-            let penalty = penalty.min(LONGEST_DISTANCE) as f32;
-            for a in with_twin(end) {
-                for b in with_twin(end + 1) {
-                    distances[a][b][lane] += penalty;
-                    distances[b][a][lane] = distances[a][b][lane];
+        for piece in 0..costs.pieces() {
+            let [exit, entry] = part.cut_after(piece);
+            for a in with_twin(exit) {
+                for b in with_twin(entry) {
+                    costs.add([a, b], lane, tolls.by_cut[piece] / tolls.unit + 0.02_f64 as f32);
                 }
             }
         }
-        temperature
     }
-}
-
-/// Records a network's outputs while it orders one part of a tour of the instance.
-pub fn record_one_part(
-    instance: &Instance,
-    tour: &Tour,
-    cooling_steps: u32,
-    seed: u64,
-    snapshots: &mut Snapshots,
-) {
-    let level = Level::new(instance, tour.cities());
-    if !level.has_several_tours() {
-        return;
-    }
-    let ring = Ring::new(level.listed_order());
-    let proposer = Proposer {
-        level: &level,
-        ring: &ring,
-        long_edges: &LongEdges::of(&level, &ring),
-        cooling_steps,
-        // At zero temperature the mean edge matters only to a part whose edges have no length.
-        mean_edge: 1.0,
-        temperature: 0.0,
-    };
-    proposer.propose(&mut Random::new(seed), Some(snapshots));
 }

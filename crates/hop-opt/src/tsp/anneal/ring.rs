@@ -1,186 +1,240 @@
-//! A tour as a circular array, and the rearranging of its pieces.
+//! The order of a tour, and the rearranging of its pieces.
+//!
+//! The cities stay where they are in an array, which is divided into blocks. A change splits a few
+//! blocks, and moves or turns whole ones, so it takes about √n steps however long its pieces are.
+
+use std::ops::Range;
 
 use super::change::Change;
 
-/// The most cities that one change may move. Dropping larger changes keeps the time for a huge
-/// instance in proportion to its size.
-const LONGEST_MOVE: usize = 50_000;
+/// The most blocks, as a multiple of √n. Then the array is written afresh as one block. This
+/// balances the cost of that against the cost of moving blocks.
+const BLOCKS_A_ROOT: usize = 3;
 
-/// A round trip, in which a city's place and its neighbours are found in constant time.
+/// A round trip, in which a city's place is found in constant time.
 pub(super) struct Ring {
-    /// The city at each place.
-    order: Vec<u32>,
-    /// The place of each city.
-    places: Vec<u32>,
-    /// Room for the cities that a change moves.
-    moved: Vec<u32>,
+    /// The city in each slot.
+    cities: Vec<u32>,
+    /// The slot of each city.
+    slots: Vec<u32>,
+    /// The block of each slot.
+    owners: Vec<u16>,
+    blocks: Vec<Block>,
+    /// The blocks in the order of the tour.
+    sequence: Vec<u16>,
 }
 
-/// A cut edge as it lies in the ring now. Its ends are numbered as in the [`Change`].
-struct Cut {
-    /// The place of the city before the cut.
-    place: usize,
-    end_before: usize,
-    end_after: usize,
+/// Consecutive slots whose cities are consecutive in the tour.
+#[derive(Clone)]
+struct Block {
+    slots: Range<u32>,
+    /// The first place in the tour that it takes.
+    place: u32,
+    /// Whether the tour runs through its slots backwards.
+    reversed: bool,
 }
 
-/// The cities from one cut to the next.
-#[derive(Clone, Copy)]
-struct Piece {
-    /// The place of its first city.
-    start: usize,
-    length: usize,
-    first_end: usize,
-    last_end: usize,
-    /// Whether the new tour runs through it backwards.
+/// An edge as it lies in the ring.
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Cut {
+    pub(super) before: u32,
+    pub(super) after: u32,
+    /// The place of the city before it.
+    pub(super) place: u32,
+}
+
+/// A piece between two cuts, and the way in which the new tour runs through it.
+struct Visit {
+    /// The index of the cut that it follows.
+    cut: usize,
     reversed: bool,
 }
 
 impl Ring {
     pub(super) fn new(order: Vec<u32>) -> Self {
-        let mut places = vec![0; order.len()];
-        for (place, &city) in (0..).zip(&order) {
-            places[city as usize] = place;
+        let count = order.len();
+        let mut slots = vec![0; count];
+        for (slot, &city) in (0..).zip(&order) {
+            slots[city as usize] = slot;
         }
-        Self { order, places, moved: Vec::new() }
+        let whole = Block { slots: 0..count as u32, place: 0, reversed: false };
+        Self {
+            cities: order,
+            slots,
+            owners: vec![0; count],
+            blocks: vec![whole],
+            sequence: vec![0],
+        }
+    }
+
+    pub(super) fn order(&self) -> Vec<u32> {
+        let mut order = Vec::with_capacity(self.cities.len());
+        for &index in &self.sequence {
+            let block = &self.blocks[usize::from(index)];
+            order.extend(&self.cities[block.slots.start as usize..block.slots.end as usize]);
+            if block.reversed {
+                order[block.place as usize..].reverse();
+            }
+        }
+        order
     }
 
     #[inline]
-    pub(super) fn len(&self) -> usize {
-        self.order.len()
+    fn place(&self, city: u32) -> u32 {
+        let slot = self.slots[city as usize];
+        let block = &self.blocks[usize::from(self.owners[slot as usize])];
+        let offset =
+            if block.reversed { block.slots.end - 1 - slot } else { slot - block.slots.start };
+        block.place + offset
     }
 
+    /// The edge between two cities, whichever way it runs, or none if they are not adjacent.
     #[inline]
-    pub(super) fn order(&self) -> &[u32] {
-        &self.order
+    pub(super) fn cut(&self, [a, b]: [u32; 2]) -> Option<Cut> {
+        let next = |place: u32| if place as usize + 1 == self.cities.len() { 0 } else { place + 1 };
+        let place_a = self.place(a);
+        let place_b = self.place(b);
+        let is_forwards = next(place_a) == place_b;
+        let cut = if is_forwards {
+            Cut { before: a, after: b, place: place_a }
+        } else {
+            Cut { before: b, after: a, place: place_b }
+        };
+        (is_forwards || next(place_b) == place_a).then_some(cut)
     }
 
+    /// An edge, if the tour has it. Its direction matters unless distances are symmetric.
     #[inline]
-    pub(super) fn place(&self, city: u32) -> usize {
-        self.places[city as usize] as usize
-    }
-
-    #[inline]
-    pub(super) fn next(&self, city: u32) -> u32 {
-        self.order[self.wrap(self.place(city) + 1)]
-    }
-
-    #[inline]
-    pub(super) fn previous(&self, city: u32) -> u32 {
-        self.order[self.wrap(self.place(city) + self.len() - 1)]
-    }
-
-    /// Brings a place below twice the length into the array, without a division.
-    #[inline]
-    fn wrap(&self, place: usize) -> usize {
-        if place >= self.len() { place - self.len() } else { place }
+    pub(super) fn find(&self, edge: [u32; 2], symmetric: bool) -> Option<Cut> {
+        self.cut(edge).filter(|cut| symmetric || cut.before == edge[0])
     }
 
     /// Makes a change that was proposed for an earlier tour, if its edges are still there and it
     /// still leaves one round trip. Returns whether it was made.
     pub(super) fn apply(&mut self, change: &Change, symmetric: bool) -> bool {
-        let Some(cuts) = self.find_cuts(change, symmetric) else { return false };
-        let Some(route) = reconnect(&self.pieces_between(&cuts), change) else { return false };
-        let (longest, others) = route.split_first().expect("a route has a piece");
-        if self.len() - longest.length > LONGEST_MOVE {
-            return false;
+        let cuts: Option<Vec<Cut>> =
+            change.removed.iter().map(|&edge| self.find(edge, symmetric)).collect();
+        let Some(mut cuts) = cuts else { return false };
+        cuts.sort_unstable_by_key(|cut| cut.place);
+        let Some(route) = reconnect(&cuts, &change.added, symmetric) else { return false };
+        self.rearrange(&cuts, &route);
+        if self.blocks.len() > BLOCKS_A_ROOT * self.cities.len().isqrt() {
+            *self = Self::new(self.order());
         }
-        self.lay_out(others, self.wrap(longest.start + longest.length));
         true
     }
 
-    /// The change's edges in tour order, or none if one of them is gone.
-    fn find_cuts(&self, change: &Change, symmetric: bool) -> Option<Vec<Cut>> {
-        let mut cuts = Vec::with_capacity(change.ends.len() / 2);
-        for end in (0..change.ends.len()).step_by(2) {
-            let from = change.ends[end];
-            let to = change.ends[end + 1];
-            if self.next(from) == to {
-                cuts.push(Cut { place: self.place(from), end_before: end, end_after: end + 1 });
-            } else if symmetric && self.next(to) == from {
-                // An earlier change has turned this edge round.
-                cuts.push(Cut { place: self.place(to), end_before: end + 1, end_after: end });
-            } else {
-                return None;
+    /// Puts the pieces between the first cut and the last in a new order.
+    fn rearrange(&mut self, cuts: &[Cut], route: &[Visit]) {
+        // The cuts are in order, so no split shifts the blocks before an earlier one.
+        let borders: Vec<usize> = cuts.iter().map(|cut| self.split_after(cut.place)).collect();
+        let span = borders[0]..borders[borders.len() - 1];
+        let mut moved = Vec::with_capacity(span.len());
+        let mut place = cuts[0].place + 1;
+        for visit in route {
+            let first = moved.len();
+            moved.extend_from_slice(&self.sequence[borders[visit.cut]..borders[visit.cut + 1]]);
+            if visit.reversed {
+                moved[first..].reverse();
+            }
+            for &index in &moved[first..] {
+                let block = &mut self.blocks[usize::from(index)];
+                block.reversed ^= visit.reversed;
+                block.place = place;
+                place += block.slots.len() as u32;
             }
         }
-        cuts.sort_unstable_by_key(|cut| cut.place);
-        Some(cuts)
+        self.sequence[span].copy_from_slice(&moved);
     }
 
-    fn pieces_between(&self, cuts: &[Cut]) -> Vec<Piece> {
-        let piece = |(cut, next_cut): (&Cut, &Cut)| {
-            let start = self.wrap(cut.place + 1);
-            Piece {
-                start,
-                length: self.wrap(next_cut.place + self.len() - start) + 1,
-                first_end: cut.end_after,
-                last_end: next_cut.end_before,
-                reversed: false,
-            }
+    /// Makes a block end at this place, and returns the number of blocks up to there.
+    fn split_after(&mut self, place: u32) -> usize {
+        let border =
+            self.sequence.partition_point(|&index| self.blocks[usize::from(index)].place <= place);
+        let old_index = self.sequence[border - 1];
+        let old = self.blocks[usize::from(old_index)].clone();
+        let head_length = place + 1 - old.place;
+        if head_length as usize == old.slots.len() {
+            return border;
+        }
+        let Range { start, end } = old.slots;
+        let (head, tail) = if old.reversed {
+            (end - head_length..end, start..end - head_length)
+        } else {
+            (start..start + head_length, start + head_length..end)
         };
-        cuts.iter().zip(cuts.iter().cycle().skip(1)).map(piece).collect()
-    }
+        let head = Block { slots: head, ..old };
+        let tail = Block { slots: tail, place: place + 1, ..old };
 
-    /// Writes these pieces one after another, from the place `start`.
-    fn lay_out(&mut self, pieces: &[Piece], start: usize) {
-        self.moved.clear();
-        for piece in pieces {
-            let offset = self.moved.len();
-            let before_wrap = piece.length.min(self.len() - piece.start);
-            self.moved.extend(&self.order[piece.start..][..before_wrap]);
-            self.moved.extend(&self.order[..piece.length - before_wrap]);
-            if piece.reversed {
-                self.moved[offset..].reverse();
-            }
-        }
-        let before_wrap = self.moved.len().min(self.len() - start);
-        let (head, tail) = self.moved.split_at(before_wrap);
-        for (start, cities) in [(start, head), (0, tail)] {
-            self.order[start..][..cities.len()].copy_from_slice(cities);
-            for (place, &city) in (start as u32..).zip(cities) {
-                self.places[city as usize] = place;
-            }
-        }
+        // The shorter part becomes the new block, so that few slots change their owner.
+        let (kept, new, position) = if head.slots.len() < tail.slots.len() {
+            (tail, head, border - 1)
+        } else {
+            (head, tail, border)
+        };
+        let new_index = self.blocks.len() as u16;
+        self.owners[new.slots.start as usize..new.slots.end as usize].fill(new_index);
+        self.blocks[usize::from(old_index)] = kept;
+        self.blocks.push(new);
+        self.sequence.insert(position, new_index);
+        border
     }
 }
 
-/// The pieces in their new order, or none if they would form several loops. The longest comes
-/// first, so that it can stay where it is.
-fn reconnect(pieces: &[Piece], change: &Change) -> Option<Vec<Piece>> {
-    let longest = *pieces.iter().max_by_key(|piece| piece.length).expect("a change cuts an edge");
-    let mut route = Vec::with_capacity(pieces.len());
-    route.push(longest);
-    let mut entry = change.partners[longest.last_end];
-    while entry != longest.first_end {
-        let piece = pieces
-            .iter()
-            .find(|piece| entry == piece.first_end || entry == piece.last_end)
-            .expect("each end belongs to a piece");
-        let reversed = entry == piece.last_end;
-        route.push(Piece { reversed, ..*piece });
-        let exit = if reversed { piece.first_end } else { piece.last_end };
-        entry = change.partners[exit];
+/// The pieces between the first cut and the last in the order that the new edges give them, or none
+/// if they would form several loops.
+fn reconnect(cuts: &[Cut], added: &[[u32; 2]], symmetric: bool) -> Option<Vec<Visit>> {
+    let mut unused = added.to_vec();
+    let mut route = Vec::with_capacity(cuts.len() - 1);
+    let mut exit = cuts[0].before;
+    while route.len() < cuts.len() - 1 {
+        let edge =
+            unused.iter().position(|&[from, to]| from == exit || (symmetric && to == exit))?;
+        let [from, to] = unused.swap_remove(edge);
+        let entry = if from == exit { to } else { from };
+        // There is no such piece if the walk has come home too soon.
+        let cut = cuts
+            .array_windows()
+            .position(|[cut, next]| entry == cut.after || entry == next.before)?;
+        let reversed = entry != cuts[cut].after;
+        exit = if reversed { cuts[cut].after } else { cuts[cut + 1].before };
+        route.push(Visit { cut, reversed });
     }
-    (route.len() == pieces.len()).then_some(route)
+    Some(route)
 }
 
 #[cfg(test)]
 mod tests {
+    use std::collections::BTreeSet;
+
+    use hop_core::Random;
+
     use super::*;
+    use crate::tsp::anneal::problem::edges_of;
 
     /// Replaces the edges a-b and c-d by a-c and b-d.
-    fn exchange(ends: [u32; 4]) -> Change {
-        Change { ends: ends.to_vec(), partners: vec![2, 3, 0, 1], lengthening: 0.0 }
+    fn exchange([a, b, c, d]: [u32; 4]) -> Change {
+        Change { removed: vec![[a, b], [c, d]], added: vec![[a, c], [b, d]] }
+    }
+
+    fn edge_set(order: &[u32]) -> BTreeSet<[u32; 2]> {
+        edges_of(order).map(|[a, b]| [a.min(b), a.max(b)]).collect()
     }
 
     #[test]
-    fn the_shorter_side_is_turned_even_across_the_end_of_the_array() {
-        let mut ring = Ring::new((0..8).collect());
-        assert!(ring.apply(&exchange([1, 2, 6, 7]), true));
-        assert_eq!(ring.order(), [0, 7, 2, 3, 4, 5, 6, 1]);
-        for (place, &city) in ring.order().iter().enumerate() {
-            assert_eq!(ring.place(city), place);
+    fn many_changes_leave_the_tour_that_a_plain_array_would_have() {
+        let mut random = Random::new(0);
+        let mut plain: Vec<u32> = (0..40).collect();
+        let mut ring = Ring::new(plain.clone());
+        for _ in 0..500 {
+            plain.rotate_left(random.below(40));
+            let last = 2 + random.below(37);
+            assert!(
+                ring.apply(&exchange([plain[0], plain[1], plain[last], plain[last + 1]]), true)
+            );
+            plain[1..=last].reverse();
+            assert_eq!(edge_set(&ring.order()), edge_set(&plain));
+            assert!((0..).zip(ring.order()).all(|(place, city)| ring.place(city) == place));
         }
     }
 

@@ -60,12 +60,24 @@ impl Encoding {
     /// Encodes an instance, with penalties under which every local minimum is a tour.
     ///
     /// # Errors
-    /// If there are more than [`MAX_ENCODED_CITIES`].
+    /// If there are more than [`MAX_ENCODED_CITIES`], or the instance has an open route, fixed edges
+    /// or missing roads, for which the textbook energy has no terms.
     pub fn new(instance: &Instance) -> Result<Self> {
         let cities = instance.cities();
         check::at_most("cities in the penalty encoding", cities, MAX_ENCODED_CITIES)?;
         let distances =
             Array2::from_shape_fn((cities, cities), |(from, to)| instance.distance(from, to));
+        let refuse = |is_there: bool, what: &str| {
+            check::that(
+                !is_there,
+                &format!(
+                    "the penalty encoding has no term for {what}; only the anneal method honours that"
+                ),
+            )
+        };
+        refuse(instance.route().is_open(), "an open path")?;
+        refuse(!instance.fixed_edges().is_empty(), "a fixed edge")?;
+        refuse(distances.iter().any(|distance| distance.is_infinite()), "a missing road")?;
 
         let mut shortest = f64::MAX;
         let mut longest = 0.0_f64;

@@ -53,6 +53,9 @@ pub(crate) fn best_run(
                 }
                 solution.runs += 1;
             }
+            if settings.is_met_by(solution.length) {
+                return Ok(solution);
+            }
         }
     }
     Ok(solution)

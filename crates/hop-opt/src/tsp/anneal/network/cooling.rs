@@ -1,218 +1,213 @@
 //! The mean-field equations, iterated at a falling temperature.
-//!
-//! Lengths and temperatures are in units of about one of the part's cut edges.
 
 #![expect(clippy::needless_range_loop, reason = "the indices are those of the equations")]
 
-use std::f32::consts::LOG2_E;
-
-use fearless_simd::{Level, Simd, dispatch, f32x8, prelude::*};
+use fearless_simd::{Level, Simd, dispatch, prelude::*};
 use fearless_simd_macros::simd;
-use hop_core::Random;
 
-use super::layout::{Lanes, Networks, PerVisit, Visit};
-use super::math::{exp2, ln};
+use super::layout::{Joins, LANES, MOST_PIECES, SIDES};
+use super::reaction::Circuit;
 use crate::tsp::snapshots::Snapshots;
 
-/// The first temperature, in cut edges. The outputs are still spread over many routes there.
-pub(super) const HOT: f32 = 0.6;
+/// How much the bits of an `f32`, read as an integer, grow when its value doubles.
+const BITS_PER_DOUBLING: f32 = (1 << 23) as f32;
 
-/// The last temperature, in cut edges. By then the outputs are near enough to 0 or 1 to be read.
-pub(super) const COLD: f32 = 0.06;
+/// The bits of the `f32` 1.0, read as an integer.
+const BITS_OF_ONE: f32 = 127.0 * BITS_PER_DOUBLING;
 
-/// A neuron's pull on itself, in cut edges. It damps oscillation, and drives outputs to 0 or 1.
-pub(super) const SELF_COUPLING: f32 = 0.4;
+/// An activity stays within this many doublings of 1, so that the circuit's products stay normal.
+const MOST_DOUBLINGS: f32 = 50.0;
 
-/// The share of the way to its field that a potential moves in a step. All neurons move at once,
-/// so whole steps would oscillate.
-pub(super) const RATE: f32 = 0.6;
-
-/// The noise in the first outputs, as a share of them. It only has to break their symmetry.
-pub(super) const NOISE: f32 = 0.1;
-
-/// The least output. It keeps products clear of subnormal numbers, which are slow.
-const OUTPUT_FLOOR: f32 = 1e-18;
-
-/// Cools each lane's network from noisy, even outputs. `snapshots` gets the first lane's steps.
-pub fn cool<const PIECES: usize, const WAYS: usize>(
-    level: Level,
-    networks: &mut Networks<PIECES, WAYS>,
-    steps: u32,
-    random: &mut Random,
-    snapshots: Option<&mut Snapshots>,
-) {
-    dispatch!(level, simd => cool_with(simd, networks, steps, random, snapshots));
+/// Cools each lane's network, and returns its outputs. `snapshots` gets the first lane's steps.
+pub fn cool(level: Level, costs: &Joins, steps: u32, snapshots: Option<&mut Snapshots>) -> Joins {
+    if costs.ways == SIDES.len() {
+        dispatch!(level, simd => cool_with::<_, 4>(simd, costs, steps, snapshots))
+    } else {
+        dispatch!(level, simd => cool_with::<_, 2>(simd, costs, steps, snapshots))
+    }
 }
 
-/// The Lagrange multipliers that make the outputs of each piece, and of each stop, sum to 1.
-struct Multipliers<S: Simd, const PIECES: usize> {
-    by_piece: [f32x8<S>; PIECES],
-    by_stop: [f32x8<S>; PIECES],
-}
-
-/// Each visit's potential at each stop.
-type Potentials<S, const PIECES: usize, const WAYS: usize> =
-    PerVisit<[f32x8<S>; PIECES], PIECES, WAYS>;
+type PerEnd<S> = [[<S as Simd>::f32s; 2]; MOST_PIECES];
 
 #[simd]
-fn cool_with<S: Simd, const PIECES: usize, const WAYS: usize>(
+fn cool_with<S: Simd, const WAYS: usize>(
     simd: S,
-    networks: &mut Networks<PIECES, WAYS>,
+    costs: &Joins,
     steps: u32,
-    random: &mut Random,
     mut snapshots: Option<&mut Snapshots>,
-) {
-    set_legs_to_self(simd, networks);
-    set_first_outputs(simd, networks, random);
-
-    let zero = f32x8::splat(simd, 0.0);
-    let mut potentials = [[[zero; PIECES]; WAYS]; PIECES];
-    let mut multipliers = Multipliers { by_piece: [zero; PIECES], by_stop: [zero; PIECES] };
-    let cooling_factor = (COLD / HOT).powf(1.0 / (steps - 1).max(1) as f32);
-    let mut temperature = HOT;
-    for _ in 0..steps {
-        move_potentials(simd, networks, &mut potentials);
-        set_outputs(simd, networks, &potentials, &mut multipliers, temperature);
-        if let Some(snapshots) = &mut snapshots {
-            snapshots.record(networks.first_lane());
-        }
-        temperature *= cooling_factor;
-    }
-}
-
-#[inline(always)]
-fn load<S: Simd>(simd: S, lanes: &Lanes) -> f32x8<S> {
-    f32x8::load_array_ref(simd, lanes)
-}
-
-/// Makes the leg from a piece to itself as long as its shortest other leg. If it were free, the
-/// piece would spread over adjacent stops.
-#[inline(always)]
-fn set_legs_to_self<S: Simd, const PIECES: usize, const WAYS: usize>(
-    simd: S,
-    networks: &mut Networks<PIECES, WAYS>,
-) {
-    for Visit { piece, way } in networks.visits() {
-        let mut shortest = load(simd, &networks.to_anchor[piece][way]);
-        for other in networks.visits().filter(|other| other.piece != piece) {
-            shortest = shortest.min(load(simd, &networks.legs[piece][way][other.piece][other.way]));
-        }
-        networks.legs[piece][way][piece] = [shortest.to_array(); WAYS];
-    }
-}
-
-#[inline(always)]
-fn set_first_outputs<S: Simd, const PIECES: usize, const WAYS: usize>(
-    simd: S,
-    networks: &mut Networks<PIECES, WAYS>,
-    random: &mut Random,
-) {
-    let pieces = networks.pieces.min(PIECES);
-    for Visit { piece, way } in networks.visits() {
-        for stop in 0..pieces {
-            // One random byte for each lane becomes a number from -1 to 1.
-            let bytes = random.bits().to_le_bytes();
-            let jitter = f32x8::from_fn(simd, |lane| f32::from(bytes[lane])) * (1.0 / 128.0) - 1.0;
-            let output = (jitter * NOISE + 1.0) / (pieces * WAYS) as f32;
-            output.store_array(&mut networks.outputs[piece][way][stop]);
-        }
-    }
-}
-
-/// Moves each potential towards its field.
-#[inline(always)]
-fn move_potentials<S: Simd, const PIECES: usize, const WAYS: usize>(
-    simd: S,
-    networks: &Networks<PIECES, WAYS>,
-    potentials: &mut Potentials<S, PIECES, WAYS>,
-) {
-    for visit in networks.visits() {
-        let Visit { piece, way } = visit;
-        let mut lengths = expected_legs(simd, networks, visit);
-        lengths[0] += load(simd, &networks.from_anchor[piece][way]);
-        let to_anchor = load(simd, &networks.to_anchor[piece][way]);
-        // A loop of constant length keeps `lengths` in registers.
-        for stop in 0..PIECES {
-            let is_last = stop + 1 == networks.pieces;
-            let length = if is_last { lengths[stop] + to_anchor } else { lengths[stop] };
-            let output = load(simd, &networks.outputs[piece][way][stop]);
-            let field = output.mul_sub(SELF_COUPLING, length);
-            let potential = &mut potentials[piece][way][stop];
-            *potential = (field - *potential).mul_add(RATE, *potential);
-        }
-    }
-}
-
-/// For one visit at each stop, the mean length of its legs to the free pieces before and after.
-#[inline(always)]
-fn expected_legs<S: Simd, const PIECES: usize, const WAYS: usize>(
-    simd: S,
-    networks: &Networks<PIECES, WAYS>,
-    Visit { piece, way }: Visit,
-) -> [f32x8<S>; PIECES] {
-    let outputs = networks.outputs.as_flattened();
-    let legs = networks.legs.as_flattened();
-    let legs_onward = networks.legs[piece][way].as_flattened();
-    let mut lengths = [f32x8::splat(simd, 0.0); PIECES];
-    for other in 0..PIECES * WAYS {
-        let to_other = load(simd, &legs_onward[other]);
-        let from_other = load(simd, &legs[other][piece][way]);
-        for stop in 0..PIECES {
-            let output = load(simd, &outputs[other][stop]);
-            if stop > 0 {
-                lengths[stop - 1] = to_other.mul_add(output, lengths[stop - 1]);
-            }
-            if stop + 1 < PIECES {
-                lengths[stop + 1] = from_other.mul_add(output, lengths[stop + 1]);
+) -> Joins {
+    let mut outputs = Joins::zeros(costs.pieces(), WAYS == SIDES.len());
+    let mut network = Network::<S, WAYS>::new(simd, costs.pieces());
+    let hot = 0.15_f64 as f32;
+    let cold = 0.03_f64 as f32;
+    let cooling_factor = libm::powf(cold / hot, 1.0 / (steps - 1).max(1) as f32);
+    for first_lane in (0..LANES).step_by(S::f32s::LEN) {
+        network.start(costs, first_lane);
+        let mut temperature = hot;
+        for _ in 0..steps {
+            network.set_activities(temperature);
+            network.circuit.solve(simd);
+            let sums = network.set_outputs();
+            network.move_multipliers(&sums, temperature);
+            temperature *= cooling_factor;
+            if let Some(snapshots) = snapshots.as_mut().filter(|_| first_lane == 0) {
+                network.store(&mut outputs, first_lane);
+                snapshots.record(outputs.first_lane());
             }
         }
+        network.store(&mut outputs, first_lane);
     }
-    lengths
+    outputs
 }
 
-/// Turns potentials into outputs by one Sinkhorn pass: each piece is scaled to sum to 1, then each stop.
-#[inline(always)]
-fn set_outputs<S: Simd, const PIECES: usize, const WAYS: usize>(
+/// As many networks as a vector has lanes.
+struct Network<S: Simd, const WAYS: usize> {
     simd: S,
-    networks: &mut Networks<PIECES, WAYS>,
-    potentials: &Potentials<S, PIECES, WAYS>,
-    multipliers: &mut Multipliers<S, PIECES>,
-    temperature: f32,
-) {
-    // The minimum changes nothing, but lets the compiler drop the bounds checks.
-    let pieces = networks.pieces.min(PIECES);
-    let outputs = &mut networks.outputs;
-    let zero = f32x8::splat(simd, 0.0);
+    pieces: usize,
+    /// For each pair of pieces, the cost of each join.
+    costs: Vec<[S::f32s; WAYS]>,
+    /// Each neuron's activity, and after the reaction its output.
+    neurons: Vec<[S::f32s; WAYS]>,
+    /// The Lagrange multipliers that make the outputs at each end sum to 1.
+    multipliers: PerEnd<S>,
+    /// How far each multiplier moved in the last step.
+    velocities: PerEnd<S>,
+    circuit: Circuit<S>,
+}
 
-    let mut stop_sums = [zero; PIECES];
-    for piece in 0..pieces {
-        let mut piece_sum = zero;
-        for way in 0..WAYS {
-            for stop in 0..pieces {
-                let potential = potentials[piece][way][stop];
-                let excess = potential - multipliers.by_piece[piece] - multipliers.by_stop[stop];
-                let output = exp2(excess * (LOG2_E / temperature));
-                output.store_array(&mut outputs[piece][way][stop]);
-                piece_sum += output;
-            }
+impl<S: Simd, const WAYS: usize> Network<S, WAYS> {
+    #[inline(always)]
+    fn new(simd: S, pieces: usize) -> Self {
+        let zero = S::f32s::splat(simd, 0.0);
+        let per_join = vec![[zero; WAYS]; pieces * (pieces - 1) / 2];
+        Self {
+            simd,
+            pieces,
+            costs: per_join.clone(),
+            neurons: per_join,
+            multipliers: [[zero; 2]; MOST_PIECES],
+            velocities: [[zero; 2]; MOST_PIECES],
+            circuit: Circuit::new(simd, pieces),
         }
-        multipliers.by_piece[piece] += ln(piece_sum) * temperature;
-        let scale = piece_sum.recip();
-        for way in 0..WAYS {
-            for stop in 0..pieces {
-                let output = (load(simd, &outputs[piece][way][stop]) * scale).max(OUTPUT_FLOOR);
-                output.store_array(&mut outputs[piece][way][stop]);
-                stop_sums[stop] += output;
+    }
+
+    #[inline(always)]
+    fn per_end(&self, value: f32) -> PerEnd<S> {
+        [[S::f32s::splat(self.simd, value); 2]; MOST_PIECES]
+    }
+
+    /// Takes the costs of some lanes, and sets the multipliers so that each end has a join of about
+    /// no cost. Whatever all the joins of an end have in common is then gone.
+    #[inline(always)]
+    fn start(&mut self, costs: &Joins, first_lane: usize) {
+        for (cost, lanes) in self.costs.as_flattened_mut().iter_mut().zip(&costs.values) {
+            *cost = S::f32s::from_slice(self.simd, &lanes[first_lane..][..S::f32s::LEN]);
+        }
+        self.neurons.as_flattened_mut().fill(S::f32s::splat(self.simd, 0.0));
+        self.multipliers = self.per_end(0.0);
+        self.velocities = self.per_end(0.0);
+        for _ in 0..1.0_f64 as usize {
+            let mut least = self.per_end(f32::MAX);
+            for high in 1..self.pieces {
+                for (low, costs) in self.costs[pairs_below(high)..][..high].iter().enumerate() {
+                    for way in 0..WAYS {
+                        let [low_side, high_side] = SIDES[way];
+                        let cost = costs[way]
+                            - self.multipliers[low][low_side]
+                            - self.multipliers[high][high_side];
+                        least[low][low_side] = least[low][low_side].min(cost);
+                        least[high][high_side] = least[high][high_side].min(cost);
+                    }
+                }
+            }
+            for piece in 0..self.pieces {
+                for side in 0..2 {
+                    self.multipliers[piece][side] += least[piece][side] * 0.5_f64 as f32;
+                }
             }
         }
     }
 
-    for stop in 0..pieces {
-        multipliers.by_stop[stop] += ln(stop_sums[stop]) * temperature;
-        let scale = stop_sums[stop].recip();
-        for by_stop in outputs[..pieces].as_flattened_mut() {
-            let output = load(simd, &by_stop[stop]) * scale;
-            output.store_array(&mut by_stop[stop]);
+    #[inline(always)]
+    fn set_activities(&mut self, temperature: f32) {
+        let gain = BITS_PER_DOUBLING / temperature;
+        let self_coupling = gain * 0.0_f64 as f32;
+        let mut drives = self.multipliers;
+        for drive in drives[..self.pieces].as_flattened_mut() {
+            *drive = *drive * gain + BITS_OF_ONE / 2.0;
+        }
+        for high in 1..self.pieces {
+            let costs = &self.costs[pairs_below(high)..][..high];
+            let neurons = &mut self.neurons[pairs_below(high)..][..high];
+            let wires = &mut self.circuit.conductances[high * self.pieces..][..high];
+            let high_drives = drives[high];
+            for (low, low_drives) in drives[..high].iter().enumerate() {
+                let mut wire = S::f32s::splat(self.simd, 0.0);
+                for way in 0..WAYS {
+                    let [low_side, high_side] = SIDES[way];
+                    let bits = low_drives[low_side] + high_drives[high_side]
+                        - costs[low][way] * gain
+                        + neurons[low][way] * self_coupling;
+                    let bits = bits
+                        .max(BITS_OF_ONE - MOST_DOUBLINGS * BITS_PER_DOUBLING)
+                        .min(BITS_OF_ONE + MOST_DOUBLINGS * BITS_PER_DOUBLING);
+                    let activity: S::f32s = bits.to_int::<S::i32s>().bitcast();
+                    neurons[low][way] = activity;
+                    wire = if way == 0 { activity } else { wire + activity };
+                }
+                wires[low] = wire;
+            }
         }
     }
+
+    /// Turns activities into outputs, and returns their sum at each end.
+    #[inline(always)]
+    fn set_outputs(&mut self) -> PerEnd<S> {
+        let mut sums = self.per_end(0.0);
+        for high in 1..self.pieces {
+            let neurons = &mut self.neurons[pairs_below(high)..][..high];
+            let resistances = &self.circuit.resistances[high * self.pieces..][..high];
+            let mut high_sums = sums[high];
+            for (low, low_sums) in sums[..high].iter_mut().enumerate() {
+                for way in 0..WAYS {
+                    let [low_side, high_side] = SIDES[way];
+                    let output = neurons[low][way] * resistances[low];
+                    neurons[low][way] = output;
+                    low_sums[low_side] += output;
+                    high_sums[high_side] += output;
+                }
+            }
+            sums[high] = high_sums;
+        }
+        sums
+    }
+
+    #[inline(always)]
+    fn move_multipliers(&mut self, sums: &PerEnd<S>, temperature: f32) {
+        let rate = 1.5_f64 as f32 * temperature / BITS_PER_DOUBLING;
+        let momentum = 0.45_f64 as f32;
+        let floor = 0.03_f64 as f32;
+        for piece in 0..self.pieces {
+            for side in 0..2 {
+                let bits = sums[piece][side].max(floor).bitcast::<S::i32s>().to_float::<S::f32s>();
+                let velocity =
+                    self.velocities[piece][side] * momentum - (bits - BITS_OF_ONE) * rate;
+                self.velocities[piece][side] = velocity;
+                self.multipliers[piece][side] += velocity;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn store(&self, outputs: &mut Joins, first_lane: usize) {
+        for (output, lanes) in self.neurons.as_flattened().iter().zip(&mut outputs.values) {
+            output.store_slice(&mut lanes[first_lane..][..S::f32s::LEN]);
+        }
+    }
+}
+
+/// The pairs among the pieces below this one.
+#[inline(always)]
+fn pairs_below(piece: usize) -> usize {
+    piece * (piece - 1) / 2
 }

@@ -1,98 +1,85 @@
-//! How the ends of a part are numbered, and how its network lies in memory.
+//! How the ends of a part are numbered, and how its neurons lie in memory.
 //!
-//! Cut edge `k` ran from end `2k` to end `2k + 1`. The anchor is the piece that stays in place: it is
-//! left by end 0 and entered by the last end. Free piece `p` lies between ends `2p + 1` and `2p + 2`.
-
-use std::array;
+//! The tour enters piece `p` by end `2p`, and leaves it by end `2p + 1`. There is a neuron for each
+//! join: each two ends of different pieces that a new tour could connect.
 
 use ndarray::Array2;
 
-/// The networks that are cooled at once. Eight `f32` fill an AVX2 register.
-pub const LANES: usize = 8;
+/// The networks in a batch. Sixteen `f32` fill the widest vector, and narrower ones take turns.
+pub const LANES: usize = 16;
 
-/// The most ends in a part: two for each of the 13 cuts of an asymmetric tour.
-pub const MOST_ENDS: usize = 26;
+/// The most pieces in a part.
+pub const MOST_PIECES: usize = 32;
 
-/// One number for each network.
-pub type Lanes = [f32; LANES];
+/// For each join of two pieces, the end of the lower and the end of the higher. If pieces cannot
+/// turn, only the first two are possible.
+pub(super) const SIDES: [[usize; 2]; 4] = [[1, 0], [0, 1], [0, 0], [1, 1]];
 
-/// The distance from each end to each other, in each lane's part.
-pub type EndDistances = [[Lanes; MOST_ENDS]; MOST_ENDS];
-
-/// Something for each way of each piece.
-pub type PerVisit<T, const PIECES: usize, const WAYS: usize> = [[T; WAYS]; PIECES];
-
-/// A free piece, and the way in which it is run.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
-pub struct Visit {
-    pub piece: usize,
-    /// 0 is forwards and 1 is backwards.
-    pub way: usize,
+/// A number for each join, in each lane.
+pub struct Joins {
+    /// By the higher piece, then the lower, then the sides.
+    pub(super) values: Vec<[f32; LANES]>,
+    pieces: usize,
+    /// The joins between two pieces.
+    pub(super) ways: usize,
 }
 
-impl Visit {
-    /// The visit numbered `piece · ways + way`.
-    #[inline]
-    pub fn numbered(number: usize, ways: usize) -> Self {
-        Self { piece: number / ways, way: number % ways }
+impl Joins {
+    pub fn zeros(pieces: usize, symmetric: bool) -> Self {
+        let ways = if symmetric { SIDES.len() } else { 2 };
+        Self { values: vec![[0.0; LANES]; ways * pieces * (pieces - 1) / 2], pieces, ways }
     }
 
-    /// The end by which the piece is entered.
     #[inline]
-    pub fn entry(self) -> usize {
-        2 * self.piece + 1 + self.way
+    pub fn pieces(&self) -> usize {
+        self.pieces
     }
 
-    /// The end by which the piece is left.
-    #[inline]
-    pub fn exit(self) -> usize {
-        2 * self.piece + 2 - self.way
-    }
-}
-
-/// The weights and outputs of one network in each lane, with room for `PIECES` free pieces.
-#[repr(align(32))]
-pub struct Networks<const PIECES: usize, const WAYS: usize> {
-    /// The distance from the exit of one visit to the entry of the next.
-    pub(super) legs: PerVisit<PerVisit<Lanes, PIECES, WAYS>, PIECES, WAYS>,
-    pub(super) from_anchor: PerVisit<Lanes, PIECES, WAYS>,
-    pub(super) to_anchor: PerVisit<Lanes, PIECES, WAYS>,
-    /// Each visit's output at each stop. It is zero past the pieces in use.
-    pub(super) outputs: PerVisit<[Lanes; PIECES], PIECES, WAYS>,
-    /// The free pieces in use, which is also the number of stops.
-    pub(super) pieces: usize,
-}
-
-impl<const PIECES: usize, const WAYS: usize> Networks<PIECES, WAYS> {
-    #[inline]
-    pub fn new(pieces: usize, distances: &EndDistances) -> Self {
-        let last_end = 2 * pieces + 1;
-        Self {
-            legs: per_visit(|from| per_visit(|to| distances[from.exit()][to.entry()])),
-            from_anchor: per_visit(|to| distances[0][to.entry()]),
-            to_anchor: per_visit(|from| distances[from.exit()][last_end]),
-            outputs: [[[[0.0; LANES]; PIECES]; WAYS]; PIECES],
-            pieces,
+    /// Calls `set` with the two ends of each join, and its lanes. If pieces cannot turn, the end
+    /// that is left comes first.
+    #[inline(always)]
+    pub fn fill(&mut self, mut set: impl FnMut([usize; 2], &mut [f32; LANES])) {
+        let mut index = 0;
+        for high in 1..self.pieces {
+            for low in 0..high {
+                for &[low_side, high_side] in &SIDES[..self.ways] {
+                    let a = 2 * low + low_side;
+                    let b = 2 * high + high_side;
+                    set(if low_side == 1 { [a, b] } else { [b, a] }, &mut self.values[index]);
+                    index += 1;
+                }
+            }
         }
     }
 
-    /// Each way of each piece in use.
+    /// The place of the join between the ends of two different pieces.
     #[inline]
-    pub(super) fn visits(&self) -> impl Iterator<Item = Visit> + use<PIECES, WAYS> {
-        (0..self.pieces * WAYS).map(|number| Visit::numbered(number, WAYS))
+    fn index(&self, [a, b]: [usize; 2]) -> usize {
+        /// The inverse of [`SIDES`].
+        const WAYS: [[usize; 2]; 2] = [[2, 1], [0, 3]];
+        let low = a.min(b);
+        let high = a.max(b);
+        let pair = (high / 2) * (high / 2 - 1) / 2 + low / 2;
+        pair * self.ways + WAYS[low % 2][high % 2]
     }
 
-    /// The first lane's outputs, by piece and stop, summed over the ways.
+    #[inline]
+    pub fn get(&self, ends: [usize; 2], lane: usize) -> f32 {
+        self.values[self.index(ends)][lane]
+    }
+
+    #[inline]
+    pub fn add(&mut self, ends: [usize; 2], lane: usize, amount: f32) {
+        let index = self.index(ends);
+        self.values[index][lane] += amount;
+    }
+
+    /// The first lane's values between each two pieces, summed over their ends.
     pub(super) fn first_lane(&self) -> Array2<f64> {
-        Array2::from_shape_fn((self.pieces, self.pieces), |(piece, stop)| {
-            self.outputs[piece].iter().map(|way| f64::from(way[stop][0])).sum()
+        Array2::from_shape_fn((self.pieces, self.pieces), |(a, b)| {
+            let sides = SIDES[..self.ways].iter().filter(|_| a != b);
+            let joins = sides.map(|[side_a, side_b]| self.get([2 * a + side_a, 2 * b + side_b], 0));
+            f64::from(joins.sum::<f32>().min(1.0))
         })
     }
-}
-
-#[inline]
-fn per_visit<T, const PIECES: usize, const WAYS: usize>(
-    make: impl Fn(Visit) -> T,
-) -> PerVisit<T, PIECES, WAYS> {
-    array::from_fn(|piece| array::from_fn(|way| make(Visit { piece, way })))
 }

@@ -1,6 +1,6 @@
 //! Public instances, with their known results.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use hop_io::quadratic::{QuboOptions, read_graph, read_qubo};
@@ -24,10 +24,13 @@ impl KnownTour {
         Ok(read_records(&folder.join("optima.csv"), &Reader::default())?)
     }
 
-    pub fn instance(&self, folder: &Path) -> Result<Instance> {
+    pub fn path(&self, folder: &Path) -> PathBuf {
         let extension = if self.set == "asymmetric" { "atsp" } else { "tsp" };
-        let path = folder.join(&self.name).with_extension(extension);
-        Ok(read_cities(&path, &Reader::default())?.instance)
+        folder.join(&self.name).with_extension(extension)
+    }
+
+    pub fn instance(&self, folder: &Path) -> Result<Instance> {
+        Ok(read_cities(&self.path(folder), &Reader::default())?.instance)
     }
 }
 

@@ -47,7 +47,12 @@ impl Bench<'_> {
 
     /// Runs a script of `xtask/peers`, and reads the JSON that it prints.
     pub(super) fn peer(&self, script: &str, arguments: &[&str]) -> Result<Value> {
-        let python = tools::python(self.shell, "requirements")?;
+        self.peer_with("requirements", script, arguments)
+    }
+
+    /// The same, with the packages of another file of pins.
+    pub(super) fn peer_with(&self, pins: &str, script: &str, arguments: &[&str]) -> Result<Value> {
+        let python = tools::python(self.shell, pins)?;
         // These two, where a machine sets them, hold OpenBLAS to slower kernels.
         let command = cmd!(self.shell, "{python} xtask/peers/{script} {arguments...}")
             .env_remove("OPENBLAS_CORETYPE")

@@ -123,12 +123,49 @@ fn exports_hold_the_same_energy() {
 }
 
 #[test]
-fn fixed_edges_are_scored_but_not_solved() {
+fn fixed_edges_are_honoured_in_solving_and_passed_over_in_scoring() {
     let folder = Folder::new();
-    folder.write("f.tsp", "DIMENSION: 2\nEDGE_WEIGHT_TYPE: EUC_2D\nFIXED_EDGES_SECTION\n1 2\n-1\nNODE_COORD_SECTION\n1 0 0\n2 3 4");
-    folder.write("t", "1 2");
-    assert_eq!(folder.json("tsp f.tsp --score t")["length"], 10);
-    folder.refuses("tsp f.tsp", 1, "FIXED_EDGES_SECTION");
+    folder.write("f.tsp", "DIMENSION: 4\nEDGE_WEIGHT_TYPE: EUC_2D\nFIXED_EDGES_SECTION\n1 3\n-1\nNODE_COORD_SECTION\n1 0 0\n2 4 0\n3 4 3\n4 0 3");
+    folder.write("t", "1 2 3 4");
+    assert_eq!(folder.json("tsp f.tsp --score t")["length"], 14);
+    assert_eq!(folder.json("tsp f.tsp")["length"], 16);
+    folder.refuses("tsp f.tsp --start t", 1, "lacks the fixed edge from city 1 to city 3");
+    folder.refuses("tsp f.tsp --method tank", 1, "no term for a fixed edge");
+}
+
+#[test]
+fn a_path_has_the_ends_that_are_named_and_can_be_scored_again() {
+    let folder = Folder::new();
+    folder.write("c.csv", "name,x,y\nA,0,0\nB,1,0\nC,3,0\nD,7,0");
+    for (flags, length) in [
+        ("--open", 7),
+        ("--open --from B", 8),
+        ("--to 3", 10),
+        ("--from B --to C", 12),
+        ("--from C", 14),
+    ] {
+        assert_eq!(
+            folder.json(&format!("tsp c.csv {flags} -o t.csv"))["length"],
+            length,
+            "{flags}"
+        );
+        assert_eq!(folder.json(&format!("tsp c.csv {flags} --score t.csv"))["length"], length);
+    }
+    assert_eq!(folder.json("tsp c.csv --from C")["names"][0], "C");
+    assert_eq!(folder.json("tsp c.csv --target 14 --time 1h")["stop"], "target");
+    folder.refuses("tsp c.csv --to E", 1, "there is no city");
+    folder.refuses("tsp c.csv --open --from A --to A", 1, "cannot end where it begins");
+}
+
+#[test]
+fn roads_that_allow_no_tour_exit_with_3_and_name_the_missing_one() {
+    let folder = Folder::new();
+    folder.write("r.csv", "from,to,km\nA,B,1\nB,C,2\nC,D,4");
+    let [out, _] = folder.run("tsp r.csv --one-way --json --plot p.svg", 3);
+    let report: serde_json::Value = serde_json::from_str(&out).unwrap();
+    assert!(report["tour"].is_null() && report["length"].is_null());
+    assert_eq!(report["broken"][0], "no road from D to A");
+    assert_eq!(folder.json("tsp r.csv --open")["length"], 7);
 }
 
 #[test]

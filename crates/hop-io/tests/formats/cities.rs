@@ -1,8 +1,8 @@
 use std::path::Path;
 
 use hop_io::Remedy;
-use hop_io::tsp::{Cities, read_cities, read_tour, write_tour};
-use hop_opt::tsp::Tour;
+use hop_io::tsp::{Cities, RoadOptions, read_cities, read_cities_with, read_tour, write_tour};
+use hop_opt::tsp::{Tour, Traffic};
 
 use crate::common::{Files, assert_asks, assert_refused, holding, npy};
 
@@ -221,4 +221,89 @@ fn tours_are_read_in_every_form_and_checked() {
         write_tour(&files.path(name), &named, &tour).unwrap();
         assert_eq!(read_tour(&files.path(name), &named, &hop_io::Reader::default()).unwrap(), tour);
     }
+}
+
+const NONE: f64 = f64::INFINITY;
+
+fn with_options(contents: &str, options: RoadOptions) -> hop_io::Result<Cities> {
+    read_cities_with(Path::new("p"), &options, &holding(contents).reader)
+}
+
+fn marked(mark: &str) -> RoadOptions {
+    RoadOptions { no_road: mark.parse().ok(), ..RoadOptions::default() }
+}
+
+#[test]
+fn infinities_blanks_and_pairs_left_out_are_missing_roads() {
+    for text in [
+        "0,1,inf,4\n1,0,3,Inf\ninf,3,0,6\n4,∞,6,0",
+        "0,1,,4\n1,0,3,\n,3,0,6\n4,,6,0",
+        ",1,,4\n1,,3,\n,3,,6\n4,,6,",
+        ",A,B,C,D\nA,,1,,4\nB,1,,3,\nC,,3,,6\nD,4,,6,",
+        "0 1 - 4\n1 0 3 -\n- 3 0 6\n4 - 6 0",
+        "0,1,,4\n,0,3,\n,,0,6\n,,,0",
+        "from,to,km\nA,B,1\nB,C,3\nA,D,4\nC,D,6\nB,D,",
+        "A B 1\nB C 3\nA D 4\nC D 6",
+        "source,target,weight\n1,2,1\n2,3,3\n1,4,4\n4,3,6\n1,3,inf",
+        "%%MatrixMarket matrix coordinate real symmetric\n4 4 4\n2 1 1\n3 2 3\n4 1 4\n4 3 6",
+    ] {
+        assert_eq!(distances(text), [1., NONE, 3., 4., NONE, 6.], "{text}");
+    }
+    let rows = ",A,B,C,D\nA,0,,1,\nB,,0,,2\nC,1,,0,\nD,,2,,0";
+    assert_eq!(distances(rows), [NONE, 1., NONE, NONE, 2., NONE]);
+}
+
+#[test]
+fn many_zeros_are_asked_about_unless_something_explains_them() {
+    let text = "0,1,0,4\n1,0,3,0\n0,3,0,6\n4,0,6,0";
+    assert_asks(cities(text), Remedy::NoRoad);
+    assert_eq!(with_options(text, marked("0")).unwrap().instance.distance(0, 2), NONE);
+    assert_eq!(with_options(text, marked("none")).unwrap().instance.distance(0, 2), 0.0);
+    assert_refused(with_options(text, marked("99")), "no distance is 99");
+    assert_refused(with_options("x,y\n1,2\n3,4", marked("0")), "these are coordinates");
+
+    let free_way_home = "0,1,2,4\n0,0,3,5\n0,3,0,6\n0,5,6,0";
+    let two_at_one_place = "0,0,2,4\n0,0,2,4\n2,2,0,6\n4,4,6,0";
+    assert!(cities(free_way_home).is_ok() && cities(two_at_one_place).is_ok());
+}
+
+#[test]
+fn a_list_runs_both_ways_unless_it_shows_that_direction_matters() {
+    let back_from_second = |text: &str| cities(text).unwrap().instance.distance(1, 0);
+    assert_eq!(back_from_second("from,to,km\nA,B,1\nB,C,2"), 1.0);
+    assert_eq!(back_from_second("from,to,km\nA,B,1\nB,C,2\nC,B,3"), NONE);
+
+    let partly_both_ways = "from,to,km\nA,B,1\nB,C,2\nC,B,2";
+    assert_asks(cities(partly_both_ways), Remedy::Traffic);
+    for (traffic, back) in [(Traffic::OneWay, NONE), (Traffic::TwoWay, 1.0)] {
+        let options = RoadOptions { traffic: Some(traffic), ..RoadOptions::default() };
+        assert_eq!(with_options(partly_both_ways, options).unwrap().instance.distance(1, 0), back);
+        assert_eq!(with_options("1 2 1\n2 3 2", options).unwrap().instance.distance(1, 0), back);
+    }
+    assert_refused(cities("from,to\nA,B\nB,C"), "a road needs a length");
+}
+
+#[test]
+fn fixed_edges_are_read_by_the_numbers_of_their_cities() {
+    let fixing = |edges: &str| {
+        let header = "DIMENSION: 3\nEDGE_WEIGHT_TYPE: EUC_2D\nFIXED_EDGES_SECTION";
+        cities(format!("{header}\n{edges}\nNODE_COORD_SECTION\n30 0 0\n10 3 4\n20 9 9"))
+    };
+    assert_eq!(fixing("30 10\n-1").unwrap().instance.fixed_edges(), [[2, 0]]);
+    assert_refused(fixing("30 1\n-1"), "which is no city");
+    assert_refused(fixing("30\n-1"), "only one city");
+}
+
+#[test]
+fn a_city_is_found_by_name_and_then_by_number() {
+    let cities = cities("name,x,y\nOslo,0,0\n1,1,1\nRome,2,0\nRome,5,5").unwrap();
+    assert_eq!(["oslo", "1", "3"].map(|city| cities.find(city).unwrap()), [0, 1, 2]);
+    assert!(cities.find("Rome").unwrap_err().to_string().contains("cities 3 and 4"));
+    assert!(cities.find("5").unwrap_err().to_string().contains("from 1 to 4"));
+}
+
+#[test]
+fn a_map_keeps_together_the_cities_on_both_sides_of_the_date_line() {
+    let map = cities("lat,lon\n0,178\n0,-179\n0,170").unwrap().map.unwrap();
+    assert_eq!(map.column(0).to_vec(), [178.0, 181.0, 170.0]);
 }

@@ -50,6 +50,7 @@ fn samples() -> Vec<(&'static str, Vec<u8>)> {
         ("p.csv", "title\nname,a,b,c\nx,1,0,1\ny,0,1,1\n"),
         ("p.txt", "101\n0?1\n"),
         ("m.csv", ",A,B,C\nA,,3,4\nB,3,,5\nC,4,5,\n"),
+        ("r.csv", "from,to,km\nA,B,3\nB,C,inf\nC,A,4\n"),
         ("c.csv", "city;lat;lon\na;1,5;2\nb;3;4\n"),
         ("c.tsp", "DIMENSION: 2\nEDGE_WEIGHT_TYPE: GEO\nNODE_COORD_SECTION\n1 0 0\n2 1 1\nEOF\n"),
         (

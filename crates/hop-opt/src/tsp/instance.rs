@@ -237,6 +237,14 @@ impl Instance {
         &self.distances
     }
 
+    /// For a list of one-way roads, those that enter each city.
+    pub(super) fn entering_roads(&self) -> Option<Roads> {
+        match &self.distances {
+            Distances::Roads(roads) if !self.symmetric => Some(roads.reversed()),
+            _ => None,
+        }
+    }
+
     /// The paths that the fixed edges form. An open path is closed into a round trip by one more
     /// city, numbered last, which is fixed to the ends that are given.
     pub(super) fn fixed_fragments(&self) -> Result<Fragments> {

@@ -1,12 +1,14 @@
 //! Estimates of memory, so that a front end can refuse a job before it starts.
 
 use super::encoding::MAX_ENCODED_CITIES;
-use super::instance::Instance;
+use super::instance::{Distances, Instance};
 use super::method::Method;
 
-/// The bytes that annealing takes for each city: its tours, its neighbours and its entry in a tree,
-/// on all levels.
-const CITY_BYTES: u64 = 500;
+/// The bytes that annealing takes for each city: its point, its neighbours and its tours.
+const CITY_BYTES: u64 = 400;
+
+/// The bytes that annealing takes for each road of a list, which it sorts into a copy.
+const ROAD_BYTES: u64 = 50;
 
 /// The bytes that a run of the whole network takes for each neuron: some twenty arrays of `f64`.
 const NEURON_BYTES: u64 = 150;
@@ -18,7 +20,13 @@ const PAIR_BYTES: u64 = 50;
 /// A generous estimate of the memory that [`solve`](super::solve()) takes, on the present rayon pool.
 pub fn bytes_to_solve(instance: &Instance, method: Method) -> u64 {
     match method {
-        Method::Anneal { .. } => CITY_BYTES * instance.cities() as u64,
+        Method::Anneal { .. } => {
+            let roads = match instance.distances() {
+                Distances::Roads(roads) => roads.all().count(),
+                Distances::Points(_) | Distances::Matrix(_) => 0,
+            };
+            CITY_BYTES * instance.cities() as u64 + ROAD_BYTES * roads as u64
+        }
         Method::Tank(_) | Method::Discrete { .. } => {
             // A larger instance is refused before anything is allocated.
             let cities = instance.cities().min(MAX_ENCODED_CITIES) as u64;

@@ -17,7 +17,7 @@ const COOLING_STEPS: u32 = 8;
 #[serde(rename_all = "lowercase")]
 pub enum Method {
     /// The default: a search over cuts, in which a mean-field network makes each repair. It builds
-    /// no [`Encoding`], and always gives a tour.
+    /// no [`Encoding`], and always gives a tour unless roads are missing.
     Anneal {
         /// The steps in which the network of each repair is cooled.
         steps: u32,

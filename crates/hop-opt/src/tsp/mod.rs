@@ -9,7 +9,7 @@
 //! let solution = solve(&instance, &Settings::default(), &hop_opt::unobserved)?;
 //!
 //! assert_eq!(solution.length, Some(14.0));
-//! let tour = solution.tour.expect("the default method always gives a tour");
+//! let tour = solution.tour.expect("no road is missing");
 //! assert!(matches!(tour.cities(), [0, 4, 2, 1, 3] | [0, 3, 1, 2, 4]));
 //! # Ok::<(), hop_opt::Error>(())
 //! ```
@@ -17,10 +17,15 @@
 //! # The default method
 //!
 //! [`Method::Anneal`] is a search over cuts, in which a mean-field network makes each repair. A round
-//! cuts about ten edges of the tour, and a small network puts the pieces between the cuts in a new
-//! order. The new tour is kept if it is shorter, or else by Metropolis's rule at a falling
-//! temperature. No 2-opt, Or-opt or Lin-Kernighan runs behind it. It does not build the penalty
-//! [`Encoding`], so it needs no penalties, always gives a tour, and takes millions of cities.
+//! cuts about fourteen edges of the tour, and a small network with a neuron for each possible join
+//! connects the pieces again. The change is kept if it is no longer, once random tolls at a falling
+//! temperature are put on the cut edges. The first tour is greedy, and the ends of successive
+//! coolings are merged. No 2-opt, Or-opt or Lin-Kernighan runs behind it. It does not build the
+//! penalty [`Encoding`], so it needs no penalties, and takes millions of cities.
+//!
+//! It also honours missing roads ([`Instance::from_roads`], or infinity in a matrix), open paths
+//! ([`Instance::with_route`]) and fixed edges ([`Instance::with_fixed_edges`]). Unless roads are
+//! missing, it always gives a tour.
 //!
 //! # The textbook networks
 //!

@@ -101,10 +101,6 @@ impl Roads {
         self.starts.len() - 1
     }
 
-    pub(super) fn count(&self) -> usize {
-        self.lengths.len()
-    }
-
     pub(super) fn leaving(&self, from: usize) -> impl Iterator<Item = Road> + '_ {
         let road = move |index: usize| Road {
             from,

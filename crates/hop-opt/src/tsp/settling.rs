@@ -14,8 +14,8 @@ use super::{anneal, whole};
 /// The outputs at up to six steps of a run, the first and the last among them.
 ///
 /// For tank and discrete, it repeats the solution's best run, which the observer can watch and cut
-/// short. Annealing works on parts, so there it shows one part of the solution's tour being ordered,
-/// with a row for each piece.
+/// short. Annealing works on parts, so there it shows one part of the solution's tour being joined,
+/// with a row and a column for each piece.
 ///
 /// # Errors
 /// As for [`solve`](super::solve()), and if annealing is given no tour of this instance.

@@ -14,7 +14,8 @@ const HELD: usize = 16 * SHOWN;
 pub struct Snapshot {
     /// The step, from 0.
     pub step: usize,
-    /// A row for each city or piece, and a column for each stop. Outputs lie from 0 to 1.
+    /// A row for each city and a column for each stop, or under annealing the joins between each two
+    /// pieces. Outputs lie from 0 to 1.
     pub outputs: Array2<f64>,
 }
 

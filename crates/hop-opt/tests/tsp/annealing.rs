@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use hop_core::Random;
 use hop_dynamics::Stop;
-use hop_opt::tsp::{Instance, Method, Settings, Solution, Tour, settling, solve};
+use hop_opt::tsp::{Instance, Method, Settings, Snapshot, Solution, Tour, settling, solve};
 use hop_opt::{Budget, Status, unobserved};
 use proptest::prelude::*;
 
@@ -45,7 +45,7 @@ fn watch(instance: &Instance, settings: &Settings) -> Watched {
 #[test]
 fn the_ten_cities_are_solved_for_every_seed() {
     for seed in 0..100 {
-        let settings = Settings { seed, ..Settings::default() };
+        let settings = Settings { seed, ..with_rounds(2000) };
         let length = solve(&ten_cities(), &settings, &unobserved).unwrap().length.unwrap();
         assert!((length - TEN_CITIES_OPTIMUM).abs() < 1e-6, "seed {seed}: {length}");
     }
@@ -53,10 +53,10 @@ fn the_ten_cities_are_solved_for_every_seed() {
 
 #[test]
 fn the_tour_depends_on_the_seed_and_not_on_the_threads() {
-    let instance = uniform(300);
+    let instance = uniform(600);
     let tour = |seed, threads| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        let settings = Settings { seed, ..with_rounds(5000) };
+        let settings = Settings { seed, ..with_rounds(40_000) };
         pool.install(|| solve(&instance, &settings, &unobserved)).unwrap().tour
     };
     assert_eq!(tour(0, 1), tour(0, 3));
@@ -141,38 +141,43 @@ fn one_part_is_shown_going_from_even_outputs_to_decided_ones() {
     let solution = solve(&instance, &settings, &unobserved).unwrap();
     let snapshots = settling(&instance, &settings, &solution, &unobserved).unwrap();
     let steps: Vec<usize> = snapshots.iter().map(|snapshot| snapshot.step).collect();
-    assert_eq!(steps, [0, 3, 6, 9, 12, 15]);
+    assert_eq!(steps, [0, 2, 4, 6, 7]);
     for snapshot in &snapshots {
-        assert_eq!(snapshot.outputs.dim(), (9, 9));
-        for stop in snapshot.outputs.columns() {
-            assert!((stop.sum() - 1.0).abs() < 1e-5);
-        }
+        assert_eq!(snapshot.outputs.dim(), (10, 10));
+        assert_eq!(snapshot.outputs, snapshot.outputs.t());
     }
     let decided =
-        |index: usize| snapshots[index].outputs.iter().filter(|&&output| output > 0.5).count();
-    assert_eq!(decided(0), 0);
-    assert_eq!(decided(5), 9);
+        |snapshot: &Snapshot| snapshot.outputs.iter().filter(|&&output| output > 0.8).count();
+    assert!(decided(&snapshots[0]) < 10);
+    // Each piece is joined to two others.
+    assert_eq!(decided(&snapshots[4]), 20);
 
     assert!(settling(&instance, &settings, &Solution::default(), &unobserved).is_err());
 }
 
 #[test]
-fn very_many_cities_are_annealed_in_stretches_that_join_up() {
+fn very_many_cities_get_a_fair_tour_from_few_rounds() {
     let cities = 160_000;
     let watched = watch(&uniform(cities), &with_rounds(100_000));
     let length = watched.solution.length.unwrap();
-    assert!((length - watched.last_best.unwrap()).abs() < 1e-6);
+    assert!(length < watched.last_best.unwrap() + 1e-6);
     // The curve alone is 1.37 times the estimate of Beardwood, Halton and Hammersley.
     let ratio = length / (0.7124 * (cities as f64).sqrt());
-    assert!(ratio < 1.3, "{ratio}");
+    assert!(ratio < 1.1, "{ratio}");
 }
 
 #[test]
-fn very_many_cities_on_a_circle_are_still_walked_in_order() {
+fn very_many_cities_along_lines_are_walked_in_order_from_the_start() {
     let known = circle(160_000);
-    let length =
-        solve(&known.instance, &with_rounds(960_000), &unobserved).unwrap().length.unwrap();
-    assert!(length < 1.1 * known.optimum, "{length}");
+    let length = solve(&known.instance, &with_rounds(1), &unobserved).unwrap().length.unwrap();
+    assert!(length < 1.001 * known.optimum, "{length}");
+
+    // Twenty lines of length 1, a hundredth apart, are toured in a little over 20.
+    let mut random = Random::new(0);
+    let on_lines: Vec<[f64; 2]> =
+        (0..40_000).map(|city| [random.unit(), f64::from(city % 20) / 100.0]).collect();
+    let length = solve(&in_plane(&on_lines), &with_rounds(1), &unobserved).unwrap().length.unwrap();
+    assert!(length < 22.0, "{length}");
 }
 
 proptest! {

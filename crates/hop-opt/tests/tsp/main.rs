@@ -8,4 +8,5 @@ mod front_end;
 mod gaps;
 mod instances;
 mod routes;
+mod shapes;
 mod whole_networks;

@@ -10,7 +10,7 @@ use hop_core::Random;
 use rayon::prelude::*;
 
 use super::change::Change;
-use super::costs::{Costs, first_gap_factor};
+use super::costs::{Costs, FIRST_GAP_FACTOR};
 use super::cuts::Cutter;
 use super::links::Links;
 use super::long_edges::LongEdges;
@@ -23,8 +23,18 @@ use super::survey::Survey;
 use super::trip::Trip;
 use crate::tsp::snapshots::Snapshots;
 
-/// The looks for a new best tour, for each round a city. Each may copy the tour.
+/// The looks for a new best tour in a sweep, which is one round a city. Each may copy the tour.
 const LOOKS_A_SWEEP: usize = 16;
+
+/// The reviews of the long edges and of the price of gaps in a sweep.
+const REVIEWS_A_SWEEP: usize = 2;
+
+/// What a review multiplies the price of gaps by if the tour has one, and divides it by if not. A
+/// slow rise gives their ends time to meet without a detour.
+const GAP_RISE: f64 = 1.05;
+
+/// The largest factor on the price of a gap. It bounds the price where no tour exists.
+const LARGEST_GAP_FACTOR: f64 = 1000.0;
 
 /// The fewest steps between two reviews, which cost a good part of a small step.
 const FEWEST_STEPS_A_REVIEW: usize = 4;
@@ -74,6 +84,15 @@ impl<'a> Chain<'a> {
         }
     }
 
+    /// Goes on from another tour. Its gaps keep their price.
+    pub(super) fn move_to(&mut self, trip: &Trip) {
+        self.ring = Ring::new(trip.order.clone());
+        self.links = Links::new(&trip.order, self.costs, self.setup.survey.unit);
+        self.long_edges = LongEdges::of(self.setup.problem, &trip.order, &self.links);
+        self.length = trip.length;
+        self.best = trip.clone();
+    }
+
     fn batches(&self) -> usize {
         plan::batches_a_step(self.setup.problem.free_edges())
     }
@@ -106,7 +125,7 @@ impl<'a> Chain<'a> {
             free_cities: &self.free_cities,
         };
         let proposer = Proposer {
-            level: simd,
+            simd,
             cutter,
             costs: self.costs,
             ring: &self.ring,
@@ -141,7 +160,10 @@ impl<'a> Chain<'a> {
         if is_time_to_look && problem.is_shorter(self.length, self.best.length) {
             self.best = self.present();
         }
-        if self.steps.is_multiple_of(steps_a_sweep.div_ceil(2).max(FEWEST_STEPS_A_REVIEW)) {
+        if self
+            .steps
+            .is_multiple_of(steps_a_sweep.div_ceil(REVIEWS_A_SWEEP).max(FEWEST_STEPS_A_REVIEW))
+        {
             self.review();
         }
     }
@@ -150,10 +172,12 @@ impl<'a> Chain<'a> {
     fn review(&mut self) {
         let order = self.ring.order();
         let has_gaps = self.length.gaps > 0;
-        let rise = 1.05_f64;
-        let factor =
-            if has_gaps { self.costs.gap_factor * rise } else { self.costs.gap_factor / rise };
-        self.costs.gap_factor = factor.clamp(first_gap_factor(), 1000.0_f64);
+        let factor = if has_gaps {
+            self.costs.gap_factor * GAP_RISE
+        } else {
+            self.costs.gap_factor / GAP_RISE
+        };
+        self.costs.gap_factor = factor.clamp(FIRST_GAP_FACTOR, LARGEST_GAP_FACTOR);
         if has_gaps {
             self.links = Links::new(&order, self.costs, self.setup.survey.unit);
         }

@@ -6,14 +6,21 @@
 use super::problem::Problem;
 
 /// The factor on the price of a gap when a search begins. Gaps are then dear, but within reach.
-pub(super) fn first_gap_factor() -> f64 {
-    1.5_f64
+pub(super) const FIRST_GAP_FACTOR: f64 = 1.5;
+
+/// The largest cost in a survey's unit, of either sign. Sums and products of such fit in an `f32`.
+const MOST_UNITS: f64 = 1e15;
+
+#[inline]
+pub(super) fn in_units(cost: f64, unit: f64) -> f32 {
+    (cost / unit).clamp(-MOST_UNITS, MOST_UNITS) as f32
 }
 
 /// Which way an edge is seen from a city. It matters only if distances are asymmetric.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 pub(super) enum Direction {
     /// From the city to another.
+    #[default]
     Outward,
     /// From another to the city.
     Inward,
@@ -31,6 +38,12 @@ impl Direction {
             Self::Outward => Self::Inward,
             Self::Inward => Self::Outward,
         }
+    }
+
+    /// Which of a city's two links runs this way.
+    #[inline]
+    pub(super) fn side(self) -> usize {
+        usize::from(self == Self::Inward)
     }
 
     /// The edge between a city and another, from its start to its end.
@@ -67,10 +80,6 @@ impl<T: Clone> PerEnd<T> {
         &self.values[self.start(direction) + city as usize]
     }
 
-    pub(super) fn all(&self) -> &[T] {
-        &self.values
-    }
-
     /// The value of each city in one direction.
     pub(super) fn side_mut(&mut self, direction: Direction) -> &mut [T] {
         let start = self.start(direction);
@@ -89,7 +98,7 @@ pub(super) struct Costs<'a> {
 
 impl<'a> Costs<'a> {
     pub(super) fn new(problem: &'a Problem<'a>, potentials: &'a PerEnd<f64>) -> Self {
-        Self { problem, potentials, gap_factor: first_gap_factor() }
+        Self { problem, potentials, gap_factor: FIRST_GAP_FACTOR }
     }
 
     #[inline]

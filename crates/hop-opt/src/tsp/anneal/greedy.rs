@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::costs::{Costs, Direction};
+use super::costs::{Costs, Direction, in_units};
 use super::nearest::Nearest;
 use super::problem::Problem;
 use super::survey::Survey;
@@ -34,7 +34,7 @@ pub(super) fn tour(problem: &Problem<'_>, survey: &Survey) -> Vec<u32> {
         let to_entries = |&exit: &u32| {
             let offer = move |entry| {
                 let edge = [exit, entry];
-                Offer { cost: (costs.reduced(edge) / survey.unit) as f32, edge }
+                Offer { cost: in_units(costs.reduced(edge), survey.unit), edge }
             };
             nearest.to(exit, Direction::Outward, OFFERS, costs).into_iter().map(offer)
         };

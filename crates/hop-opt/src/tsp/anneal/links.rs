@@ -1,7 +1,7 @@
 //! Each city's two edges in a tour, with their costs.
 
 use super::change::Change;
-use super::costs::Costs;
+use super::costs::{Costs, in_units};
 use super::problem::edges_of;
 
 /// One of a city's edges.
@@ -43,6 +43,13 @@ impl Links {
         self.of(a).iter().any(|link| link.city == b)
     }
 
+    /// The cost of an edge that the tour has.
+    #[inline]
+    pub(super) fn cost(&self, [from, to]: [u32; 2]) -> f32 {
+        let links = self.of(from);
+        links[usize::from(links[0].city != to)].cost
+    }
+
     pub(super) fn apply(&mut self, change: &Change, costs: Costs<'_>) {
         for &[from, to] in &change.removed {
             self.link_to(from, to, 0).city = LOOSE;
@@ -54,7 +61,7 @@ impl Links {
     }
 
     fn add(&mut self, [from, to]: [u32; 2], costs: Costs<'_>) {
-        let cost = (costs.reduced([from, to]) / self.unit) as f32;
+        let cost = in_units(costs.reduced([from, to]), self.unit);
         *self.link_to(from, LOOSE, 0) = Link { city: to, cost };
         *self.link_to(to, LOOSE, 1) = Link { city: from, cost };
     }

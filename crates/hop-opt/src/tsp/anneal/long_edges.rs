@@ -10,7 +10,7 @@ use super::problem::{Problem, edges_of};
 /// One edge in this many counts as long. Picks favour the very longest, so the limit only saves sorting.
 const EDGES_FOR_EACH_LONG_ONE: usize = 4;
 
-/// Ranks below this are picked about equally often. Past it, the chance falls as 1 / rank.
+/// Ranks below this are picked equally often. Past it, the chance falls about as 1 / rank.
 const EVEN_RANKS: usize = 4;
 
 struct Edge {
@@ -31,12 +31,10 @@ pub(super) struct LongEdges {
 }
 
 impl LongEdges {
-    /// The free ends of an open path come first, since they can take the place of any edge.
     pub(super) fn of(problem: &Problem<'_>, order: &[u32], links: &Links) -> Self {
-        let edge = |[from, to]: [u32; 2]| {
-            let is_an_end = problem.is_depot(from) || problem.is_depot(to);
-            let side = usize::from(links.of(from)[0].city != to);
-            Edge { cost: if is_an_end { f32::INFINITY } else { links.of(from)[side].cost }, from }
+        let edge = |edge: [u32; 2]| Edge {
+            cost: Self::urgency(problem, edge, links.cost(edge)),
+            from: edge[0],
         };
         let free = edges_of(order).filter(|&[from, to]| !problem.is_fixed(from, to));
         let mut edges: Vec<Edge> = free.map(edge).collect();
@@ -46,6 +44,18 @@ impl LongEdges {
         edges.truncate(last_rank + 1);
         edges.sort_unstable_by(Edge::dearest_first);
         Self { edges }
+    }
+
+    /// An edge's cost, except that the free ends of an open path come first, since they can take
+    /// the place of any edge, and that fixed edges come last.
+    pub(super) fn urgency(problem: &Problem<'_>, [from, to]: [u32; 2], cost: f32) -> f32 {
+        if problem.is_fixed(from, to) {
+            f32::NEG_INFINITY
+        } else if problem.is_depot(from) || problem.is_depot(to) {
+            f32::INFINITY
+        } else {
+            cost
+        }
     }
 
     /// A limit on the rank, which is uniform on a log scale.

@@ -1,16 +1,17 @@
 //! The default method: a search over cuts, in which a mean-field network makes each repair.
 //!
-//! From the inside out:
+//! Before the search, an instance becomes a [`problem`]: a round trip with a price for every edge.
+//! A [`survey`] finds each city's neighbours and its potential, which turns prices into reduced
+//! [`costs`], and [`greedy`] makes the first tour. Then, from the inside out:
 //!
-//! - A **round** ([`proposal`]) cuts a few edges of the tour ([`cuts`]). The pieces between the cuts
-//!   form a **part** ([`part`]), which a small [`network`] puts in a new order. The result is a
-//!   [`change`] to the tour, which is kept as a [`ring`].
-//! - [`annealing`] makes many rounds, and accepts their changes at a falling temperature.
-//! - A **level** ([`level`]) is a sample of the cities. The tour of each level is annealed, and then
-//!   grown into a tour of the next ([`growth`]). A huge level is annealed one **stretch** at a time.
-//! - A **pass** has one [`stage`] for each level, and a [`run`] makes passes of rising length.
-//!
-//! [`plan`] decides how a budget is divided among all these, from a [`speed`] that is measured.
+//! - A **round** ([`proposal`]) cuts some edges of the tour ([`cuts`]). The pieces between the cuts
+//!   form a **part** ([`part`]), which a small [`network`] joins again, at the costs in [`weights`].
+//!   The result is a [`change`].
+//! - A **chain** ([`chain`]) is a tour that takes such changes. It is kept twice: as a [`ring`],
+//!   which knows the order, and as [`links`], which know the costs.
+//! - A **pass** ([`pass`]) heats and cools a few chains. Each ends in a [`trip`], which is merged
+//!   into the best one.
+//! - A **run** ([`run`]) makes passes for as long as its budget lasts, as the [`plan`] says.
 //!
 //! Most constants here are empirical, and their comments say what they trade off. Judge a change
 //! to one with `cargo xtask bench tsp`.
@@ -28,6 +29,7 @@ mod nearest;
 mod network;
 mod part;
 mod pass;
+mod patience;
 mod plan;
 mod problem;
 mod proposal;

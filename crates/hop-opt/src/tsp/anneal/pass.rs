@@ -1,4 +1,4 @@
-//! One heating and cooling of a few tours, as a process for the shared run loop.
+//! One heating and cooling of a few chains, as a process for the shared run loop.
 
 use std::ops::ControlFlow;
 
@@ -7,15 +7,15 @@ use hop_dynamics::{Process, Progress, Stop};
 use rayon::prelude::*;
 
 use super::chain::Chain;
-use super::plan;
+use super::plan::Role;
+use super::problem::Problem;
 use crate::tsp::settings::Settings;
 
 /// Anneals some chains side by side, in step, so that the thread count changes nothing.
 pub(super) struct Cooling<'c, 'a> {
+    pub(super) problem: &'a Problem<'a>,
     pub(super) chains: &'c mut [Chain<'a>],
     pub(super) settings: &'a Settings,
-    /// The cities that are free to move.
-    pub(super) cities: usize,
     /// The steps that the pass is planned to take.
     pub(super) steps: u64,
     /// Under a time budget, the time that it must end within.
@@ -23,9 +23,11 @@ pub(super) struct Cooling<'c, 'a> {
 }
 
 impl Cooling<'_, '_> {
-    /// The shortest length without a gap that a chain has had.
+    /// The shortest length that a chain has had on roads that exist.
     fn best_length(&self) -> Option<f64> {
-        self.chains.iter().filter_map(|chain| chain.best().length.whole()).reduce(f64::min)
+        let lengths =
+            self.chains.iter().filter_map(|chain| self.problem.true_length(chain.best().length));
+        lengths.reduce(f64::min)
     }
 }
 
@@ -37,14 +39,13 @@ impl Process for Cooling<'_, '_> {
         }
         // A pass that falls behind the clock cools sooner, and is only as hot as its rounds allow.
         let fraction = progress.fraction.max(by_time);
-        let steps = if by_time > progress.fraction {
-            progress.steps as f64 / by_time
-        } else {
-            self.steps as f64
-        };
-        let temperature =
-            plan::temperature(self.cities, steps * self.chains[0].rounds_a_step() as f64, fraction);
-        self.chains.par_iter_mut().for_each(|chain| chain.step(temperature as f32));
+        let is_behind = by_time > progress.fraction;
+        let steps = if is_behind { progress.steps as f64 / by_time } else { self.steps as f64 };
+        let cities = self.problem.free_edges();
+        self.chains.par_iter_mut().enumerate().for_each(|(index, chain)| {
+            let rounds = steps * chain.rounds_a_step() as f64;
+            chain.step(Role::of_chain(index).temperature(cities, rounds, fraction) as f32);
+        });
         self.settings.is_met_by(self.best_length()).then_some(Stop::Target)
     }
 

@@ -11,6 +11,7 @@ use super::{curve, sketch};
 use crate::tsp::fragments::Fragments;
 use crate::tsp::instance::{Distances, Instance};
 use crate::tsp::metric::{Point, squared_distance};
+use crate::tsp::roads::Roads;
 use crate::tsp::route::Route;
 use crate::tsp::tour::Tour;
 
@@ -55,11 +56,6 @@ impl Length {
 
     pub(super) fn minus(self, other: Self) -> Self {
         Self { by_road: self.by_road - other.by_road, gaps: self.gaps - other.gaps }
-    }
-
-    /// The length, if it has no gap.
-    pub(super) fn whole(self) -> Option<f64> {
-        (self.gaps == 0).then_some(self.by_road)
     }
 }
 
@@ -119,6 +115,10 @@ impl<'a> Problem<'a> {
             Distances::Roads(_) => self.gaps.as_ref().map(|gaps| gaps.sketch.as_slice()),
             Distances::Matrix(_) => None,
         }
+    }
+
+    pub(super) fn entering_roads(&self) -> Option<Roads> {
+        self.instance.entering_roads()
     }
 
     pub(super) fn fixed(&self) -> &Fragments {
@@ -186,6 +186,20 @@ impl<'a> Problem<'a> {
     /// A length as one number.
     pub(super) fn total(&self, length: Length) -> f64 {
         length.by_road + length.gaps as f64 * self.gaps.as_ref().map_or(0.0, |gaps| gaps.length)
+    }
+
+    /// The length as the caller would measure it, unless a road is missing.
+    pub(super) fn true_length(&self, length: Length) -> Option<f64> {
+        let Some(gaps) = self.gaps.as_ref().filter(|_| length.gaps > 0) else {
+            return Some(length.by_road);
+        };
+        gaps.threshold.is_finite().then(|| length.by_road + length.gaps as f64 * gaps.threshold)
+    }
+
+    /// A length on the scale of this problem, for one in which all near edges tie.
+    pub(super) fn some_length(&self) -> f64 {
+        let from_first = (0..self.depot).map(|city| self.price(0, city, 1.0));
+        from_first.filter(|&price| price > 0.0).reduce(f64::min).unwrap_or(1.0)
     }
 
     pub(super) fn is_shorter(&self, length: Length, other: Length) -> bool {

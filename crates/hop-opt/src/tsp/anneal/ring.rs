@@ -88,9 +88,9 @@ impl Ring {
         block.place + offset
     }
 
-    /// The edge between two cities, whichever way it runs, or none if they are not adjacent.
+    /// An edge, if the tour has it. Its direction matters unless distances are symmetric.
     #[inline]
-    pub(super) fn cut(&self, [a, b]: [u32; 2]) -> Option<Cut> {
+    pub(super) fn find(&self, [a, b]: [u32; 2], symmetric: bool) -> Option<Cut> {
         let next = |place: u32| if place as usize + 1 == self.cities.len() { 0 } else { place + 1 };
         let place_a = self.place(a);
         let place_b = self.place(b);
@@ -100,13 +100,7 @@ impl Ring {
         } else {
             Cut { before: b, after: a, place: place_b }
         };
-        (is_forwards || next(place_b) == place_a).then_some(cut)
-    }
-
-    /// An edge, if the tour has it. Its direction matters unless distances are symmetric.
-    #[inline]
-    pub(super) fn find(&self, edge: [u32; 2], symmetric: bool) -> Option<Cut> {
-        self.cut(edge).filter(|cut| symmetric || cut.before == edge[0])
+        (is_forwards || (symmetric && next(place_b) == place_a)).then_some(cut)
     }
 
     /// Makes a change that was proposed for an earlier tour, if its edges are still there and it

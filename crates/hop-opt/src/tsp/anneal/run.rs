@@ -1,18 +1,21 @@
 //! One run: passes, for as long as its budget lasts, each merged into the best tour.
 
+use std::ops::Range;
 use std::time::Duration;
 
 use fearless_simd::Level;
-use hop_core::{Budget, Random, Status};
+use hop_core::{Budget, Random, Status, unobserved};
 
 use super::chain::{Chain, Setup};
 use super::greedy;
 use super::pass::Cooling;
-use super::plan::{self, Pass};
+use super::patience::Patience;
+use super::plan::{self, Pass, Role};
 use super::problem::Problem;
 use super::survey::Survey;
 use super::trip::Trip;
 use crate::search::Search;
+use crate::sense::Sense;
 use crate::tsp::instance::Instance;
 use crate::tsp::settings::Settings;
 use crate::tsp::snapshots::Snapshots;
@@ -20,10 +23,7 @@ use crate::tsp::tour::Tour;
 
 /// The time that ending a run takes, in the times that listing the cities took. Both go through
 /// the cities a few times, so this holds on any machine.
-const CLOSING_TIMES: f64 = 0.7;
-
-/// The time that the first tour takes after the survey, as a share of the survey's time.
-const GREEDY_SHARE: f64 = 0.5;
+const CLOSING_TIMES: f64 = 1.0;
 
 /// What the runs of one solve share.
 pub struct Annealer<'a> {
@@ -49,12 +49,14 @@ enum Allowance {
 }
 
 impl Allowance {
-    /// Under a time budget, this is projected from the speed so far, if there has been any.
-    fn rounds_left(self, rounds_made: f64, now: Duration) -> Option<f64> {
+    /// Under a time budget, this is projected from the speed so far, and infinite until there is one.
+    fn rounds_left(self, rounds_made: f64, now: Duration) -> f64 {
         match self {
-            Self::Rounds(rounds) => Some(rounds - rounds_made),
-            Self::Time { from, until } => (rounds_made > 0.0 && now > from)
-                .then(|| rounds_made * until.saturating_sub(now).div_duration_f64(now - from)),
+            Self::Rounds(rounds) => rounds - rounds_made,
+            Self::Time { from, .. } if rounds_made == 0.0 || now <= from => f64::INFINITY,
+            Self::Time { from, until } => {
+                rounds_made * until.saturating_sub(now).div_duration_f64(now - from)
+            }
         }
     }
 
@@ -76,11 +78,7 @@ impl<'a> Annealer<'a> {
     ) -> Self {
         let problem = Problem::new(instance);
         let closing_time = search.elapsed().mul_f64(CLOSING_TIMES);
-        let may_go_on = |is_long: bool| {
-            let is_wanted = !is_long || search.tick(0.0).is_continue();
-            is_wanted && search.has_time_for(closing_time + search.elapsed().mul_f64(GREEDY_SHARE))
-        };
-        let survey = Survey::of(&problem, &may_go_on);
+        let survey = Survey::of(&problem, Patience { search, closing_time });
         let order = match (&settings.start, &survey) {
             (Some(tour), _) => problem.order_of(tour),
             (None, Some(survey)) => greedy::tour(&problem, survey),
@@ -91,20 +89,31 @@ impl<'a> Annealer<'a> {
     }
 
     /// Makes the run with this index. It gives a tour even if it is interrupted.
-    pub fn run(&self, run: usize, runs: usize) -> Tour {
-        let best = match &self.survey {
-            Some(survey) => {
-                let setup = Setup {
-                    problem: &self.problem,
-                    survey,
-                    cooling_steps: self.cooling_steps,
-                    simd: Level::new(),
-                };
-                self.make_passes(setup, run, runs)
-            }
-            None => self.start.clone(),
+    pub fn run(&self, index: usize, runs: usize) -> Tour {
+        let Some(survey) = &self.survey else {
+            return self.problem.tour_of(self.start.order.clone());
         };
-        self.problem.tour_of(best.order)
+        let mut run = Run {
+            annealer: self,
+            setup: Setup {
+                problem: &self.problem,
+                survey,
+                cooling_steps: self.cooling_steps,
+                simd: Level::new(),
+            },
+            allowance: self.allowance(runs - index),
+            progress: index as f64 / runs as f64..(index + 1) as f64 / runs as f64,
+            random: Random::new(self.settings.seed).task(index),
+            chains: Vec::new(),
+            rounds_made: 0.0,
+            best: self.start.clone(),
+        };
+        while let Some(pass) = run.next_pass() {
+            run.ready_chains(pass.chains);
+            run.cool(pass);
+            run.merge_chains(pass.chains);
+        }
+        self.problem.tour_of(run.best.order)
     }
 
     fn allowance(&self, runs_left: usize) -> Allowance {
@@ -116,68 +125,81 @@ impl<'a> Annealer<'a> {
         let own = remaining.div_f64(runs_left as f64).saturating_sub(self.closing_time);
         Allowance::Time { from, until: from + own }
     }
+}
 
-    fn make_passes(&self, setup: Setup<'_>, run: usize, runs: usize) -> Trip {
-        let allowance = self.allowance(runs - run);
-        let random = Random::new(self.settings.seed).task(run);
-        let mut best = self.start.clone();
-        let mut chains: Vec<Chain<'_>> = Vec::new();
-        let mut rounds_made = 0.0;
-        while !self.is_finished(&best, allowance) {
-            let rounds_left = allowance.rounds_left(rounds_made, self.search.elapsed());
-            let pass = Pass::next(self.problem.free_edges(), rounds_made, rounds_left);
-            for index in chains.len()..pass.chains {
-                chains.push(Chain::new(setup, best.clone(), random.task(index)));
-            }
-            let chains = &mut chains[..pass.chains];
-            let rounds_a_step = (pass.chains * chains[0].rounds_a_step()) as f64;
-            let steps = (pass.rounds / rounds_a_step).ceil().max(1.0) as u64;
+/// A run under way.
+struct Run<'a> {
+    annealer: &'a Annealer<'a>,
+    setup: Setup<'a>,
+    allowance: Allowance,
+    /// The part of the whole search that it is, from 0 to 1.
+    progress: Range<f64>,
+    random: Random,
+    chains: Vec<Chain<'a>>,
+    rounds_made: f64,
+    best: Trip,
+}
 
-            let observer = |status: Status<'_>| {
-                if let Some(length) = status.best {
-                    self.search.offer(length);
-                }
-                let done = match allowance {
-                    Allowance::Rounds(rounds) => {
-                        (rounds_made + status.fraction * pass.rounds) / rounds
-                    }
-                    Allowance::Time { .. } => 0.0,
-                };
-                self.search.tick((run as f64 + done.min(1.0)) / runs as f64)
-            };
-            let clock = allowance
-                .time_left(self.search.elapsed())
-                .map(|time| Budget::Time(time).start(steps));
-            let mut cooling = Cooling {
-                chains,
-                settings: self.settings,
-                cities: self.problem.free_edges(),
-                steps,
-                clock,
-            };
-            hop_dynamics::run(&mut cooling, Budget::Steps(steps), &observer);
-            rounds_made += pass.rounds;
-
-            for chain in &*chains {
-                best = best.merged(&chain.present(), &self.problem);
-                if self.problem.is_shorter(chain.best().length, best.length) {
-                    best = chain.best().clone();
-                }
-            }
-            if let Some(length) = best.length.whole() {
-                self.search.offer(length);
-            }
-            if pass.is_last && clock.is_none() {
-                break;
-            }
-        }
-        best
+impl Run<'_> {
+    /// The next pass, unless the run is over.
+    fn next_pass(&self) -> Option<Pass> {
+        let Annealer { problem, settings, search, .. } = self.annealer;
+        let now = search.elapsed();
+        let rounds_left = self.allowance.rounds_left(self.rounds_made, now);
+        let is_over = search.is_over()
+            || rounds_left < 1.0
+            || self.allowance.time_left(now) == Some(Duration::ZERO)
+            || settings.is_met_by(problem.true_length(self.best.length));
+        (!is_over).then(|| Pass::next(problem.free_edges(), self.rounds_made, rounds_left))
     }
 
-    fn is_finished(&self, best: &Trip, allowance: Allowance) -> bool {
-        self.search.is_over()
-            || allowance.time_left(self.search.elapsed()) == Some(Duration::ZERO)
-            || self.settings.is_met_by(best.length.whole())
+    fn ready_chains(&mut self, count: usize) {
+        for index in 0..count {
+            match self.chains.get_mut(index) {
+                None => self.chains.push(Chain::new(
+                    self.setup,
+                    self.best.clone(),
+                    self.random.task(index),
+                )),
+                Some(chain) if Role::of_chain(index) == Role::Refining => chain.move_to(&self.best),
+                Some(_) => {}
+            }
+        }
+    }
+
+    fn cool(&mut self, pass: Pass) {
+        let Annealer { problem, settings, search, .. } = self.annealer;
+        let chains = &mut self.chains[..pass.chains];
+        let rounds_a_step = pass.chains * chains[0].rounds_a_step();
+        let steps = (pass.rounds / rounds_a_step as f64).ceil() as u64;
+        let observer = |status: Status<'_>| {
+            if let Some(length) = status.best {
+                search.offer(length);
+            }
+            // The search takes the progress of a timed run from the clock.
+            let Allowance::Rounds(rounds) = self.allowance else { return search.tick(0.0) };
+            let done = (self.rounds_made + status.fraction * pass.rounds) / rounds;
+            let Range { start, end } = self.progress;
+            search.tick((start + done * (end - start)).min(end))
+        };
+        let time = self.allowance.time_left(search.elapsed());
+        let clock = time.map(|time| Budget::Time(time).start(steps));
+        let mut cooling = Cooling { problem, chains, settings, steps, clock };
+        hop_dynamics::run(&mut cooling, Budget::Steps(steps), &observer);
+        self.rounds_made += pass.rounds;
+    }
+
+    fn merge_chains(&mut self, count: usize) {
+        let problem = self.setup.problem;
+        for chain in &self.chains[..count] {
+            if problem.is_shorter(chain.best().length, self.best.length) {
+                self.best = self.best.merged(chain.best(), problem);
+            }
+            self.best = self.best.merged(&chain.present(), problem);
+        }
+        if let Some(length) = problem.true_length(self.best.length) {
+            self.annealer.search.offer(length);
+        }
     }
 }
 
@@ -190,8 +212,12 @@ pub fn record_one_part(
     snapshots: &mut Snapshots,
 ) {
     let problem = Problem::new(instance);
-    let Some(survey) = Survey::of(&problem, &|_| true) else { return };
+    let search =
+        Search::start(Budget::Auto, Sense::Minimize, &unobserved).expect("the budget is valid");
+    let patience = Patience { search: &search, closing_time: Duration::ZERO };
+    let Some(survey) = Survey::of(&problem, patience) else { return };
     let setup = Setup { problem: &problem, survey: &survey, cooling_steps, simd: Level::new() };
     let trip = Trip::new(&problem, problem.order_of(tour));
-    Chain::new(setup, trip, Random::new(seed)).propose(0, 0.0, Some(snapshots));
+    // Any warmth keeps the network from zooming in, and so little moves no join.
+    Chain::new(setup, trip, Random::new(seed)).propose(0, f32::EPSILON, Some(snapshots));
 }

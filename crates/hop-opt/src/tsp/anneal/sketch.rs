@@ -12,11 +12,7 @@ use crate::tsp::roads::Roads;
 
 /// A point for each city. Roads of length `threshold` or more are not taken, and direction is ignored.
 pub(super) fn draw(instance: &Instance, threshold: f64) -> Vec<Point> {
-    let reversed = match instance.distances() {
-        Distances::Roads(roads) if !instance.is_symmetric() => Some(roads.reversed()),
-        _ => None,
-    };
-    let network = RoadNetwork { instance, reversed, threshold };
+    let network = RoadNetwork { instance, reversed: instance.entering_roads(), threshold };
     let mut points = vec![[0.0; 3]; instance.cities()];
     for axis in 0..3 {
         // The squared distances from a city that the earlier axes do not account for.

@@ -6,7 +6,16 @@ use super::ring::Ring;
 
 /// The most edges that one exchange between two tours may replace. Its work grows as their square,
 /// and larger ones hardly ever leave one round trip.
-const LARGEST_EXCHANGE: usize = 1000;
+const LARGEST_EXCHANGE: usize = 500;
+
+/// The best exchanges that are also tried in pairs. The work grows as their square.
+const MOST_PAIRED: usize = 50;
+
+struct Exchange {
+    change: Change,
+    /// How much shorter it makes the tour.
+    gain: f64,
+}
 
 /// An order of the cities, with the length of the round trip.
 #[derive(Clone)]
@@ -41,22 +50,23 @@ impl Trip {
                 .filter(|&edge| ring.find(edge, symmetric).is_none())
                 .collect(),
         };
-        let gain = |change: &Change| -problem.total(problem.lengthening(change));
-        let mut exchanges: Vec<(f64, Change)> = difference
-            .exchanges()
-            .into_iter()
-            .filter(|e| e.removed.len() <= LARGEST_EXCHANGE)
-            .map(|e| (gain(&e), e))
-            .collect();
-        exchanges.sort_by(|a, b| b.0.total_cmp(&a.0));
-        exchanges.retain(|(gain, change)| *gain <= 0.0 || !ring.apply(change, symmetric));
-        exchanges.retain(|(gain, change)| *gain <= 0.0 || !ring.apply(change, symmetric));
-        let most = 200.0_f64 as usize;
-        for (index, (gain, change)) in exchanges.iter().enumerate().take(most) {
-            for (other_gain, other) in exchanges[index + 1..].iter().take(most) {
-                if gain + other_gain <= 0.0
-                    || ring.apply(&Change::joined([change, other]), symmetric)
-                {
+        let mut exchanges = Vec::new();
+        for change in difference.exchanges() {
+            if change.removed.len() <= LARGEST_EXCHANGE {
+                exchanges
+                    .push(Exchange { gain: -problem.total(problem.lengthening(&change)), change });
+            }
+        }
+        exchanges.sort_by(|a, b| b.gain.total_cmp(&a.gain));
+        exchanges
+            .retain(|exchange| exchange.gain <= 0.0 || !ring.apply(&exchange.change, symmetric));
+
+        // An exchange that would split the tour in two may do so no longer together with another.
+        exchanges.truncate(MOST_PAIRED);
+        for (index, first) in exchanges.iter().enumerate() {
+            let partners = exchanges[index + 1..].iter();
+            for second in partners.take_while(|second| first.gain + second.gain > 0.0) {
+                if ring.apply(&Change::joined([&first.change, &second.change]), symmetric) {
                     break;
                 }
             }

@@ -17,7 +17,7 @@ const LARGEST_COST: f64 = 1e6;
 pub(super) fn of_joins(
     level: Level,
     costs: Costs<'_>,
-    parts: &[Part; LANES],
+    parts: [&Part; LANES],
     scales: &[f64; LANES],
 ) -> Joins {
     let mut joins = Joins::zeros(parts[0].ends().len() / 2, costs.problem.is_symmetric());
@@ -44,7 +44,7 @@ struct End {
     reality: [f64; LANES],
 }
 
-fn gather(points: &Points, costs: Costs<'_>, parts: &[Part; LANES]) -> Vec<End> {
+fn gather(points: &Points, costs: Costs<'_>, parts: [&Part; LANES]) -> Vec<End> {
     let mut ends = vec![End::default(); parts[0].ends().len()];
     for (lane, part) in parts.iter().enumerate() {
         for (end, &city) in ends.iter_mut().zip(part.ends()) {
@@ -119,4 +119,44 @@ fn angle<S: Simd>(squared_chord: S::f64s) -> S::f64s {
     let half = halved(squared_chord);
     let quarter = halved(half);
     (quarter.sqrt() * 256.0 - half.sqrt() * 40.0 + squared_chord.sqrt()) * (1.0 / 45.0)
+}
+
+#[cfg(test)]
+mod tests {
+    use hop_core::Random;
+    use ndarray::Array2;
+
+    use super::*;
+    use crate::tsp::anneal::costs::PerEnd;
+    use crate::tsp::anneal::network::levels;
+    use crate::tsp::anneal::problem::{Problem, edges_of};
+    use crate::tsp::anneal::ring::Ring;
+    use crate::tsp::instance::Instance;
+    use crate::tsp::route::Route;
+
+    #[test]
+    fn every_level_measures_as_the_metric_does() {
+        use Metric::{Att, Ceiling, Euclidean, Geo, GreatCircle, Manhattan, Maximum, Rounded};
+        let mut random = Random::new(0);
+        let points = Array2::from_shape_simple_fn((12, 2), || 170.0 * (random.unit() - 0.5));
+        for metric in [Euclidean, GreatCircle, Rounded, Ceiling, Manhattan, Maximum, Att, Geo] {
+            let instance = Instance::from_points(points.view(), metric).unwrap();
+            let instance = instance.with_route(Route::new(true, None, None)).unwrap();
+            let problem = Problem::new(&instance);
+            let potentials = PerEnd::filled(&problem, 0.25);
+            let costs = Costs::new(&problem, &potentials);
+            let order: Vec<u32> = (0..13).collect();
+            let edges: Vec<[u32; 2]> = edges_of(&order).collect();
+            let part = Part::new(&Ring::new(order), &edges, true);
+            // The angle on the Earth is approximate, which may tip GEO's rounding.
+            let tolerance = if metric.is_on_earth() { 2.0 } else { 1e-4 };
+            for level in levels() {
+                of_joins(level, costs, [&part; LANES], &[1.0; LANES]).fill(|ends, lanes| {
+                    let expected = costs.reduced(part.edge(ends));
+                    let is_near = |&cost: &f32| (f64::from(cost) - expected).abs() < tolerance;
+                    assert!(lanes.iter().all(is_near), "{metric:?}: {lanes:?}, not {expected}");
+                });
+            }
+        }
+    }
 }

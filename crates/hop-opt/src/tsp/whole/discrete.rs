@@ -8,9 +8,9 @@ use hop_dynamics::{Process, Progress, Relaxation, Settings, Stop, Update};
 
 use crate::tsp::encoding::Encoding;
 
-/// The first temperature, as a share of w3, the penalty for a missing city. Single cities still
-/// drop out and return at it.
-const HOT: f64 = 0.3;
+/// The first temperature, as a share of w3, the penalty for a missing city. Two cities must be
+/// out at once to change places, which costs 4 w3, and at this temperature they still do.
+const HOT: f64 = 1.0;
 
 /// The last temperature, as a share of w3. Hardly any city leaves its stop at it.
 const COLD: f64 = 0.06;

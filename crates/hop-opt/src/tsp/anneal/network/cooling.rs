@@ -1,4 +1,16 @@
 //! The mean-field equations, iterated at a falling temperature.
+//!
+//! With a multiplier u for each end, the neuron of the join between ends a and b has
+//!
+//! ```text
+//! activity = 2 ^ ((u[a] + u[b] - cost) / T)
+//! output   = activity × the resistance between their pieces
+//! ```
+//!
+//! and each multiplier moves so that the outputs at its end come to sum to 1. The resistance is
+//! the [reaction](super::reaction). Costs and temperatures are in the part's own unit.
+//!
+//! Lanes never mix, and no operation is fused, so the outputs are the same on every processor.
 
 #![expect(clippy::needless_range_loop, reason = "the indices are those of the equations")]
 
@@ -9,6 +21,22 @@ use super::layout::{Joins, LANES, MOST_PIECES, SIDES};
 use super::reaction::Circuit;
 use crate::tsp::snapshots::Snapshots;
 
+/// The first temperature. The outputs are still spread over many tours there.
+pub(super) const HOT: f32 = 0.15;
+
+/// The last temperature. Most outputs are then near 0 or 1, and few activities meet their bounds.
+pub(super) const COLD: f32 = 0.03;
+
+/// How far a multiplier moves for each doubling of its end's sum, in temperatures. It is above 1
+/// because the reaction takes back part of every move.
+pub(super) const RATE: f32 = 1.5;
+
+/// The share of a multiplier's last move that it makes again. More would oscillate.
+pub(super) const MOMENTUM: f32 = 0.45;
+
+/// The least that an end's sum is taken to be, so that no move overshoots far.
+pub(super) const LEAST_SUM: f32 = 0.03;
+
 /// How much the bits of an `f32`, read as an integer, grow when its value doubles.
 const BITS_PER_DOUBLING: f32 = (1 << 23) as f32;
 
@@ -16,7 +44,7 @@ const BITS_PER_DOUBLING: f32 = (1 << 23) as f32;
 const BITS_OF_ONE: f32 = 127.0 * BITS_PER_DOUBLING;
 
 /// An activity stays within this many doublings of 1, so that the circuit's products stay normal.
-const MOST_DOUBLINGS: f32 = 50.0;
+pub(super) const MOST_DOUBLINGS: f32 = 50.0;
 
 /// Cools each lane's network, and returns its outputs. `snapshots` gets the first lane's steps.
 pub fn cool(level: Level, costs: &Joins, steps: u32, snapshots: Option<&mut Snapshots>) -> Joins {
@@ -38,12 +66,10 @@ fn cool_with<S: Simd, const WAYS: usize>(
 ) -> Joins {
     let mut outputs = Joins::zeros(costs.pieces(), WAYS == SIDES.len());
     let mut network = Network::<S, WAYS>::new(simd, costs.pieces());
-    let hot = 0.15_f64 as f32;
-    let cold = 0.03_f64 as f32;
-    let cooling_factor = libm::powf(cold / hot, 1.0 / (steps - 1).max(1) as f32);
+    let cooling_factor = libm::powf(COLD / HOT, 1.0 / (steps - 1).max(1) as f32);
     for first_lane in (0..LANES).step_by(S::f32s::LEN) {
         network.start(costs, first_lane);
-        let mut temperature = hot;
+        let mut temperature = HOT;
         for _ in 0..steps {
             network.set_activities(temperature);
             network.circuit.solve(simd);
@@ -96,42 +122,34 @@ impl<S: Simd, const WAYS: usize> Network<S, WAYS> {
         [[S::f32s::splat(self.simd, value); 2]; MOST_PIECES]
     }
 
-    /// Takes the costs of some lanes, and sets the multipliers so that each end has a join of about
-    /// no cost. Whatever all the joins of an end have in common is then gone.
+    /// Takes the costs of some lanes, and starts each multiplier at half of its end's cheapest join.
     #[inline(always)]
     fn start(&mut self, costs: &Joins, first_lane: usize) {
         for (cost, lanes) in self.costs.as_flattened_mut().iter_mut().zip(&costs.values) {
             *cost = S::f32s::from_slice(self.simd, &lanes[first_lane..][..S::f32s::LEN]);
         }
-        self.neurons.as_flattened_mut().fill(S::f32s::splat(self.simd, 0.0));
-        self.multipliers = self.per_end(0.0);
-        self.velocities = self.per_end(0.0);
-        for _ in 0..1.0_f64 as usize {
-            let mut least = self.per_end(f32::MAX);
-            for high in 1..self.pieces {
-                for (low, costs) in self.costs[pairs_below(high)..][..high].iter().enumerate() {
-                    for way in 0..WAYS {
-                        let [low_side, high_side] = SIDES[way];
-                        let cost = costs[way]
-                            - self.multipliers[low][low_side]
-                            - self.multipliers[high][high_side];
-                        least[low][low_side] = least[low][low_side].min(cost);
-                        least[high][high_side] = least[high][high_side].min(cost);
-                    }
-                }
-            }
-            for piece in 0..self.pieces {
-                for side in 0..2 {
-                    self.multipliers[piece][side] += least[piece][side] * 0.5_f64 as f32;
+        let mut least = self.per_end(f32::MAX);
+        for high in 1..self.pieces {
+            for (low, costs) in self.costs[pairs_below(high)..][..high].iter().enumerate() {
+                for way in 0..WAYS {
+                    let [low_side, high_side] = SIDES[way];
+                    least[low][low_side] = least[low][low_side].min(costs[way]);
+                    least[high][high_side] = least[high][high_side].min(costs[way]);
                 }
             }
         }
+        for piece in 0..self.pieces {
+            for side in 0..2 {
+                self.multipliers[piece][side] = least[piece][side] * 0.5;
+            }
+        }
+        self.velocities = self.per_end(0.0);
     }
 
+    /// Sets each activity, and the conductance between each two pieces, which is the sum of theirs.
     #[inline(always)]
     fn set_activities(&mut self, temperature: f32) {
         let gain = BITS_PER_DOUBLING / temperature;
-        let self_coupling = gain * 0.0_f64 as f32;
         let mut drives = self.multipliers;
         for drive in drives[..self.pieces].as_flattened_mut() {
             *drive = *drive * gain + BITS_OF_ONE / 2.0;
@@ -145,12 +163,12 @@ impl<S: Simd, const WAYS: usize> Network<S, WAYS> {
                 let mut wire = S::f32s::splat(self.simd, 0.0);
                 for way in 0..WAYS {
                     let [low_side, high_side] = SIDES[way];
-                    let bits = low_drives[low_side] + high_drives[high_side]
-                        - costs[low][way] * gain
-                        + neurons[low][way] * self_coupling;
+                    let bits =
+                        low_drives[low_side] + high_drives[high_side] - costs[low][way] * gain;
                     let bits = bits
                         .max(BITS_OF_ONE - MOST_DOUBLINGS * BITS_PER_DOUBLING)
                         .min(BITS_OF_ONE + MOST_DOUBLINGS * BITS_PER_DOUBLING);
+                    // Read as a float, this integer is the power of two, in straight lines between whole powers.
                     let activity: S::f32s = bits.to_int::<S::i32s>().bitcast();
                     neurons[low][way] = activity;
                     wire = if way == 0 { activity } else { wire + activity };
@@ -184,14 +202,14 @@ impl<S: Simd, const WAYS: usize> Network<S, WAYS> {
 
     #[inline(always)]
     fn move_multipliers(&mut self, sums: &PerEnd<S>, temperature: f32) {
-        let rate = 1.5_f64 as f32 * temperature / BITS_PER_DOUBLING;
-        let momentum = 0.45_f64 as f32;
-        let floor = 0.03_f64 as f32;
+        let rate = RATE * temperature / BITS_PER_DOUBLING;
         for piece in 0..self.pieces {
             for side in 0..2 {
-                let bits = sums[piece][side].max(floor).bitcast::<S::i32s>().to_float::<S::f32s>();
+                // The bits of a float are its logarithm, in the same straight lines.
+                let bits =
+                    sums[piece][side].max(LEAST_SUM).bitcast::<S::i32s>().to_float::<S::f32s>();
                 let velocity =
-                    self.velocities[piece][side] * momentum - (bits - BITS_OF_ONE) * rate;
+                    self.velocities[piece][side] * MOMENTUM - (bits - BITS_OF_ONE) * rate;
                 self.velocities[piece][side] = velocity;
                 self.multipliers[piece][side] += velocity;
             }

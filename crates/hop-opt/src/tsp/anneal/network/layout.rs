@@ -9,7 +9,7 @@ use ndarray::Array2;
 pub const LANES: usize = 16;
 
 /// The most pieces in a part.
-pub const MOST_PIECES: usize = 32;
+pub const MOST_PIECES: usize = 16;
 
 /// For each join of two pieces, the end of the lower and the end of the higher. If pieces cannot
 /// turn, only the first two are possible.

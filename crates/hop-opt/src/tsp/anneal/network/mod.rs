@@ -3,6 +3,10 @@
 mod cooling;
 mod layout;
 mod reaction;
+#[cfg(test)]
+mod tests;
 
 pub(super) use cooling::cool;
 pub(super) use layout::{Joins, LANES, MOST_PIECES};
+#[cfg(test)]
+pub(super) use tests::levels;

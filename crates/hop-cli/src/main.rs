@@ -1,4 +1,4 @@
-//! The `hop` command: flags, reports and plots over the library crates.
+//! The `hop` command: flags and reports over the library crates.
 //!
 //! ```sh
 //! hop demo
@@ -12,9 +12,8 @@ mod advice;
 mod args;
 mod cli;
 mod commands;
-mod picture;
-mod plot;
 mod session;
+mod terminal;
 mod text;
 
 use std::io::{self, Write};

@@ -4,22 +4,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
 use hop_io::ModelFile;
-use hop_memory::{BasinSettings, Basins, Dynamics, Error, Model, Score, Side};
+use hop_memory::{BasinSettings, Basins, Dynamics, Error, Model, Side};
+use hop_plot::basins::figure;
 use serde::Serialize;
 
 use crate::args::{List, Plot, Sweeps, UPDATES, named, text_path};
-use crate::plot::{Chart, Figure, Series, Style};
 use crate::session::{Exit, Job, Report, Session, Streamed};
 use crate::text::{number, percent, table};
-
-/// The most patterns whose curves are drawn. More would only darken the chart.
-const PLOTTED_PATTERNS: usize = 100;
-
-/// The most patterns that get a name and a colour each, beside the mean's.
-const NAMED_PATTERNS: usize = 9;
-
-/// The colour that all the curves share if there are more.
-const SHARED_COLOUR: usize = 5;
 
 /// Measure recall against noise, for each pattern of a model
 #[derive(clap::Args)]
@@ -71,11 +62,7 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit> {
 
     let measured = Measured { basins, trials: settings.trials, seconds };
     session.save(args.output.as_deref(), |path| measured.write(path));
-    session.save(args.plot.path.as_deref(), |path| {
-        let exact = measured.chart("Exact recall", "share", |score| score.exact);
-        let overlap = measured.chart("Final overlap", "overlap", |score| score.mean_overlap);
-        Figure::default().below(exact).beside(overlap).save(path)
-    });
+    session.save(args.plot.path.as_deref(), |path| figure(&measured.basins).save(path));
     session.report(&measured)
 }
 
@@ -120,22 +107,6 @@ impl Measured {
             [row.pattern.to_owned()].into_iter().chain(numbers).collect()
         });
         Ok(hop_io::write_csv(path, std::iter::once(header).chain(rows))?)
-    }
-
-    fn chart(&self, title: &str, axis: &'static str, part: fn(&Score) -> f64) -> Chart {
-        let Basins { labels, noises, scores, .. } = &self.basins;
-        let mut series = Vec::new();
-        for (pattern, scores) in scores.iter().enumerate().take(PLOTTED_PATTERNS) {
-            let points = noises.iter().copied().zip(scores.iter().map(part));
-            series.push(if labels.len() <= NAMED_PATTERNS {
-                Series::new(&labels[pattern], Style::Thin, pattern + 1, points)
-            } else {
-                Series::new("", Style::Thin, SHARED_COLOUR, points)
-            });
-        }
-        let means = noises.iter().copied().zip(self.basins.mean(part));
-        series.push(Series::new("all patterns", Style::Marked, 0, means));
-        Chart::new(title, ["noise", axis], series)
     }
 }
 

@@ -9,13 +9,13 @@ use hop_memory::{
     Updates, unobserved,
 };
 use hop_opt::{quadratic, tsp};
+use hop_plot::{Figure, recall, states};
 use ndarray::array;
 use serde_json::{Value, json};
 
-use super::recall::{self, Results};
-use super::states::{self, StateMap};
+use super::recall::RecallReport;
+use super::states::StatesReport;
 use crate::args::Plot;
-use crate::plot::Figure;
 use crate::session::{Exit, Prepared, Report, Session, render};
 
 /// The pixels on a side of a built-in picture, so that four of them fit in the terminal.
@@ -114,8 +114,8 @@ impl Stage<'_> {
         cues: Cues,
         settings: &RecallSettings,
     ) -> Result<Scene> {
-        let results = Results::run(model.prepare(cues, settings)?, self.session)?;
-        self.scene(introduction, &results, || Ok(recall::figure(&results)))
+        let report = RecallReport::run(model.prepare(cues, settings)?, self.session)?;
+        self.scene(introduction, &report, || Ok(recall::figure(&report.results)))
     }
 
     fn memory(&self) -> Result<Scene> {
@@ -133,9 +133,10 @@ impl Stage<'_> {
         let thresholds = array![-5., 0., 3.];
         let network =
             Matrix::new(weights.view(), Coding::Binary)?.with_thresholds(thresholds.view())?;
-        let map = StateMap::new(&Model::Network(network), Update::Async, Tie::Low, self.session)?;
+        let report =
+            StatesReport::new(&Model::Network(network), Update::Async, Tie::Low, self.session)?;
         let introduction = "States: three binary neurons with w12 = 1, w13 = 2, w23 = -3 and thresholds -5, 0, 3.\nOne neuron is updated at a time, and a tie goes low. The energy never rises.";
-        self.scene(introduction, &map, || Ok(states::figure(&map)))
+        self.scene(introduction, &report, || Ok(states::figure(&report.map)))
     }
 
     fn ode(&self) -> Result<Scene> {
@@ -172,7 +173,7 @@ impl Stage<'_> {
 
         let from_names = RecallSettings { side: Some(Side::Y), ..self.recalling() };
         let backward =
-            Results::run(model.prepare(Cues::Word("hea".into()), &from_names)?, self.session)?;
+            RecallReport::run(model.prepare(Cues::Word("hea".into()), &from_names)?, self.session)?;
         scene.text += &format!("\nThe start of a name recalls its picture.\n\n{}", backward.text());
         Ok(scene)
     }

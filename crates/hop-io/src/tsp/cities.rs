@@ -35,6 +35,14 @@ impl Cities {
             has_fixed_edges: false,
         }
     }
+
+    /// A city's name in the file, or else its number from 1.
+    pub fn name(&self, city: usize) -> String {
+        match &self.names {
+            Some(names) => names[city].clone(),
+            None => (city + 1).to_string(),
+        }
+    }
 }
 
 /// Longitude across and latitude up, with the width that degrees have at the mean latitude.

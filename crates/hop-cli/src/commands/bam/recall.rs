@@ -8,7 +8,7 @@ use hop_io::ModelFile;
 use hop_memory::{Dynamics, Form, Model, RecallSettings, Side};
 
 use crate::args::{Sweeps, UPDATES, named};
-use crate::commands::recall::{CueArgs, OutputArgs, Results, Source, prepare};
+use crate::commands::recall::{CueArgs, OutputArgs, Source, prepare};
 use crate::session::{Exit, Session};
 
 /// Recall the other side of a pair
@@ -69,7 +69,7 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit> {
         prepare(&model, source, &args.preparation, settings, session)
     };
     let error = match prepare_for(side) {
-        Ok(batch) => return args.output.finish(Results::run(batch, session)?, &inputs, session),
+        Ok(batch) => return args.output.finish(batch, &inputs, session),
         Err(error) => error,
     };
 

@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use anyhow::{Result, anyhow};
 use hop_memory::capacity::{self, Row, Shard, Sweep};
 use hop_memory::{CoreError, Dynamics, Error, Storage};
+use hop_plot::capacity::figure;
 
-use super::figure::figure;
 use super::report::Measured;
 use crate::args::{List, Plot, Sweeps, UPDATES, named, text_path};
 use crate::commands::rules::{RuleName, Sharpness};

@@ -1,7 +1,6 @@
 //! `hop capacity`.
 
 mod command;
-mod figure;
 mod report;
 
 pub use command::{Args, run};

@@ -1,7 +1,6 @@
 //! `hop inspect`.
 
 mod description;
-mod figure;
 
 use std::path::PathBuf;
 
@@ -9,7 +8,6 @@ use anyhow::{Context, Result};
 use hop_io::ModelFile;
 use hop_memory::Model;
 
-pub use self::figure::plot;
 use crate::args::{Plot, numbers_path};
 use crate::session::{Exit, Job, Session};
 
@@ -40,7 +38,16 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit> {
 /// Draws the model if a plot was asked for, and prints its description.
 pub fn show(model: &Model, plot: &Plot, session: &Session) -> Result<Exit> {
     session.memory_limit().allow("describing this model", model.bytes_to_describe())?;
-    figure::plot(model, plot, session)?;
+    self::plot(model, plot, session)?;
     let (description, _) = session.watch(Job::Whole, |observer| model.describe(observer))?;
     session.report(&description::render(&description))
+}
+
+/// Draws the model, if a plot was asked for.
+pub fn plot(model: &Model, plot: &Plot, session: &Session) -> Result<()> {
+    let Some(path) = &plot.path else { return Ok(()) };
+    session.memory_limit().allow("the plot of the weights", model.bytes_to_sample_weights())?;
+    let figure = hop_plot::model::figure(model)?;
+    session.save(Some(path), |path| figure.save(path));
+    Ok(())
 }

@@ -1,7 +1,6 @@
 //! `hop maxcut` and `hop qubo`.
 
 mod command;
-mod figure;
 mod report;
 mod solved;
 

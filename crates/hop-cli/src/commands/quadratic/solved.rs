@@ -6,6 +6,7 @@ use hop_opt::quadratic::{
     Method, Model, SampleSettings, Samples, Settings, Solution, sample, solve,
 };
 use hop_opt::{Coding, State, Stop};
+use hop_plot::{Figure, quadratic as plot};
 use serde::Serialize;
 
 use crate::session::{Job, Session};
@@ -81,6 +82,16 @@ impl<'a> Solved<'a> {
             .watch(problem.job(), |observer| sample(problem.model, method, settings, observer))?;
         drawn.samples = drawn.best_first().into_iter().cloned().collect();
         Ok(Self { problem, found: Found::Samples(drawn), seconds, shows_whole_solution: false })
+    }
+
+    pub fn figure(&self) -> Figure {
+        let Problem { model, names, kind } = self.problem;
+        let found = match &self.found {
+            Found::Best { solution, .. } => plot::Found::Best(solution),
+            Found::Samples(drawn) => plot::Found::Samples(&drawn.samples),
+        };
+        let is_cut = matches!(kind, Kind::Graph(_));
+        plot::Solved { model, names, is_cut, found, seconds: self.seconds }.figure()
     }
 
     pub(super) fn best_state(&self) -> &State {

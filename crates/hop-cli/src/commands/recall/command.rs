@@ -10,7 +10,6 @@ use hop_memory::{Dynamics, Model, RecallSettings, Updates};
 use super::circuit::CircuitArgs;
 use super::cues::{CueArgs, Source, prepare};
 use super::outputs::OutputArgs;
-use super::results::Results;
 use crate::args::{Sweeps, non_negative};
 use crate::session::{Exit, Session};
 
@@ -82,5 +81,5 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit> {
     };
     let source = Source::new(&args.word, &args.state, &args.cues);
     let batch = prepare(&model, source, &args.preparation, settings, session)?;
-    args.output.finish(Results::run(batch, session)?, &inputs, session)
+    args.output.finish(batch, &inputs, session)
 }

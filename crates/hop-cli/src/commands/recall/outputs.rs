@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use hop_io::patterns::{output_paths, write_reals, write_states};
-use hop_memory::{Neurons, Shades, State, Stop};
+use hop_memory::{Batch, Neurons, Shades, State, Stop};
+use hop_plot::recall::{Results, figure};
 
-use super::results::Results;
-use super::{film, trace};
+use super::report::RecallReport;
+use super::trace;
 use crate::args::{Plot, text_path};
 use crate::session::{Exit, Session, refuse_clashes};
 
@@ -30,13 +31,10 @@ impl OutputArgs {
             .check_outputs(inputs.iter().copied(), file.chain(&self.plot.path).chain(&self.trace))
     }
 
-    /// Writes the outputs, and prints the report.
-    pub fn finish(
-        &self,
-        mut results: Results<'_>,
-        inputs: &[&PathBuf],
-        session: &Session,
-    ) -> Result<Exit> {
+    /// Runs the cues, writes the outputs, and prints the report.
+    pub fn finish(&self, batch: Batch<'_>, inputs: &[&PathBuf], session: &Session) -> Result<Exit> {
+        let mut report = RecallReport::run(batch, session)?;
+        let results = &report.results;
         if let Some(path) = &self.output {
             // The names of several images are known only now that the cues have their labels.
             let form = results.batch.answer_layer().catalog().form;
@@ -45,11 +43,11 @@ impl OutputArgs {
                 inputs.iter().copied(),
                 files.iter().chain(&self.plot.path).chain(&self.trace),
             )?;
-            results.are_saved = session.save(Some(path), |path| write_ends(&results, path));
+            report.are_saved = session.save(Some(path), |path| write_ends(results, path));
         }
-        session.save(self.trace.as_deref(), |path| trace::write(&results, path));
-        session.save(self.plot.path.as_deref(), |path| film::figure(&results).save(path));
-        let exit = session.report(&results)?;
+        session.save(self.trace.as_deref(), |path| trace::write(results, path));
+        session.save(self.plot.path.as_deref(), |path| figure(results).save(path));
+        let exit = session.report(&report)?;
         let any_failed = results.ends().iter().any(|end| end.stop == Stop::Failed);
         Ok(if any_failed { Exit::NoSolution } else { exit })
     }

@@ -2,17 +2,24 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use hop_memory::{Neurons, Outcome, Recall, Stop};
+use anyhow::Result;
+use hop_memory::{Batch, Neurons, Outcome, Recall, Stop};
+use hop_plot::recall::Results;
 use serde::Serialize;
 
-use super::results::Results;
-use crate::picture::draw_pairs;
-use crate::session::{Report, Streamed};
+use crate::session::{Job, Report, Session, Streamed};
+use crate::terminal::draw_pairs;
 use crate::text::{count, duration, number, table};
 
 /// The most bits, and the most real values, that fit in a cell of the table.
 const SHOWN_BITS: usize = 48;
 const SHOWN_VALUES: usize = 6;
+
+pub struct RecallReport<'a> {
+    pub results: Results<'a>,
+    /// Whether the end states went to a file, and so stay out of the JSON.
+    pub(super) are_saved: bool,
+}
 
 #[derive(Serialize)]
 struct Document<List> {
@@ -47,34 +54,44 @@ enum Values {
     Outputs { state: Vec<i8>, outputs: Vec<f64> },
 }
 
-impl Report for Results<'_> {
+impl Report for RecallReport<'_> {
     fn text(&self) -> String {
-        let pictures = self.ends().iter().enumerate().map(|(cue, end)| {
-            [(end.cue.clone(), self.cue_picture(cue)), (self.caption(end), self.end_picture(cue))]
+        let pictures = self.results.ends().iter().enumerate().map(|(cue, end)| {
+            [
+                (end.cue.clone(), self.results.cue_picture(cue)),
+                (self.results.caption(end), self.results.end_picture(cue)),
+            ]
         });
-        let length = if self.batch.circuit().is_some() { "time" } else { "sweeps" };
+        let length = if self.results.batch.circuit().is_some() { "time" } else { "sweeps" };
         let mut header = vec!["cue", "stop", length, "energy"];
-        if self.pattern_labels().is_empty() {
+        if self.results.pattern_labels().is_empty() {
             header.push("state");
         } else {
             header.extend(["outcome", "nearest", "overlap"]);
         }
-        let rows = table(&header, self.ends().iter().map(|end| self.cells(end)));
+        let rows = table(&header, self.results.ends().iter().map(|end| self.cells(end)));
         format!("{}{rows}{}\n", draw_pairs(pictures), self.summary())
     }
 
     fn json(&self) -> impl Serialize {
-        let results = Streamed(|| self.ends().iter().map(|end| self.entry(end)));
-        Document { results, seconds: self.recalled.seconds }
+        let results = Streamed(|| self.results.ends().iter().map(|end| self.entry(end)));
+        Document { results, seconds: self.results.recalled.seconds }
     }
 }
 
-impl Results<'_> {
+impl<'a> RecallReport<'a> {
+    pub fn run(batch: Batch<'a>, session: &Session) -> Result<Self> {
+        let (recalled, _) = session.watch(Job::Whole, |observer| batch.run(observer))?;
+        Ok(Self { results: Results { batch, recalled }, are_saved: false })
+    }
+}
+
+impl RecallReport<'_> {
     fn cells(&self, end: &Recall) -> Vec<String> {
         let stop = end.period.map_or(end.stop.to_string(), |period| format!("{period}-cycle"));
         let length = end.time.map_or(end.sweeps.to_string(), |time| format!("{time:.2}"));
         let mut cells = vec![end.cue.clone(), stop, length, number(end.energy)];
-        match (end.outcome, self.nearest_label(end), end.overlap) {
+        match (end.outcome, self.results.nearest_label(end), end.overlap) {
             (Some(outcome), Some(nearest), Some(overlap)) => {
                 cells.extend([outcome.to_string(), nearest.into(), format!("{overlap:.4}")]);
             }
@@ -85,22 +102,23 @@ impl Results<'_> {
 
     fn summary(&self) -> String {
         let mut tally: BTreeMap<String, usize> = BTreeMap::new();
-        for end in self.ends() {
+        for end in self.results.ends() {
             let name =
                 end.outcome.map_or_else(|| end.stop.to_string(), |outcome| outcome.to_string());
             *tally.entry(name).or_default() += 1;
         }
         let tally: Vec<String> =
             tally.iter().map(|(name, cues)| format!("{cues} {name}")).collect();
-        let cues = count(self.ends().len(), "cue");
+        let cues = count(self.results.ends().len(), "cue");
         let mut summary =
-            format!("{cues} in {}: {}", duration(self.recalled.seconds), tally.join(", "));
+            format!("{cues} in {}: {}", duration(self.results.recalled.seconds), tally.join(", "));
 
         // If the cues are named after patterns, `stored` alone would hide those that ended on another.
-        let labels = self.pattern_labels();
+        let labels = self.results.pattern_labels();
         let names: HashSet<&String> = labels.iter().collect();
-        if self.ends().iter().all(|end| names.contains(&end.cue)) {
-            let returned = self.ends().iter().filter(|end| end.is_own_pattern(labels)).count();
+        if self.results.ends().iter().all(|end| names.contains(&end.cue)) {
+            let returned =
+                self.results.ends().iter().filter(|end| end.is_own_pattern(labels)).count();
             summary += &format!("; {returned} ended on the cue's own pattern");
         }
         summary
@@ -111,7 +129,7 @@ impl Results<'_> {
             cue: &end.cue,
             stop: end.stop,
             outcome: end.outcome,
-            nearest: self.nearest_label(end),
+            nearest: self.results.nearest_label(end),
             overlap: end.overlap,
             energy: end.energy,
             sweeps: end.sweeps,
@@ -123,7 +141,7 @@ impl Results<'_> {
     }
 
     fn values(&self, neurons: &Neurons) -> Values {
-        let coding = self.batch.answer_layer().catalog().coding;
+        let coding = self.results.batch.answer_layer().catalog().coding;
         match neurons {
             Neurons::Bits { state, .. } => Values::Bits { state: state.to_array(coding).to_vec() },
             Neurons::Reals { values, .. } => Values::Reals { state: values.to_vec() },

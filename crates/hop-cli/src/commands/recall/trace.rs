@@ -4,8 +4,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use hop_memory::Frame;
-
-use super::results::Results;
+use hop_plot::recall::Results;
 
 /// The most neurons that get a column each. A wider table could not be read.
 const MAX_NEURON_COLUMNS: usize = 32;

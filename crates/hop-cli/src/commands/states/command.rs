@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 use hop_io::ModelFile;
 use hop_memory::{Model, Tie, Update};
+use hop_plot::states::{LISTED_NEURONS, figure};
 
-use super::figure::figure;
-use super::map::{LISTED_NEURONS, StateMap};
+use super::report::StatesReport;
 use crate::args::{Plot, TIES, UPDATES, named, text_path};
 use crate::session::{Exit, Session};
 
@@ -39,14 +39,14 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit> {
         "--dot draws up to {LISTED_NEURONS} neurons, and the model has {neurons}"
     );
     session.memory_limit().allow("a list of all states", model.bytes_to_list_states())?;
-    let map = StateMap::new(
+    let report = StatesReport::new(
         &model,
         args.update.unwrap_or_default(),
         args.tie.unwrap_or_default(),
         session,
     )
     .with_context(|| args.model.display().to_string())?;
-    session.save(args.dot.as_deref(), |path| hop_io::write_bytes(path, map.dot()));
-    session.save(args.plot.path.as_deref(), |path| figure(&map).save(path));
-    session.report(&map)
+    session.save(args.dot.as_deref(), |path| hop_io::write_bytes(path, report.map.dot()));
+    session.save(args.plot.path.as_deref(), |path| figure(&report.map).save(path));
+    session.report(&report)
 }

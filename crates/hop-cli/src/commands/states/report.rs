@@ -1,11 +1,12 @@
-//! States and attractors as text, as JSON and as a graph for Graphviz.
+//! States and attractors as text and as JSON.
 
-use hop_memory::Attractor;
+use anyhow::Result;
+use hop_memory::{Attractor, Model, Tie, Update};
+use hop_plot::states::{LISTED_NEURONS, SHOWN_NEURONS, StateMap};
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
-use super::map::{LISTED_NEURONS, SHOWN_NEURONS, StateMap};
-use crate::session::{Report, Streamed};
+use crate::session::{Job, Report, Session, Streamed};
 use crate::text::{count, number, percent, table};
 
 /// The most states of one attractor that fit in the table.
@@ -13,6 +14,11 @@ const SHOWN_MEMBERS: usize = 4;
 
 /// The most states of one attractor that JSON names: as many as a fully listed network has.
 const LISTED_MEMBERS: usize = 1 << LISTED_NEURONS;
+
+pub struct StatesReport {
+    pub map: StateMap,
+    seconds: f64,
+}
 
 #[derive(Serialize)]
 struct Document<Attractors, States> {
@@ -24,12 +30,12 @@ struct Document<Attractors, States> {
     states: Option<States>,
 }
 
-impl Report for StateMap {
+impl Report for StatesReport {
     fn text(&self) -> String {
-        let census = &self.states.census;
+        let census = &self.map.states.census;
         let mut text = String::new();
-        if self.neurons() <= SHOWN_NEURONS {
-            let rows = self.all().map(|state| self.state_cells(state));
+        if self.map.neurons() <= SHOWN_NEURONS {
+            let rows = self.map.all().map(|state| self.state_cells(state));
             text += &table(&["state", "energy", "next (probability)"], rows);
             text += "\n";
         }
@@ -37,7 +43,7 @@ impl Report for StateMap {
         text += &table(&["attractor", "kind", "energy", "basin", "share"], rows);
         text += &format!(
             "{} and {}",
-            count(self.all().len(), "state"),
+            count(self.map.all().len(), "state"),
             count(census.count, "attractor")
         );
         if census.attractors.len() < census.count {
@@ -47,50 +53,41 @@ impl Report for StateMap {
     }
 
     fn json(&self) -> impl Serialize {
-        let census = &self.states.census;
+        let census = &self.map.states.census;
         let attractors =
             Streamed(|| census.attractors.iter().map(|found| self.attractor_json(found)));
-        let states = Streamed(|| self.all().map(|state| self.state_json(state)));
+        let states = Streamed(|| self.map.all().map(|state| self.state_json(state)));
         Document {
-            neurons: self.neurons(),
+            neurons: self.map.neurons(),
             attractor_count: census.count,
             seconds: self.seconds,
             attractors,
-            states: (self.neurons() <= LISTED_NEURONS).then_some(states),
+            states: (self.map.neurons() <= LISTED_NEURONS).then_some(states),
         }
     }
 }
 
-impl StateMap {
-    pub(super) fn dot(&self) -> String {
-        let attracting = self.attracting();
-        let mut dot = String::from("digraph states {\n  node [shape=box, style=rounded];\n");
-        for state in self.all() {
-            let name = self.name(state);
-            let energy = number(self.energy(state));
-            let border = if attracting.contains(&state) { ", peripheries=2" } else { "" };
-            dot += &format!("  \"{name}\" [label=\"{name}\\nE = {energy}\"{border}];\n");
-            for (next, probability) in self.states.space.transitions(state) {
-                let label = self.fraction(probability);
-                dot += &format!("  \"{name}\" -> \"{}\" [label=\"{label}\"];\n", self.name(next));
-            }
-        }
-        dot + "}\n"
+impl StatesReport {
+    pub fn new(model: &Model, update: Update, tie: Tie, session: &Session) -> Result<Self> {
+        let (states, seconds) =
+            session.watch(Job::Whole, |observer| model.states(update, tie, observer))?;
+        Ok(Self { map: StateMap { states, labels: model.labels() }, seconds })
     }
 
     fn state_cells(&self, state: u32) -> Vec<String> {
-        let describe =
-            |(next, probability)| format!("{} ({})", self.name(next), self.fraction(probability));
+        let describe = |(next, probability)| {
+            format!("{} ({})", self.map.name(next), self.map.fraction(probability))
+        };
         let moves: Vec<String> =
-            self.states.space.transitions(state).into_iter().map(describe).collect();
-        vec![self.name(state), number(self.energy(state)), moves.join(", ")]
+            self.map.states.space.transitions(state).into_iter().map(describe).collect();
+        vec![self.map.name(state), number(self.map.energy(state)), moves.join(", ")]
     }
 
     fn state_json(&self, state: u32) -> Value {
-        let entry = |(next, probability): (u32, f64)| (self.name(next), probability.into());
+        let entry = |(next, probability): (u32, f64)| (self.map.name(next), probability.into());
         let next: Map<String, Value> =
-            self.states.space.transitions(state).into_iter().map(entry).collect();
-        json!({ "state": self.name(state), "energy": self.energy(state), "next": next })
+            self.map.states.space.transitions(state).into_iter().map(entry).collect();
+        json!({ "state": self.map.name(state), "energy": self.map.energy(state), "next": next })
     }
 
     fn attractor_cells(&self, attractor: &Attractor) -> Vec<String> {
@@ -98,10 +95,10 @@ impl StateMap {
         if attractor.states.len() > SHOWN_MEMBERS {
             members += " …";
         }
-        let share = percent(attractor.basin as f64 / self.all().len() as f64);
+        let share = percent(attractor.basin as f64 / self.map.all().len() as f64);
         vec![
             members,
-            self.kind(attractor),
+            self.map.kind(attractor),
             number(attractor.energy),
             attractor.basin.to_string(),
             share,
@@ -118,17 +115,6 @@ impl StateMap {
     }
 
     fn members(&self, attractor: &Attractor, most: usize) -> Vec<String> {
-        attractor.states.iter().take(most).map(|&state| self.name(state)).collect()
-    }
-
-    fn kind(&self, attractor: &Attractor) -> String {
-        match self.states.classify(attractor) {
-            Some(class) if class.overlap.abs() == 1.0 => {
-                format!("{} {}", class.outcome, self.labels[class.nearest])
-            }
-            Some(class) => class.outcome.to_string(),
-            None if attractor.states.len() == 1 => "fixed point".into(),
-            None => format!("{}-cycle", attractor.states.len()),
-        }
+        attractor.states.iter().take(most).map(|&state| self.map.name(state)).collect()
     }
 }

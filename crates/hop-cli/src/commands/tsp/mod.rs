@@ -2,7 +2,6 @@
 
 mod command;
 mod export;
-mod figure;
 mod flags;
 mod report;
 mod solved;

@@ -73,7 +73,8 @@ impl Report for Solved<'_> {
             method: self.settings.as_ref().map(|settings| settings.method.kind()),
             stop: self.settings.is_some().then_some(solution.stop),
             seconds: self.seconds,
-            names: named_order.map(|order| order.iter().map(|&city| self.name(city)).collect()),
+            names: named_order
+                .map(|order| order.iter().map(|&city| self.cities.name(city)).collect()),
             broken: order.is_none().then_some(solution.broken.as_slice()),
             offset: self.qubo_offset.map(json_number),
         }
@@ -92,7 +93,7 @@ impl Solved<'_> {
     fn tour_line(&self, tour: &Tour) -> String {
         let most = if self.shows_whole_tour { usize::MAX } else { MOST_LISTED };
         let listed = tour.cities().iter().take(most);
-        let names: Vec<String> = listed.map(|&city| self.name(city)).collect();
+        let names: Vec<String> = listed.map(|&city| self.cities.name(city)).collect();
         let mut line = names.join(if self.cities.names.is_some() { " → " } else { " " });
         if tour.cities().len() > most {
             line += " … (-o writes it all)";

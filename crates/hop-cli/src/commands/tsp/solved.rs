@@ -3,6 +3,7 @@
 use anyhow::Result;
 use hop_io::tsp::Cities;
 use hop_opt::tsp::{Settings, Solution, Tour, score, solve};
+use hop_plot::Figure;
 
 use crate::session::{Job, Session, timed};
 
@@ -45,11 +46,13 @@ impl<'a> Solved<'a> {
         })
     }
 
-    /// A city's name in the file, or else its number from 1.
-    pub(super) fn name(&self, city: usize) -> String {
-        match &self.cities.names {
-            Some(names) => names[city].clone(),
-            None => (city + 1).to_string(),
-        }
+    pub fn figure(&self) -> Result<Figure> {
+        let solved = hop_plot::tsp::Solved {
+            cities: self.cities,
+            settings: self.settings.as_ref(),
+            solution: &self.solution,
+            seconds: self.seconds,
+        };
+        solved.figure()
     }
 }

@@ -24,6 +24,7 @@ const SHIFT_RANGE: f64 = 0.7;
 /// The right end of the diagram. It is past 1, to leave room for the last state's name.
 const DIAGRAM_WIDTH: f64 = 1.05;
 
+/// Every state and move of a tiny network, or else its energies and attractors.
 pub fn figure(map: &StateMap) -> Figure {
     if map.neurons() <= SHOWN_NEURONS {
         return Figure::default().below(diagram(map));

@@ -1,8 +1,8 @@
 //! Pictures drawn with block characters.
 
+use hop_plot::picture::{Picture, Sampled, TERMINAL_SIDE, sample};
 use unicode_width::UnicodeWidthStr;
 
-use super::pixels::{Picture, Sampled, TERMINAL_SIDE, sample};
 use crate::text::pad;
 
 /// The columns of a standard terminal.

@@ -2,12 +2,12 @@
 
 use anyhow::Result;
 use hop_io::patterns::{Form, Size};
+use hop_io::tsp::Cities;
 use hop_opt::ndarray::Array2;
-use hop_opt::tsp::{MethodKind, Settings, Snapshot, Tour, settling};
+use hop_opt::tsp::{MethodKind, Settings, Snapshot, Solution, Tour, settling};
 use hop_opt::{Stop, unobserved};
 
-use super::solved::Solved;
-use crate::commands::search::history_chart;
+use crate::history::history_chart;
 use crate::picture::Picture;
 use crate::plot::{Chart, Figure, Gallery, Series, Style};
 use crate::text::{number, some_of};
@@ -24,9 +24,25 @@ const MOST_WITH_OUTPUTS: usize = 40;
 /// The broken constraints that fit on a line of the plot.
 const MOST_BROKEN: usize = 3;
 
+/// Some cities with the tour that was found for them.
+pub struct Solved<'a> {
+    /// The instance.
+    pub cities: &'a Cities,
+    /// How it was solved, or none for a tour that was only scored.
+    pub settings: Option<&'a Settings>,
+    /// What was found.
+    pub solution: &'a Solution,
+    /// The time that the search took.
+    pub seconds: f64,
+}
+
 impl Solved<'_> {
+    /// The tour and the search. A small network runs again, to show how its outputs settle.
+    ///
+    /// # Errors
+    /// If the settings do not suit the instance.
     pub fn figure(&self) -> Result<Figure> {
-        let solution = &self.solution;
+        let solution = self.solution;
         let mut figure = Figure::default();
         if let (Some(tour), Some(length)) = (&solution.tour, solution.length) {
             let title = format!("{}: length {}", self.cities.title, number(length));
@@ -35,7 +51,7 @@ impl Solved<'_> {
                 None => self.legs_chart(title, tour),
             });
         }
-        let Some(settings) = &self.settings else { return Ok(figure) };
+        let Some(settings) = self.settings else { return Ok(figure) };
 
         let is_small = self.cities.instance.cities() <= MOST_WITH_OUTPUTS;
         if solution.tour.is_some() || !is_small {
@@ -64,7 +80,7 @@ impl Solved<'_> {
             chart.series.push(Series::new("", Style::Thin, 0, round_trip));
         }
         if order.len() <= MOST_NAMED {
-            chart.notes = order.iter().map(|city| (place(city), self.name(*city))).collect();
+            chart.notes = order.iter().map(|city| (place(city), self.cities.name(*city))).collect();
         }
         chart
     }
@@ -86,7 +102,7 @@ impl Solved<'_> {
             let caption = format!("{row_name} × stop, step {}", snapshot.step);
             (caption, square_picture(&snapshot.outputs))
         };
-        let snapshots = settling(&self.cities.instance, settings, &self.solution, &unobserved)?;
+        let snapshots = settling(&self.cities.instance, settings, self.solution, &unobserved)?;
         Ok(Gallery(snapshots.iter().map(captioned).collect()))
     }
 }

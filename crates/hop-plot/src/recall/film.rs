@@ -33,6 +33,7 @@ struct OverlapCurve {
     points: Vec<(f64, f64)>,
 }
 
+/// The first cues on their way, with their energies and overlaps. Those cues run again.
 pub fn figure(results: &Results<'_>) -> Figure {
     let cues = results.ends().len();
     let films: Vec<Film> = (0..cues.min(SHOWN_CURVES)).map(|cue| record(results, cue)).collect();

@@ -3,10 +3,8 @@
 use anyhow::Result;
 use hop_memory::{Layer, Model};
 
-use crate::args::Plot;
 use crate::picture::Picture;
 use crate::plot::{Chart, Figure, Gallery, Scale};
-use crate::session::Session;
 
 /// The most patterns in the chart of overlaps, which then has a pixel or two for each.
 const COMPARED_PATTERNS: usize = 256;
@@ -14,10 +12,11 @@ const COMPARED_PATTERNS: usize = 256;
 /// The most pictures that fit in a row.
 const PICTURED_PATTERNS: usize = 13;
 
-/// Draws the model, if a plot was asked for.
-pub fn plot(model: &Model, plot: &Plot, session: &Session) -> Result<()> {
-    let Some(path) = &plot.path else { return Ok(()) };
-    session.memory_limit().allow("the plot of the weights", model.bytes_to_sample_weights())?;
+/// The first patterns, their overlaps, and the weights if the model has any.
+///
+/// # Errors
+/// If the overlaps or the weights cannot be computed.
+pub fn figure(model: &Model) -> Result<Figure> {
     let mut figure = patterns_figure(model)?;
     if let Some(weights) = model.sample_weights()? {
         let title = match weights.step {
@@ -27,8 +26,7 @@ pub fn plot(model: &Model, plot: &Plot, session: &Session) -> Result<()> {
         figure =
             figure.beside(Chart::of_matrix(title, "neuron", weights.values.view(), Scale::Signed));
     }
-    session.save(Some(path), |path| figure.save(path));
-    Ok(())
+    Ok(figure)
 }
 
 /// Pictures of the first patterns, above the overlaps of all. It is empty if there are none.

@@ -3,11 +3,10 @@
 use std::f64::consts::PI;
 
 use hop_io::quadratic::Names;
-use hop_opt::Coding;
-use hop_opt::quadratic::Sample;
+use hop_opt::quadratic::{Model, Sample, Solution};
+use hop_opt::{Coding, State};
 
-use super::solved::{Found, Kind, Solved};
-use crate::commands::search::history_chart;
+use crate::history::history_chart;
 use crate::plot::{Chart, Figure, Series, Style};
 use crate::text::{count, number};
 
@@ -47,13 +46,36 @@ const RED: usize = 1;
 const GREEN: usize = 2;
 const GREY: usize = 7;
 
+/// A quadratic problem with what was found for it.
+pub struct Solved<'a> {
+    /// The problem.
+    pub model: &'a Model,
+    /// The names of its variables or nodes.
+    pub names: &'a Names,
+    /// Whether the problem is the cut of a graph.
+    pub is_cut: bool,
+    /// The solution or the samples.
+    pub found: Found<'a>,
+    /// The time that the search took.
+    pub seconds: f64,
+}
+
+/// What a search or a sampler returned.
+pub enum Found<'a> {
+    /// The best solution of a search.
+    Best(&'a Solution),
+    /// One sample or more, in order, with the best first.
+    Samples(&'a [Sample]),
+}
+
 impl Solved<'_> {
+    /// The best solution, beside the search or the samples that it came from.
     pub fn figure(&self) -> Figure {
         let picture = self.solution_figure();
-        let value_name = self.problem.value_name();
+        let value_name = if self.is_cut { "cut" } else { "objective" };
         let chart = match &self.found {
-            Found::Samples(drawn) => histogram(value_name, &drawn.samples),
-            Found::Best { solution, .. } => {
+            Found::Samples(samples) => histogram(value_name, samples),
+            Found::Best(solution) => {
                 // A search with one result is a flat line, which is drawn only if nothing else is.
                 if solution.history.len() == 1
                     && let Some(picture) = picture
@@ -66,16 +88,30 @@ impl Solved<'_> {
         picture.unwrap_or_default().beside(chart)
     }
 
+    fn best_state(&self) -> &State {
+        match self.found {
+            Found::Best(solution) => &solution.state,
+            Found::Samples(samples) => &samples[0].state,
+        }
+    }
+
+    fn best_value(&self) -> f64 {
+        match self.found {
+            Found::Best(solution) => solution.value,
+            Found::Samples(samples) => samples[0].value,
+        }
+    }
+
     /// The best solution, if it is small enough to be seen.
     fn solution_figure(&self) -> Option<Figure> {
-        let model = self.problem.model;
+        let model = self.model;
         let figure = Figure::default();
-        match (self.problem.kind, model.variables()) {
-            (Kind::Graph(_), ..=MOST_NODES) if model.coupling_count() <= MOST_EDGES => {
+        match (self.is_cut, model.variables()) {
+            (true, ..=MOST_NODES) if model.coupling_count() <= MOST_EDGES => {
                 Some(figure.below(self.cut_chart()))
             }
-            (Kind::Qubo(_), ..=MOST_DOTS) => Some(figure.below(self.values_chart())),
-            (Kind::Qubo(_), ..=MOST_CELLS) => Some(figure.below(self.cells_chart())),
+            (false, ..=MOST_DOTS) => Some(figure.below(self.values_chart())),
+            (false, ..=MOST_CELLS) => Some(figure.below(self.cells_chart())),
             _ => None,
         }
     }
@@ -102,7 +138,7 @@ impl Solved<'_> {
 
         let mut cut = Vec::new();
         let mut uncut = Vec::new();
-        for (a, b, _) in self.problem.model.couplings() {
+        for (a, b, _) in self.model.couplings() {
             if state.get(a) != state.get(b) {
                 let name = if cut.is_empty() { "cut" } else { "" };
                 cut.push(Series::new(name, Style::Thin, RED, [places[a], places[b]]));
@@ -113,7 +149,7 @@ impl Solved<'_> {
         }
         let edges = count(cut.len() + uncut.len(), "edge");
         let title = format!("Cut {}: {} of {edges}", number(self.best_value()), cut.len());
-        let names = self.problem.names.iter().map(String::from);
+        let names = self.names.iter().map(String::from);
         Chart {
             square: true,
             notes: places.into_iter().zip(names).collect(),
@@ -122,14 +158,14 @@ impl Solved<'_> {
     }
 
     fn values_chart(&self) -> Chart {
-        let names = self.problem.names;
+        let names = self.names;
         let first = if let Names::Counted(numbers) = names { numbers.start } else { 0 };
-        let values = self.best_state().to_array(self.problem.coding());
+        let values = self.best_state().to_array(self.model.coding());
         let point = |(place, &value): (usize, &i8)| ((first + place) as f64, f64::from(value));
         let points: Vec<_> = values.iter().enumerate().map(point).collect();
         let title = format!("A solution with objective {}", number(self.best_value()));
         let mut chart = Chart::new(title, ["variable", "bit"], []);
-        if self.problem.coding() == Coding::Bipolar {
+        if self.model.coding() == Coding::Bipolar {
             chart.axes[1] = "spin";
         }
         if !names.are_places() {

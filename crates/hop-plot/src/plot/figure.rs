@@ -16,6 +16,7 @@ const BACKGROUND: &str = r#"<rect width="100%" height="100%" fill="white"/>"#;
 /// Panels that share the width equally.
 type Row = Vec<Box<dyn Panel>>;
 
+/// A drawing of a result, which can be had as SVG or PNG.
 #[derive(Default)]
 pub struct Figure {
     rows: Vec<Row>,
@@ -23,37 +24,51 @@ pub struct Figure {
 
 impl Figure {
     /// Starts a new row with this panel.
-    pub fn below(mut self, panel: impl Panel + 'static) -> Self {
+    pub(crate) fn below(mut self, panel: impl Panel + 'static) -> Self {
         self.rows.push(vec![Box::new(panel)]);
         self
     }
 
     /// Adds a panel to the last row.
-    pub fn beside(mut self, panel: impl Panel + 'static) -> Self {
+    pub(crate) fn beside(mut self, panel: impl Panel + 'static) -> Self {
         let Some(row) = self.rows.last_mut() else { return self.below(panel) };
         row.push(Box::new(panel));
         self
     }
 
     /// Adds a line of text.
-    pub fn remark(self, text: String) -> Self {
+    pub(crate) fn remark(self, text: String) -> Self {
         self.below(Remark(text))
     }
 
     /// Says so if the rows above show only some of the items.
-    pub fn first_of(self, shown: usize, all: usize, items: &str) -> Self {
+    pub(crate) fn first_of(self, shown: usize, all: usize, items: &str) -> Self {
         if all > shown { self.remark(format!("The first {shown} of {all} {items}")) } else { self }
     }
 
     /// Writes a PNG or an SVG, by the name of the file.
+    ///
+    /// # Errors
+    /// If the figure is empty, or the file cannot be written.
     pub fn save(&self, path: &Path) -> Result<()> {
-        let svg = self.svg()?;
         let is_png = hop_io::extension(path) == "png";
-        let bytes = if is_png { png::render(&svg)? } else { svg.into_bytes() };
+        let bytes = if is_png { self.png()? } else { self.svg()?.into_bytes() };
         Ok(hop_io::write_bytes(path, bytes)?)
     }
 
-    fn svg(&self) -> Result<String> {
+    /// The bytes of a PNG file.
+    ///
+    /// # Errors
+    /// If the figure is empty.
+    pub fn png(&self) -> Result<Vec<u8>> {
+        png::render(&self.svg()?)
+    }
+
+    /// The text of an SVG file.
+    ///
+    /// # Errors
+    /// If a panel cannot be drawn.
+    pub fn svg(&self) -> Result<String> {
         let size = (WIDTH, self.rows.iter().map(height).sum());
         let mut svg = String::new();
         let images = self.draw(SVGBackend::with_string(&mut svg, size).into_drawing_area())?;

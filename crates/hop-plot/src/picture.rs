@@ -6,18 +6,22 @@ use hop_memory::{Form, Neurons, words};
 const LONGEST_SIDE: usize = 256;
 
 /// The most pixels on a side in the terminal, so that two pictures fit on a line.
-pub(super) const TERMINAL_SIDE: usize = 36;
+pub const TERMINAL_SIDE: usize = 36;
 
 /// The least difference in ink that shows in a small picture.
 const VISIBLE_INK: f32 = 0.1;
 
+/// A state as a small picture, for a figure or for the terminal.
 #[derive(Clone)]
 pub enum Picture {
     /// Ink from 0 to 1, row by row, with NaN for unknown.
     Pixels {
+        /// The pixels in a row.
         width: usize,
+        /// The ink of each pixel.
         ink: Vec<f32>,
     },
+    /// The word that the neurons spell.
     Word(String),
 }
 
@@ -34,6 +38,7 @@ impl Picture {
         Self::Pixels { width: sampled.width, ink: sampled.ink }
     }
 
+    /// The picture of a state, in the form of its layer.
     pub fn of(form: Form, neurons: &Neurons) -> Self {
         if form == Form::Words {
             return Self::Word(spell(neurons));
@@ -41,7 +46,7 @@ impl Picture {
         Self::new(form, neurons.count(), |neuron| neurons.ink(neuron))
     }
 
-    pub fn looks_like(&self, other: &Self) -> bool {
+    pub(crate) fn looks_like(&self, other: &Self) -> bool {
         let is_alike =
             |(a, b): (&f32, &f32)| (a - b).abs() < VISIBLE_INK || (a.is_nan() && b.is_nan());
         match (self, other) {
@@ -65,13 +70,15 @@ fn spell(neurons: &Neurons) -> String {
 }
 
 /// The pixels that are kept of a larger picture, row by row.
-pub(super) struct Sampled {
-    pub(super) width: usize,
-    pub(super) ink: Vec<f32>,
+pub struct Sampled {
+    /// The pixels in a row.
+    pub width: usize,
+    /// The ink of each pixel.
+    pub ink: Vec<f32>,
 }
 
 /// Shrinks a picture by point samples, which keep noise visible where an average would hide it.
-pub(super) fn sample(
+pub fn sample(
     width: usize,
     height: usize,
     longest_side: usize,

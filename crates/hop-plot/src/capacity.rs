@@ -58,7 +58,7 @@ struct Curve<'a> {
 }
 
 /// Curves against the setting with the most values, and maps if load and temperature both vary.
-pub(super) fn figure(rows: &[Row]) -> Figure {
+pub fn figure(rows: &[Row]) -> Figure {
     // Of equals, the last is taken.
     let across = [Variable::Noise, Variable::Temperature, Variable::Load]
         .into_iter()

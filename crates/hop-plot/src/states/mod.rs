@@ -1,0 +1,7 @@
+//! The plot of a state space, and its graph for Graphviz.
+
+mod figure;
+mod map;
+
+pub use figure::figure;
+pub use map::{LISTED_NEURONS, SHOWN_NEURONS, StateMap};

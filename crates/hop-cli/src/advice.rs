@@ -98,6 +98,7 @@ fn flags_for(remedy: Remedy) -> String {
         Remedy::QuboFormat => {
             "give --format qbsolv, biqmac, coo or matrix, or use `hop maxcut` for a graph"
         }
+        Remedy::ProblemFormat => "give --format lp, mps or opb, or use `hop qubo` or `hop qap`",
         Remedy::Vartype => "give --vartype binary or --vartype spin",
         Remedy::Coding => {
             "if the last column holds thresholds, give --coding binary or --coding bipolar"

@@ -69,6 +69,8 @@ pub enum Remedy {
     ReadAsQubo,
     /// Name the format of a quadratic model.
     QuboFormat,
+    /// Name the format of a constrained problem.
+    ProblemFormat,
     /// Say whether the variables are binary or spins.
     Vartype,
     /// Give the coding of a network, which makes a last column its thresholds.

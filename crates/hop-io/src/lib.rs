@@ -1,7 +1,7 @@
 //! The file formats of the hop toolkit.
 //!
 //! [`patterns`] reads tables, arrays, images, folders and words; [`ModelFile`] saves and loads a
-//! [`Model`]; `tsp` and `quadratic` hold the optimisation formats. A [`Reader`] holds the settings
+//! [`Model`]; `tsp`, `quadratic`, `constrained` and `qap` hold the optimisation formats. A [`Reader`] holds the settings
 //! for reading, takes bytes in place of files, and notes what was not data. Every error names its
 //! file, its line if it has one, and any [`Remedy`]. Every write is atomic.
 //!
@@ -27,6 +27,8 @@
 
 mod atomic;
 mod brackets;
+#[cfg(feature = "opt")]
+pub mod constrained;
 mod container;
 mod destination;
 mod error;
@@ -43,6 +45,8 @@ mod numbers;
 mod paths;
 pub mod patterns;
 mod printable;
+#[cfg(feature = "opt")]
+pub mod qap;
 #[cfg(feature = "opt")]
 pub mod quadratic;
 mod reader;

@@ -1,7 +1,8 @@
 //! Optimisation by energy descent: write the objective as a network's energy, and let it settle.
 //!
-//! [`tsp`] is the travelling salesman, and [`quadratic`] is QUBO, Ising and Max-Cut. The types
-//! that their signatures show are re-exported here, so a program needs no other crate.
+//! [`tsp`] is the travelling salesman, [`quadratic`] is QUBO, Ising and Max-Cut, [`constrained`] is
+//! problems with linear rows, and [`qap`] is quadratic assignment. The types that their signatures
+//! show are re-exported here, so a program needs no other crate.
 //!
 //! ```
 //! use hop_opt::{ndarray::array, tsp, unobserved};
@@ -13,6 +14,9 @@
 //! # Ok::<(), hop_opt::Error>(())
 //! ```
 
+pub mod constrained;
+mod local;
+pub mod qap;
 pub mod quadratic;
 mod search;
 mod sense;

@@ -15,5 +15,6 @@ pub use format::{Format, GraphFormat};
 pub use graph::{Graph, read_graph};
 pub use names::Names;
 pub use qubo::{Qubo, QuboOptions, read_qubo};
+pub(crate) use solutions::{read_rows, write_named};
 pub use solutions::{read_solutions, write_samples, write_solution};
 pub use write::{check_qubo_fits, write_qubo};

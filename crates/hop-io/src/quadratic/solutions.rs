@@ -34,6 +34,11 @@ pub fn write_solution(path: &Path, state: &State, coding: Coding, names: &Names)
         return write_numbers(path, values.view().insert_axis(Axis(1)));
     }
     check::size("names", values.len(), names.count()).in_file(path)?;
+    write_named(path, names, &values.to_vec())
+}
+
+/// Writes a table of `name,value`.
+pub(crate) fn write_named(path: &Path, names: &Names, values: &[impl ToString]) -> Result<()> {
     let rows =
         names.iter().zip(values).map(|(name, value)| vec![name.into_owned(), value.to_string()]);
     write_csv(path, [HEADINGS.map(String::from).into()].into_iter().chain(rows))
@@ -80,6 +85,11 @@ pub fn write_samples(path: &Path, states: &[&State], coding: Coding, names: &Nam
 /// # Errors
 /// If the file cannot be read, or does not give each variable one of two values.
 pub fn read_solutions(path: &Path, names: &Names, reader: &Reader) -> Result<Vec<State>> {
+    read_rows(path, names, reader)?.outer_iter().map(|row| state(path, row)).collect()
+}
+
+/// The numbers of each solution in a file, in the order of the names.
+pub(crate) fn read_rows(path: &Path, names: &Names, reader: &Reader) -> Result<Array2<f64>> {
     let input = Input::open(path, reader)?;
     let text = if input.kind == Kind::Text { input.into_text()? } else { String::new() };
     let first_cells = text.lines().next().unwrap_or_default().split(',').map(str::trim);
@@ -100,7 +110,7 @@ pub fn read_solutions(path: &Path, names: &Names, reader: &Reader) -> Result<Vec
         let counts = format!("{} values, but the problem has {}", values.ncols(), names.count());
         return Err(Error::new(path, format!("a solution here has {counts} variables")));
     }
-    values.outer_iter().map(|row| state(path, row)).collect()
+    Ok(values)
 }
 
 fn state(path: &Path, values: ArrayView1<'_, f64>) -> Result<State> {

@@ -4,7 +4,8 @@ use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::commands::{
-    bam, basins, capacity, demo, inspect, network, quadratic, recall, states, store, tsp,
+    bam, basins, capacity, constrained, demo, inspect, network, qap, quadratic, recall, states,
+    store, tsp,
 };
 use crate::session::{Exit, Global, Session, print};
 
@@ -32,6 +33,8 @@ pub enum Command {
     Tsp(tsp::Args),
     Maxcut(quadratic::MaxCutArgs),
     Qubo(quadratic::QuboArgs),
+    Solve(constrained::Args),
+    Qap(qap::Args),
     /// Print completions for a shell
     #[command(after_help = "Example:\n  hop completions bash")]
     Completions {
@@ -55,6 +58,8 @@ impl Command {
             Self::Tsp(args) => tsp::run(&args, session),
             Self::Maxcut(args) => quadratic::max_cut(&args, session),
             Self::Qubo(args) => quadratic::qubo(&args, session),
+            Self::Solve(args) => constrained::run(&args, session),
+            Self::Qap(args) => qap::run(&args, session),
             Self::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Cli::command(), "hop", &mut script);

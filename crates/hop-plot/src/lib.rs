@@ -15,10 +15,12 @@
 
 pub mod basins;
 pub mod capacity;
+pub mod constrained;
 mod history;
 pub mod model;
 pub mod picture;
 mod plot;
+pub mod qap;
 pub mod quadratic;
 pub mod recall;
 pub mod states;

@@ -2,6 +2,7 @@
 
 // Each suite.
 mod commands;
+mod constrained;
 mod library;
 mod limits;
 mod memory;

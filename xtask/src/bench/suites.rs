@@ -8,7 +8,7 @@ use xshell::Shell;
 
 use super::context::Bench;
 use super::table::Table;
-use super::{commands, library, limits, memory, qubo, tsp};
+use super::{commands, constrained, library, limits, memory, qubo, tsp};
 use crate::process::Hop;
 use crate::tools;
 
@@ -20,7 +20,7 @@ pub struct Args {
     /// Run only the cases whose name contains this
     #[arg(long, default_value = "")]
     only: String,
-    /// The folder that holds tsplib, gset and qubo
+    /// The folder that holds tsplib, gset, qubo, constrained and qaplib
     #[arg(long, default_value = "../shared/data")]
     data: PathBuf,
 }
@@ -30,6 +30,7 @@ enum Suite {
     Memory,
     Tsp,
     Qubo,
+    Constrained,
     Commands,
     Library,
     Limits,
@@ -51,6 +52,7 @@ pub fn run(args: &Args, shell: &Shell) -> Result<()> {
             Suite::Memory => memory::run(&mut bench)?,
             Suite::Tsp => tsp::run(&mut bench)?,
             Suite::Qubo => qubo::run(&mut bench)?,
+            Suite::Constrained => constrained::run(&mut bench)?,
             Suite::Commands => commands::run(&mut bench)?,
             Suite::Library => library::run(&mut bench)?,
             Suite::Limits => limits::run(&mut bench)?,

@@ -8,11 +8,12 @@ use hop_memory::{
     Pairing, Patterns, Random, RecallSettings, Side, Size, State, StoreSettings, Tie, Update,
     Updates, unobserved,
 };
-use hop_opt::{quadratic, tsp};
+use hop_opt::{constrained, quadratic, tsp};
 use hop_plot::{Figure, recall, states};
 use ndarray::array;
 use serde_json::{Value, json};
 
+use super::constrained::puzzles::{self, MOST_WEIGHT};
 use super::recall::RecallReport;
 use super::states::StatesReport;
 use crate::args::Plot;
@@ -70,6 +71,12 @@ enum Topic {
     Tsp,
     /// Max-Cut on a small spin glass
     Maxcut,
+    /// The most worth that fits in a knapsack
+    Knapsack,
+    /// South America in four colours
+    Colouring,
+    /// A Sudoku
+    Sudoku,
 }
 
 /// A demo's report in both forms, and its plot if one was asked for.
@@ -224,6 +231,17 @@ impl Stage<'_> {
         self.scene(introduction, &solved, || Ok(solved.figure()))
     }
 
+    /// `introduce` is given the solution.
+    fn constrained(
+        &self,
+        problem: &constrained::Problem,
+        introduce: fn(&[i64]) -> String,
+    ) -> Result<Scene> {
+        let settings = constrained::Settings { seed: self.session.seed(), ..Default::default() };
+        let solved = super::constrained::Solved::new(problem, &settings, self.session)?;
+        self.scene(&introduce(&solved.solution.values), &solved, || solved.figure())
+    }
+
     fn show(&self, topic: Topic) -> Result<Scene> {
         match topic {
             Topic::Memory => self.memory(),
@@ -232,13 +250,22 @@ impl Stage<'_> {
             Topic::Bam => self.bam(),
             Topic::Tsp => self.tsp(),
             Topic::Maxcut => self.max_cut(),
+            Topic::Knapsack => self.constrained(&puzzles::knapsack()?, |_| {
+                format!("Knapsack: of eight things, pack those worth most, up to a weight of {MOST_WEIGHT}.")
+            }),
+            Topic::Colouring => self.constrained(&puzzles::colouring()?, |_| {
+                "Colouring: each country of South America takes one of four colours, unlike its neighbours.".into()
+            }),
+            Topic::Sudoku => self.constrained(&puzzles::sudoku()?, |values| {
+                format!("Sudoku: a neuron for each digit in each cell.{}", puzzles::sudoku_grids(values))
+            }),
         }
     }
 
     fn tour(&self) -> Result<Scene> {
         let memory = self.memory()?;
         let tsp = self.tsp()?;
-        let more = "More: hop demo states | ode | bam | maxcut. Add --plot demo.png for a picture.\nYour own data: hop --help";
+        let more = "More: hop demo states | ode | bam | maxcut | knapsack | colouring | sudoku\nAdd --plot demo.png for a picture. Your own data: hop --help";
         let text = format!("{}\n{}\n{more}\n", memory.text, tsp.text);
         Ok(Scene {
             text,

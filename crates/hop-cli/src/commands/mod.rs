@@ -3,9 +3,11 @@
 pub mod bam;
 pub mod basins;
 pub mod capacity;
+pub mod constrained;
 pub mod demo;
 pub mod inspect;
 pub mod network;
+pub mod qap;
 pub mod quadratic;
 pub mod recall;
 mod rules;

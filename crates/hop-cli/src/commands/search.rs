@@ -4,15 +4,19 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::Result;
-use hop_opt::{Budget, Improvement};
+use hop_opt::{Budget, Improvement, Stop};
 use hop_plot::Figure;
 use serde_json::Value;
 
 use crate::args::{Plot, duration, text_path};
 use crate::session::Session;
+use crate::text::rounded;
 
 /// Whole numbers up to this size, a little under 2⁵³, are exact in every reader of JSON.
 const LARGEST_EXACT_INTEGER: f64 = 9e15;
+
+/// The significant digits of a value in a report. Later ones hold only the rounding of its sum.
+const VALUE_DIGITS: usize = 13;
 
 #[derive(clap::Args, Default)]
 pub struct SearchArgs {
@@ -63,4 +67,19 @@ impl SearchArgs {
 pub fn json_number(value: f64) -> Value {
     let is_whole = value.fract() == 0.0 && value.abs() < LARGEST_EXACT_INTEGER;
     if is_whole { Value::from(value as i64) } else { Value::from(value) }
+}
+
+/// A value as a report shows it.
+pub fn shown(value: f64) -> String {
+    json_number(rounded(value, VALUE_DIGITS)).to_string()
+}
+
+/// What a report adds about the way in which a search ended.
+pub fn ending(stop: Stop, has_target: bool) -> &'static str {
+    match stop {
+        Stop::Target => ", reached the target",
+        Stop::Interrupted => ", interrupted",
+        _ if has_target => ", short of the target",
+        _ => "",
+    }
 }

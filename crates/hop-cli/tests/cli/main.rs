@@ -1,5 +1,6 @@
 //! The `hop` command as a user runs it.
 
+mod constrained;
 mod faults;
 mod manual;
 mod memory;

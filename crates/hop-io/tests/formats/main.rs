@@ -2,6 +2,7 @@
 
 mod cities;
 mod common;
+mod constrained;
 mod images;
 mod layouts;
 mod matrices;

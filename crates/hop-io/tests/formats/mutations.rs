@@ -4,6 +4,7 @@ use hop_io::patterns::{Options, read_cues, read_patterns, read_real_patterns};
 use hop_io::quadratic::{Format, GraphFormat, QuboOptions, read_graph, read_qubo};
 use hop_io::tsp::{read_cities, read_tour};
 use hop_io::{MemoryLimit, Model, ModelFile, Reader, read_network};
+use hop_opt::{Budget, constrained, unobserved};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
@@ -70,6 +71,16 @@ fn samples() -> Vec<(&'static str, Vec<u8>)> {
         ("g.txt", "(0, 1) b {'weight': 2}\nb c {}\n"),
         ("g.csv", ",source,target,weight\n0,a,b,2\n1,b,c,3\n"),
         ("q.txt", "2\n2 1\n1 2 3\n2 1\n1 1 4\n"),
+        (
+            "m.lp",
+            "max\n o: 2 x - y + [ x * y + 4 y ^ 2 ] / 2\nst\n c: 1 <= x + 1.5 y <= 4\n x - y = 0\nbounds\n -1 <= y <= 3\nbin\n x\ngen\n y\nend\n",
+        ),
+        (
+            "m.mps",
+            "NAME m\nROWS\n N o\n L c\nCOLUMNS\n m 'MARKER' 'INTORG'\n x o 1 c 2\n y c 1\nRHS\n r c 2\nRANGES\n r c 1\nBOUNDS\n UP b y 3\nQUADOBJ\n x y 2\nENDATA\n",
+        ),
+        ("m.opb", "* #variable= 2 #constraint= 1\nmin: 1 x1 -2 ~x1 x2;\n+1 x1 +2 x2 >= 1;\n"),
+        ("q.dat", "2\n0 1\n1 0\n\n0 3\n2 0\n"),
         ("i.pbm", "P1\n3 1\n1 0 1\n"),
     ];
     let arrays = [
@@ -77,6 +88,14 @@ fn samples() -> Vec<(&'static str, Vec<u8>)> {
         ("a.npy", npy("|u1", false, "(3, 3)", &[1; 9])),
     ];
     texts.map(|(name, text)| (name, text.into())).into_iter().chain(arrays).collect()
+}
+
+/// Whatever the reader lets through, the solver must take too.
+fn read_and_solve(path: &Path, reader: &Reader) -> hop_io::Result<()> {
+    let problem = hop_io::constrained::read_problem(path, None, reader)?.problem;
+    let settings = constrained::Settings { budget: Budget::Steps(20), ..Default::default() };
+    constrained::solve(&problem, &settings, &unobserved).unwrap();
+    Ok(())
 }
 
 fn read_every_way(path: &Path) -> Vec<Option<hop_io::Error>> {
@@ -100,6 +119,9 @@ fn read_every_way(path: &Path) -> Vec<Option<hop_io::Error>> {
         read_graph(path, Some(GraphFormat::Edges), reader).err(),
         read_qubo(path, QuboOptions::default(), reader).err(),
         read_qubo(path, second_problem, reader).err(),
+        read_and_solve(path, reader).err(),
+        hop_io::qap::read_qaplib(path, reader).err(),
+        hop_io::qap::read_matrices(path, path, reader).err(),
         Model::load(path, LIMIT).err(),
     ]
 }

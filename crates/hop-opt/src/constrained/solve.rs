@@ -96,8 +96,14 @@ pub(super) fn solve_by(
         start.filter(|start| start.score < best.score).unwrap_or(best)
     } else {
         let goal = Some(target.map_or(least_cost, |target| target.max(least_cost)));
-        let rules =
-            Rules { search: &search, sense, goal, budget: settings.budget, seed: settings.seed };
+        let rules = Rules {
+            search: &search,
+            sense,
+            goal,
+            budget: settings.budget,
+            seed: settings.seed,
+            perseveres: !is_contradictory,
+        };
         tournament::search(&Solver::new(problem, &wiring), &rules, start)
     };
 

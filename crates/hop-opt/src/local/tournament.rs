@@ -23,6 +23,9 @@ const TRIAL_GROWTH: f64 = 3.0;
 /// The share of the budget for all the trials.
 const TRIAL_SHARE: f64 = 0.2;
 
+/// The further work of a search with no budget that has found nothing feasible: a few seconds.
+const PERSEVERANCE: f64 = 2e9;
+
 /// A round after the trials.
 struct Final {
     /// How many of the best styles take part.
@@ -78,6 +81,8 @@ pub(crate) struct Rules<'a> {
     /// Steps are sweeps, of all the runs together.
     pub(crate) budget: Budget,
     pub(crate) seed: u64,
+    /// Whether a feasible state may exist, so that failing to find one is worth more work.
+    pub(crate) perseveres: bool,
 }
 
 /// The best state that the budget finds. It is never worse than `start`.
@@ -95,7 +100,12 @@ pub(crate) fn search<S: Styles>(
     let mut tournament =
         Tournament { styles, rules, total, work_spent: 0.0, rounds: 0, ranking, best: start };
     // A break only says that the search ended early.
-    let _ = tournament.play_all();
+    let is_spent = tournament.play_all().is_continue();
+    let is_infeasible = tournament.best.as_ref().is_some_and(|best| best.score.broken > 0);
+    if is_spent && is_infeasible && rules.perseveres && rules.budget == Budget::Auto {
+        tournament.total += PERSEVERANCE;
+        let _ = tournament.play_all();
+    }
     tournament.best.expect("the first run is never skipped")
 }
 
@@ -130,7 +140,7 @@ impl<S: Styles> Tournament<'_, S> {
             runs: count,
             length: TRIAL_SHARE * before,
             most_work: Some(FIRST_TRIAL_SWEEPS * self.styles.sweep_work()),
-            refines: self.best.is_some(),
+            refines: self.rounds == 0 && self.best.is_some(),
         };
         self.play(&trial)?;
 
@@ -166,7 +176,7 @@ impl<S: Styles> Tournament<'_, S> {
 
     /// Runs a round and ranks its styles. Breaks if the search is over.
     fn play(&mut self, round: &Round) -> ControlFlow<()> {
-        let Rules { search, sense, goal, budget, seed } = *self.rules;
+        let Rules { search, sense, goal, budget, seed, .. } = *self.rules;
         let mut runs = round.runs;
         let mut course = Course {
             search,

@@ -57,7 +57,14 @@ pub fn solve(instance: &Instance, settings: &Settings, observer: Observer<'_>) -
     let start = settings.start.clone().map(|start| entry(instance, start)).transpose()?;
     let Settings { budget, target, seed, .. } = *settings;
     let search = Search::start(budget, Sense::Minimize, observer)?;
-    let rules = Rules { search: &search, sense: Sense::Minimize, goal: target, budget, seed };
+    let rules = Rules {
+        search: &search,
+        sense: Sense::Minimize,
+        goal: target,
+        budget,
+        seed,
+        perseveres: false,
+    };
     let best = if instance.size() == 1 {
         entry(instance, vec![0])?
     } else {

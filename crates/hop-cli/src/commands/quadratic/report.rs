@@ -9,15 +9,12 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::solved::{Found, Kind, Solved};
-use crate::commands::search::json_number;
+use crate::commands::search::{ending, json_number, shown};
 use crate::session::{Fact, Report, Streamed};
 use crate::text::{count, duration, rounded};
 
 /// The most variables whose values the report shows, so that they fit on a line.
 const MOST_SHOWN: usize = 64;
-
-/// The significant digits of the value in the report. Later ones hold only the rounding of its sum.
-const VALUE_DIGITS: usize = 13;
 
 /// The significant digits of the samples' mean, beyond those that all the samples share.
 const MEAN_DIGITS: usize = 3;
@@ -53,12 +50,7 @@ impl Solved<'_> {
 
     fn method_line(&self) -> String {
         let has_target = matches!(self.found, Found::Best { has_target: true, .. });
-        let ending = match self.stop() {
-            Stop::Target => ", reached the target",
-            Stop::Interrupted => ", interrupted",
-            _ if has_target => ", short of the target",
-            _ => "",
-        };
+        let ending = ending(self.stop(), has_target);
         let proof = if self.method().is_none() { ", optimal" } else { "" };
         format!("{}, {}{proof}{ending}", self.method_name(), duration(self.seconds))
     }
@@ -97,10 +89,6 @@ impl Solved<'_> {
         }
         line
     }
-}
-
-fn shown(value: f64) -> String {
-    json_number(rounded(value, VALUE_DIGITS)).to_string()
 }
 
 /// The samples must be in order, with the best first.

@@ -12,8 +12,11 @@ use crate::local::pace::Pace;
 use crate::local::thermostat::Thermostat;
 use crate::local::tournament::{Entry, Styles};
 
-/// The sweeps of a search with no budget, for each neuron.
-const DEFAULT_SWEEPS_FOR_A_NEURON: u64 = 3000;
+/// The sweeps of a search with no budget, for each bit of the state.
+const DEFAULT_SWEEPS_FOR_A_BIT: u64 = 3000;
+
+/// The sweeps of such a search on the smallest networks, which leave every style a fair trial.
+const SWEEPS_OF_A_SMALL_SEARCH: u64 = 200_000;
 
 /// The work of a search with no budget that its size alone calls for is capped at a second or two.
 const MOST_DEFAULT_WORK: u64 = 1_500_000_000;
@@ -47,11 +50,14 @@ impl Styles for Solver<'_> {
         let wiring = self.wiring;
         // A few neurons in a hundred move, and each move touches its terms.
         let updates = (wiring.row_terms() + wiring.weights()) / 32;
-        wiring.neurons() as u64 * (1 + wiring.proposal_work()) + updates as u64
+        WORK_BETWEEN_SWEEPS
+            + wiring.neurons() as u64 * (1 + wiring.proposal_work())
+            + updates as u64
     }
 
     fn default_work(&self) -> u64 {
-        let sweeps = DEFAULT_SWEEPS_FOR_A_NEURON * self.wiring.neurons() as u64;
+        let bits = self.wiring.ranges.iter().map(|&range| u64::from((range as u64).ilog2() + 1));
+        let sweeps = (DEFAULT_SWEEPS_FOR_A_BIT * bits.sum::<u64>()).max(SWEEPS_OF_A_SMALL_SEARCH);
         let for_size = sweeps.saturating_mul(self.sweep_work()).min(MOST_DEFAULT_WORK);
         for_size.max(FEWEST_DEFAULT_SWEEPS * self.sweep_work())
     }
@@ -65,9 +71,11 @@ impl Styles for Solver<'_> {
     ) -> Entry<Vec<i64>> {
         let style = self.styles[style];
         let wiring = self.wiring;
-        // Most models want few of their variables high, and a sparse state is quick to settle.
-        let mut values =
-            start.map_or_else(|| vec![0.0; wiring.neurons()], |start| wiring.to_neurons(start));
+        // Most models want most of their variables at 0, and a sparse state is quick to settle.
+        let mut values = match start {
+            Some(start) => wiring.to_neurons(start),
+            None => wiring.to_neurons(&vec![0; self.problem.variables().len()]),
+        };
         let mut sweeper = Sweeper::new(wiring, style.holds_groups, &mut values, &mut random);
         let mut network = Network::new(wiring, values, style.holds_groups, style.response);
         let scale = network.typical_field();

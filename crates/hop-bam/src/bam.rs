@@ -2,10 +2,10 @@
 
 use hop_core::{
     Coding, Cue, Dense, Distinct, Error, MAX_NEURONS, Network, Observer, Patterns, Random, Result,
-    Rule, State, check, unobserved,
+    Rule, State, Status, check, unobserved,
 };
-use hop_dynamics::analysis::{Classification, classify};
-use hop_dynamics::{HebbTrial, Settings, Update, run_batch};
+use hop_dynamics::analysis::{Classification, TimeAverage, Trial, classify};
+use hop_dynamics::{HebbTrial, Schedule, Settings, Update, recall_batch_scheduled, run_batch};
 use ndarray::Array2;
 
 use crate::energy::energy_bound;
@@ -178,6 +178,9 @@ impl Bam {
 
     /// Runs passes from a cue for one side until both layers rest.
     ///
+    /// To cue both layers, [join](Cue::join) their cues with X first. The other side than `side` is
+    /// always updated first.
+    ///
     /// Hebbian neurons of one layer do not see each other, so there the two updates agree.
     ///
     /// # Errors
@@ -197,9 +200,17 @@ impl Bam {
         settings: &Settings,
         observer: Observer<'_>,
     ) -> Result<Vec<PairRecall>> {
-        run_batch(cues.len(), observer, |index, observer| {
-            self.replay(side, cues, index, settings, observer)
-        })
+        let Kind::Dense(network) = &self.network else {
+            return run_batch(cues.len(), observer, |index, observer| {
+                self.replay(side, cues, index, settings, observer)
+            });
+        };
+        // Dense memory finds the near pairs of several cues in one scan.
+        let layers = self.layers();
+        let joined = cues.iter().map(|cue| layers.join_cue(side, cue)).collect::<Result<Vec<_>>>()?;
+        let schedule = Schedule { layers: Some(&layers.order(side)), after_sweep: None };
+        let ends = recall_batch_scheduled(network.as_ref(), &joined, settings, schedule, observer)?;
+        Ok(ends.into_iter().map(|end| PairRecall::new(end, layers)).collect())
     }
 
     /// [`Bam::recall`], with an observer that can stop the run.
@@ -242,7 +253,7 @@ impl Bam {
         }
     }
 
-    /// Recalls a pair from a noisy copy of one side, and returns the overlap with the whole pair.
+    /// Recalls a pair from a noisy copy of one side, and compares the end with the whole pair.
     pub(crate) fn probe_pair(
         &self,
         pair: &State,
@@ -251,11 +262,20 @@ impl Bam {
         settings: &Settings,
         random: &mut Random,
         observer: Observer<'_>,
-    ) -> Result<f64> {
+    ) -> Result<Trial> {
         let cue = Cue::from(pair.slice(self.layers().range(side))).with_noise(noise, random)?;
         let settings = Settings { seed: random.bits(), ..*settings };
-        let end = self.trace(side, &cue, &settings, observer)?;
-        end.x.join(&end.y).overlap(pair)
+        let average = TimeAverage::new(&settings);
+        let end = self.trace(side, &cue, &settings, &|status: Status<'_>| {
+            if settings.temperature > 0.0 {
+                average.observe(status, |_, spins| {
+                    spins.state().overlap(pair).expect("a run is as long as its pairs")
+                });
+            }
+            observer(status)
+        })?;
+        let trial = Trial::of_bits(&end.x.join(&end.y), pair)?;
+        Ok(Trial { overlap: average.mean().unwrap_or(trial.overlap), ..trial })
     }
 
     /// A stable pair can still be lost from one clean side, so probes without noise are tried too.
@@ -263,7 +283,7 @@ impl Bam {
         let settings = Settings::default();
         for side in [Side::X, Side::Y] {
             for noise in [0.0, HebbTrial::NOISE] {
-                if self.probe_pair(pair, side, noise, &settings, random, &unobserved)? < 1.0 {
+                if !self.probe_pair(pair, side, noise, &settings, random, &unobserved)?.is_exact {
                     return Ok(false);
                 }
             }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use hop_core::{Coding, Estimates, Network, PatternBank, Patterns, Spins, State};
-use ndarray::{Array2, Zip};
+use ndarray::Array2;
 
 use crate::energy::EnergyScale;
 use crate::side::{Layers, Side};
@@ -42,13 +42,7 @@ impl HebbPairs {
 
     /// The matrix, with a row for each X neuron.
     pub(crate) fn weights(&self) -> Array2<f64> {
-        let mut weights = Array2::zeros((self.layers.x, self.layers.y));
-        Zip::indexed(weights.rows_mut()).par_for_each(|neuron, mut row| {
-            for (entry, weight) in row.iter_mut().zip(self.y.weights_to(&self.x, neuron)) {
-                *entry = weight.into();
-            }
-        });
-        weights
+        self.x.outer_products(&self.y)
     }
 
     /// The weights into a neuron from all neurons of both layers.

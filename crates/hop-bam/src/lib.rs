@@ -29,7 +29,7 @@ pub use hop_core::{
     Budget, Coding, Cue, Element, Error, Interaction, Moment, Observer, Patterns, Random, Result,
     Rule, Spins, State, Status, unobserved,
 };
-pub use hop_dynamics::analysis::{Classification, Outcome, Probe};
+pub use hop_dynamics::analysis::{Classification, Outcome, Probe, Trial};
 pub use hop_dynamics::{HebbTrial, Order, Settings, Stop, Tie, Update};
 pub use ndarray;
 pub use passes::PairRecall;

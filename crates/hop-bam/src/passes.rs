@@ -1,7 +1,7 @@
 //! Alternating passes, run as the layers of one joined network.
 
 use hop_core::{Cue, Network, Observer, Result, State};
-use hop_dynamics::{Relaxation, Settings, Stop, run};
+use hop_dynamics::{Recall, Relaxation, Settings, Stop, run};
 use serde::{Deserialize, Serialize};
 
 use crate::side::{Layers, Side};
@@ -27,6 +27,18 @@ pub struct PairRecall {
 }
 
 impl PairRecall {
+    pub(crate) fn new(end: Recall, layers: Layers) -> Self {
+        Self {
+            x: end.state.slice(layers.range(Side::X)),
+            y: end.state.slice(layers.range(Side::Y)),
+            stop: end.stop,
+            energy: end.energy,
+            sweeps: end.sweeps,
+            period: end.period,
+            flips: end.flips,
+        }
+    }
+
     /// One of the layers.
     pub fn layer(&self, side: Side) -> &State {
         side.pick(&self.x, &self.y)
@@ -44,22 +56,13 @@ pub(crate) struct Passes<'a> {
 }
 
 impl Passes<'_> {
-    /// Starts with the other layer unknown, and updates that layer first.
+    /// Updates the other layer first. It starts unknown, unless the cue covers both layers.
     pub(crate) fn run(self, network: &impl Network, layers: Layers) -> Result<PairRecall> {
         let joined = layers.join_cue(self.side, self.cue)?;
-        let order = vec![layers.range(self.side.other()), layers.range(self.side)];
+        let order = layers.order(self.side).into();
         let mut relaxation =
             Relaxation::new(network, &joined, &self.settings, self.task)?.in_layers(order)?;
         let summary = run(&mut relaxation, self.settings.budget, self.observer);
-        let end = relaxation.finish(summary);
-        Ok(PairRecall {
-            x: end.state.slice(layers.range(Side::X)),
-            y: end.state.slice(layers.range(Side::Y)),
-            stop: end.stop,
-            energy: end.energy,
-            sweeps: end.sweeps,
-            period: end.period,
-            flips: end.flips,
-        })
+        Ok(PairRecall::new(relaxation.finish(summary), layers))
     }
 }

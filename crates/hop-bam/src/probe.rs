@@ -4,7 +4,7 @@ use std::borrow::Borrow;
 
 use hop_core::{Error, Observer, Random, Result};
 use hop_dynamics::Settings;
-use hop_dynamics::analysis::Probe;
+use hop_dynamics::analysis::{Probe, Trial};
 
 use crate::bam::Bam;
 use crate::side::Side;
@@ -37,7 +37,7 @@ impl<B: Borrow<Bam> + Sync> Probe for SideProbe<B> {
         settings: &Settings,
         random: &mut Random,
         observer: Observer<'_>,
-    ) -> Result<f64> {
+    ) -> Result<Trial> {
         let bam = self.bam.borrow();
         let pair = bam.pairs().get(index).ok_or(Error::NoSuch { what: "pair", index })?;
         bam.probe_pair(&pair, self.side, noise, settings, random, observer)

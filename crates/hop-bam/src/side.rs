@@ -59,8 +59,16 @@ impl Layers {
         Ok(x.join(y))
     }
 
-    /// A cue for both layers, in which the other side is unknown.
+    /// The layers in the order of their updates, when this side is cued.
+    pub(crate) fn order(self, cued: Side) -> [Range<usize>; 2] {
+        [self.range(cued.other()), self.range(cued)]
+    }
+
+    /// A cue for both layers. If the cue is for one side only, the other is unknown.
     pub(crate) fn join_cue(self, side: Side, cue: &Cue) -> Result<Cue> {
+        if cue.neurons() == self.x + self.y {
+            return Ok(cue.clone());
+        }
         let what = side.pick("neurons in the X cue", "neurons in the Y cue");
         check::size(what, self.range(side).len(), cue.neurons())?;
         Ok(match side {

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use fearless_simd::Level;
+use ndarray::{Array2, Zip};
 use rayon::prelude::*;
 
 use crate::columns::{Columns, strips_of};
@@ -97,6 +98,18 @@ impl PatternBank {
     /// many patterns.
     pub fn weights_to(&self, target: &Self, neuron: usize) -> Vec<i32> {
         self.columns.dots(target.column(neuron))
+    }
+
+    /// The matrix `Σ_μ ξ_μ η_μᵀ`, with a row for each neuron here, and a column for each neuron of a
+    /// bank of as many patterns.
+    pub fn outer_products(&self, other: &Self) -> Array2<f64> {
+        let mut weights = Array2::zeros((self.patterns.neurons(), other.patterns.neurons()));
+        Zip::indexed(weights.rows_mut()).par_for_each(|neuron, mut row| {
+            for (entry, weight) in row.iter_mut().zip(other.weights_to(self, neuron)) {
+                *entry = weight.into();
+            }
+        });
+        weights
     }
 
     /// Updates the overlaps after a neuron's spin has moved by `change`.

@@ -178,6 +178,24 @@ impl Cue {
         Ok(self)
     }
 
+    /// Moves exactly `round(share · K)` of the K high neurons to known low places, as far as there
+    /// is room. This is the noise of sparse patterns, since it keeps their activity.
+    ///
+    /// # Errors
+    /// [`Error::OutOfRange`](crate::Error::OutOfRange) unless the share is from 0 to 1.
+    pub fn with_moves(mut self, share: f64, random: &mut Random) -> Result<Self> {
+        check::fraction("noise", share)?;
+        let high: Vec<usize> = self.spins.high.ones().collect();
+        let low: Vec<usize> = self.spins.known_low().ones().collect();
+        let moves = (share * high.len() as f64).round();
+        let sources = random.choose(share, high.len());
+        for (source, target) in sources.zip(random.choose(moves / low.len() as f64, low.len())) {
+            self.spins.high.set(high[source], false);
+            self.spins.high.set(low[target], true);
+        }
+        Ok(self)
+    }
+
     /// This cue followed by `other`.
     pub fn join(&self, other: &Self) -> Self {
         let high = self.spins.high.join(&other.spins.high);

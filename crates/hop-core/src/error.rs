@@ -123,6 +123,9 @@ pub enum Error {
     /// The rule with this name cannot store pairs.
     #[error("a BAM takes the hebb or dense rule, not {0}")]
     NotForPairs(String),
+    /// The rule with this name cannot store a sequence.
+    #[error("a sequence takes the hebb or dense rule, not {0}")]
+    NotForSequences(String),
     /// The projection onto the patterns is the identity, so no weights are left.
     #[error(
         "the patterns span all {0} dimensions, so the projection rule leaves no weights; \

@@ -145,6 +145,15 @@ impl Signs {
         self.above.zip_with(&self.below, |above, below| !(above | below))
     }
 
+    /// Asks for the true sign at each place that is on neither side.
+    pub(crate) fn settle_doubts(&mut self, sign_at: impl Fn(usize) -> Ordering) {
+        for place in self.neither().ones() {
+            let sign = sign_at(place);
+            self.above.set(place, sign.is_gt());
+            self.below.set(place, sign.is_lt());
+        }
+    }
+
     /// High where a field points away from its neuron's value.
     pub(crate) fn opposed(&self, state: &State) -> State {
         let would_rise = self.above.zip_with(state, |above, high| above & !high);

@@ -18,6 +18,7 @@
 //! The default feature `linalg` brings in the factorisations that the projection and margin rules
 //! need. Without it, those rules fail with [`Error::NeedsLinalg`].
 
+mod alterations;
 mod bank;
 pub mod check;
 mod coding;
@@ -43,6 +44,7 @@ mod sieve;
 mod softmax;
 mod state;
 
+pub use alterations::Alterations;
 pub use bank::PatternBank;
 pub use coding::{Coding, Element};
 pub use control::{Budget, Meter, Moment, Observer, Status, TaskCounter, checkpoint, unobserved};
@@ -58,9 +60,12 @@ pub use limits::{MAX_MATRIX_NEURONS, MAX_NEURONS, MemoryLimit};
 pub use memory::Memory;
 pub use ndarray;
 pub use network::{Cached, Guarantee, Network, NetworkJob, Pairwise};
-pub use networks::{AnyNetwork, Dense, Hebb, Interaction, Matrix, Projection, Sparse};
+pub use networks::{
+    AnyNetwork, Covariance, Dense, DenseSequence, Hebb, Interaction, Matrix, Projection, Sequence,
+    Sparse,
+};
 pub use patterns::Patterns;
 pub use random::Random;
 pub use rules::Rule;
-pub use softmax::{SoftmaxMemory, SoftmaxUpdate};
+pub use softmax::{Separation, Share, Similarity, SoftmaxMemory, SoftmaxUpdate};
 pub use state::State;

@@ -79,6 +79,18 @@ pub trait Network: Sync {
         survey_by_estimates(self, cache, spins, range)
     }
 
+    /// The signs that a range of neurons will follow at zero temperature, if they are sure not to
+    /// depend on the order of the updates. A sweep then moves all those neurons at once.
+    #[inline]
+    fn foregone_signs(&self, _cache: &Self::Cache, _range: Range<usize>) -> Option<Signs> {
+        None
+    }
+
+    /// Updates the cache after some neurons have followed their [`Network::foregone_signs`].
+    fn follow_foregone(&self, cache: &mut Self::Cache, spins: &Spins) {
+        *cache = self.cache(spins);
+    }
+
     /// Makes fresh [`Network::estimates`] for a range, if the kind keeps any.
     fn estimate(&self, _cache: &mut Self::Cache, _spins: &Spins, _range: Range<usize>) {}
 
@@ -267,11 +279,7 @@ fn survey_by_estimates<N: Network + ?Sized>(
         signs = sure_signs(cache);
     }
     let mut signs = signs?;
-    for offset in signs.neither().ones() {
-        let sign = network.sign(cache, spins, range.start + offset);
-        signs.above.set(offset, sign.is_gt());
-        signs.below.set(offset, sign.is_lt());
-    }
+    signs.settle_doubts(|offset| network.sign(cache, spins, range.start + offset));
     Some(signs)
 }
 

@@ -69,13 +69,42 @@ impl Patterns {
     /// # Errors
     /// [`Error::Empty`] if a size is 0, and [`Error::TooLarge`].
     pub fn random(count: usize, neurons: usize, random: &mut Random) -> Result<Self> {
-        Self::check_neurons(neurons)?;
-        check::at_most(
-            "random patterns of this size",
-            count,
-            MAX_RANDOM_WORDS / neurons.div_ceil(64),
-        )?;
+        Self::check_random_size(count, neurons)?;
         Self::new((0..count).map(|_| State::random(neurons, random)))
+    }
+
+    /// Independent random patterns, each with exactly `round(activity · neurons)` high neurons.
+    ///
+    /// # Errors
+    /// Those of [`Patterns::random`], and [`Error::OutOfRange`] unless the activity is from 0 to 1.
+    pub fn random_sparse(
+        count: usize,
+        neurons: usize,
+        activity: f64,
+        random: &mut Random,
+    ) -> Result<Self> {
+        Self::check_random_size(count, neurons)?;
+        check::fraction("the activity", activity)?;
+        Self::new((0..count).map(|_| State::random_sparse(neurons, activity, random)))
+    }
+
+    fn check_random_size(count: usize, neurons: usize) -> Result<()> {
+        Self::check_neurons(neurons)?;
+        let most = MAX_RANDOM_WORDS / neurons.div_ceil(64);
+        check::at_most("random patterns of this size", count, most)
+    }
+
+    /// The share of all their neurons that are high.
+    pub fn activity(&self) -> f64 {
+        let high: u64 = self.words.iter().map(|word| u64::from(word.count_ones())).sum();
+        high as f64 / (self.count() as f64 * self.neurons as f64)
+    }
+
+    /// The patterns from the second on, and then the first: what each leads to in a sequence.
+    pub fn successors(&self) -> Self {
+        let mut words = self.words.clone();
+        words.rotate_left(self.stride());
+        Self { words, neurons: self.neurons }
     }
 
     /// One pattern a row.
@@ -146,6 +175,17 @@ impl Patterns {
         Ok(self.dots_unchecked(spins))
     }
 
+    /// For each pattern, the number of neurons that are high both in it and in the state.
+    ///
+    /// # Errors
+    /// [`Error::Size`] for a state of another length.
+    pub fn shared_ones(&self, state: &State) -> Result<Vec<i32>> {
+        check::size("neurons in the state", self.neurons, state.len())?;
+        let ones = state.count_ones() as i32;
+        let dots = self.dots_over(state.words(), state.words());
+        Ok(dots.into_iter().map(|dot| (dot + ones) / 2).collect())
+    }
+
     /// For each state, the index of the first pattern that equals it. Each pattern is read once.
     pub fn positions(&self, states: &[State]) -> Vec<Option<usize>> {
         let mut first: HashMap<&[u64], Option<usize>> =
@@ -172,8 +212,10 @@ impl Patterns {
 
     /// [`Patterns::dots`] for spins that are known to have the right length.
     pub(crate) fn dots_unchecked(&self, spins: &Spins) -> Vec<i32> {
-        let high = spins.state().words();
-        let known = spins.known().words();
+        self.dots_over(spins.state().words(), spins.known().words())
+    }
+
+    fn dots_over(&self, high: &[u64], known: &[u64]) -> Vec<i32> {
         let mut overlaps = vec![0; self.count()];
         let work = |(rows, overlaps)| kernels::overlaps(Level::new(), rows, high, known, overlaps);
         let rows_per_task = PARALLEL_WORK.div_ceil(self.neurons);

@@ -46,6 +46,15 @@ impl State {
         Self::from_words(random.words(len.div_ceil(64)), len)
     }
 
+    /// Exactly `round(activity · len)` neurons high, at random places.
+    pub fn random_sparse(len: usize, activity: f64, random: &mut Random) -> Self {
+        let mut state = Self::low(len);
+        for neuron in random.choose(activity, len) {
+            state.set(neuron, true);
+        }
+        state
+    }
+
     /// Neuron `i` is bit `i % 64` of word `i / 64`. Missing bits are low and spare ones dropped.
     pub fn from_words(mut words: Vec<u64>, len: usize) -> Self {
         words.resize(len.div_ceil(64), 0);

@@ -3,9 +3,10 @@
 use std::fmt;
 
 use hop_core::{
-    Cue, Distinct, Hebb, Memory, Network, Observer, Patterns, Random, Result, Rule, State,
+    Budget, Cue, Distinct, Hebb, Memory, Network, Observer, Patterns, Random, Result, Rule, State,
     TaskCounter, unobserved,
 };
+use foldhash::HashMap;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -18,6 +19,9 @@ const PROBED_BITS: usize = 1 << 16;
 
 /// The most probes of one pattern, which bounds the trial's time on tiny networks.
 const MAX_PROBES_PER_PATTERN: usize = 32;
+
+/// The steps in which a noisy probe of a sequence must be back on its frames.
+const PROBED_STEPS: usize = 10;
 
 /// How Hebb's rule fared on some patterns.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -134,6 +138,38 @@ pub fn store_auto_observed(
 ) -> Result<(Memory, HebbTrial)> {
     let trial = try_hebb(&patterns, seed, observer)?;
     Ok((Memory::store(patterns, trial.rule())?, trial))
+}
+
+/// [`store_auto_observed`] for a sequence. Under Hebb's rule, each frame must lead exactly to the next.
+///
+/// # Errors
+/// [`Error::Interrupted`](hop_core::Error::Interrupted) if the observer breaks.
+pub fn store_sequence_auto(
+    frames: Patterns,
+    seed: u64,
+    observer: Observer<'_>,
+) -> Result<(Memory, HebbTrial)> {
+    let hebb = Memory::store_sequence(frames.clone(), Rule::Hebb)?;
+    let places: HashMap<State, usize> = frames.iter().zip(0..).collect();
+    let arrives = |frame: &State, cue: Cue, steps: usize| {
+        let budget = Budget::Steps(steps as u64);
+        let settings =
+            Settings { update: Update::Sync, budget, runs_to_limit: true, ..Settings::default() };
+        let due = frames.get((places[frame] + steps) % frames.count());
+        Ok(Some(recall(hebb.network(), &cue, &settings)?.state) == due)
+    };
+    let leads_on = |frame: &State| arrives(frame, frame.clone().into(), 1);
+    let returns = |frame: &State, random: &mut Random| {
+        arrives(frame, Cue::from(frame.clone()).with_noise(HebbTrial::NOISE, random)?, PROBED_STEPS)
+    };
+    let stable = |observer: Observer<'_>| hebb.stable_observed(observer);
+    let mut trial = HebbTrial::judge(&frames, seed, observer, leads_on, stable, returns)?;
+    // The trial sees one copy of each frame, and another copy may have another successor.
+    let has_copies = places.len() < frames.count();
+    if trial == HebbTrial::Passed && has_copies && stable(observer)?.contains(&false) {
+        trial = HebbTrial::Unstable;
+    }
+    Ok((Memory::store_sequence(frames, trial.rule())?, trial))
 }
 
 fn try_hebb(patterns: &Patterns, seed: u64, observer: Observer<'_>) -> Result<HebbTrial> {

@@ -18,6 +18,7 @@
 //! # Ok::<(), hop_dynamics::Error>(())
 //! ```
 
+mod alter;
 pub mod analysis;
 mod auto;
 mod batch;
@@ -33,17 +34,19 @@ pub mod softmax;
 mod sweeper;
 mod trace;
 
-pub use auto::{HebbTrial, store_auto, store_auto_observed};
+pub use alter::{UNLEARN_RATE, alter};
+pub use auto::{HebbTrial, store_auto, store_auto_observed, store_sequence_auto};
 pub use batch::run_batch;
 pub use hop_core::{
-    AnyNetwork, Budget, Cached, Coding, Cue, Dense, Element, Error, Guarantee, Hebb, Increment,
+    Alterations, AnyNetwork, Budget, Cached, Coding, Covariance, DenseSequence, Separation, Sequence, Share, Similarity, Cue, Dense, Element, Error, Guarantee, Hebb, Increment,
     Incremental, Interaction, Matrix, Memory, MemoryLimit, Moment, Network, NetworkJob, Observer,
     Pairwise, Patterns, Projection, Random, Result, Rule, Signs, SoftmaxMemory, Sparse, Spins,
     State, Status, TaskCounter, unobserved,
 };
 pub use ndarray;
-pub use recall::{recall, recall_batch, recall_batch_observed};
-pub use relaxation::{Recall, Relaxation};
+pub use lockstep::{AfterSweep, Schedule};
+pub use recall::{recall, recall_batch, recall_batch_observed, recall_batch_scheduled};
+pub use relaxation::{Recall, Relaxation, THERMAL_SWEEPS};
 pub use run::{Process, Progress, Stop, Summary, run};
 pub use settings::{Order, Settings, Tie, Update};
 pub use trace::{replay, trace};

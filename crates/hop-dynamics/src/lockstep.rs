@@ -1,18 +1,31 @@
 //! Runs that take their sweeps in step, so that the network can work on their caches together.
 
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 
-use hop_core::{Cue, Error, Network, Result, TaskCounter};
+use hop_core::{Cue, Error, Network, Result, Spins, TaskCounter};
 
 use crate::relaxation::{Recall, Relaxation, check_start};
 use crate::run::{Process, RunControl, Stop, Summary};
 use crate::settings::Settings;
+
+/// Is called with a cue's index, the number of sweeps that it has had, and its neurons.
+pub type AfterSweep<'a> = &'a (dyn Fn(usize, u64, &Spins) + Sync);
+
+/// What the sweeps of a batch consist of.
+#[derive(Clone, Copy, Default)]
+pub struct Schedule<'a> {
+    /// The ranges of neurons that a sweep updates, one after the other; by default all as one.
+    pub layers: Option<&'a [Range<usize>]>,
+    /// What to do after each sweep of each run, on any thread.
+    pub after_sweep: Option<AfterSweep<'a>>,
+}
 
 /// Gives each cue the run that it would have alone, as the task `first_task` plus its index.
 pub(crate) fn recall_in_step<N: Network>(
     network: &N,
     cues: &[Cue],
     settings: &Settings,
+    schedule: Schedule<'_>,
     first_task: usize,
     counter: &TaskCounter<'_>,
 ) -> Result<Vec<Recall>> {
@@ -23,15 +36,18 @@ pub(crate) fn recall_in_step<N: Network>(
     let starts: Vec<_> = cues.iter().map(Cue::spins).collect();
     let mut runs = Vec::with_capacity(cues.len());
     for ((task, cue), cache) in (first_task..).zip(cues).zip(network.caches(&starts)) {
-        let relaxation = Relaxation::with_cache(network, cue, cache, settings, task);
+        let mut relaxation = Relaxation::with_cache(network, cue, cache, settings, task);
+        if let Some(layers) = schedule.layers {
+            relaxation = relaxation.in_layers(layers.to_vec())?;
+        }
         let control = RunControl::start(settings.budget, relaxation.auto_steps(), &poll);
-        runs.push(Run { relaxation, control, stop: None });
+        runs.push(Run { task, relaxation, control, stop: None });
     }
 
     let mut running: Vec<_> = runs.iter_mut().collect();
     while !running.is_empty() {
         for run in &mut running {
-            run.advance(counter)?;
+            run.advance(counter, schedule.after_sweep)?;
         }
         let sweepers = running.iter_mut().map(|run| &mut run.relaxation.sweeper);
         let mut stale: Vec<_> = sweepers.filter_map(|sweeper| sweeper.take_stale()).collect();
@@ -51,6 +67,7 @@ pub(crate) fn recall_in_step<N: Network>(
 }
 
 struct Run<'a, N: Network> {
+    task: usize,
     relaxation: Relaxation<'a, N>,
     control: RunControl<'a>,
     stop: Option<Stop>,
@@ -58,7 +75,7 @@ struct Run<'a, N: Network> {
 
 impl<N: Network> Run<'_, N> {
     /// Sweeps until the run stops, or waits for its cache to be rebuilt.
-    fn advance(&mut self, counter: &TaskCounter<'_>) -> Result<()> {
+    fn advance(&mut self, counter: &TaskCounter<'_>, after_sweep: Option<AfterSweep<'_>>) -> Result<()> {
         let mut ended = None;
         loop {
             match self.control.check(ended, |_, _| counter.poll()) {
@@ -71,6 +88,9 @@ impl<N: Network> Run<'_, N> {
                 ControlFlow::Continue(progress) => ended = self.relaxation.sweep(progress),
             }
             self.control.count_step();
+            if let Some(after_sweep) = after_sweep {
+                after_sweep(self.task, self.control.steps(), self.relaxation.spins());
+            }
         }
     }
 

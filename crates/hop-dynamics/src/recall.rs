@@ -3,7 +3,7 @@
 use hop_core::{Cue, Network, NetworkJob, Observer, Result, State, unobserved};
 
 use crate::batch::run_in_groups;
-use crate::lockstep::recall_in_step;
+use crate::lockstep::{Schedule, recall_in_step};
 use crate::relaxation::{Recall, Relaxation};
 use crate::run::run;
 use crate::settings::Settings;
@@ -48,10 +48,25 @@ pub fn recall_batch_observed(
     settings: &Settings,
     observer: Observer<'_>,
 ) -> Result<Vec<Recall>> {
-    network.dispatch(RecallBatch { cues, settings, observer })
+    recall_batch_scheduled(network, cues, settings, Schedule::default(), observer)
+}
+
+/// [`recall_batch_observed`], with sweeps that go layer by layer, or that are each looked at.
+///
+/// # Errors
+/// As for [`recall_batch_observed`] and [`Relaxation::in_layers`].
+pub fn recall_batch_scheduled(
+    network: &impl Network,
+    cues: &[Cue],
+    settings: &Settings,
+    schedule: Schedule<'_>,
+    observer: Observer<'_>,
+) -> Result<Vec<Recall>> {
+    network.dispatch(RecallBatch { cues, settings, schedule, observer })
 }
 
 struct RecallBatch<'a> {
+    schedule: Schedule<'a>,
     cues: &'a [Cue],
     settings: &'a Settings,
     observer: Observer<'a>,
@@ -61,12 +76,12 @@ impl NetworkJob for RecallBatch<'_> {
     type Output = Result<Vec<Recall>>;
 
     fn run<N: Network>(self, network: &N) -> Self::Output {
-        let Self { cues, settings, observer } = self;
+        let Self { cues, settings, schedule, observer } = self;
         network.prepare_batch(cues.len(), observer)?;
         // A limit of time is for each run, so such runs cannot share their time.
         let group_size = if settings.budget.time().is_some() { 1 } else { network.batch_size() };
         run_in_groups(cues.len(), group_size, observer, |tasks, counter| {
-            recall_in_step(network, &cues[tasks.clone()], settings, tasks.start, counter)
+            recall_in_step(network, &cues[tasks.clone()], settings, schedule, tasks.start, counter)
         })
     }
 }
@@ -86,7 +101,7 @@ impl NetworkJob for RecallOne<'_> {
     }
 }
 
-/// The state in which [`recall`] ends. On a matrix, its energy would cost more than the run.
+/// The state in which [`recall`] ends, and its sweeps. On a matrix, its energy would cost more than the run.
 pub(crate) struct EndState<'a> {
     pub(crate) cue: &'a Cue,
     pub(crate) settings: &'a Settings,
@@ -94,11 +109,11 @@ pub(crate) struct EndState<'a> {
 }
 
 impl NetworkJob for EndState<'_> {
-    type Output = Result<State>;
+    type Output = Result<(State, u64)>;
 
-    fn run<N: Network>(self, network: &N) -> Result<State> {
+    fn run<N: Network>(self, network: &N) -> Self::Output {
         let mut relaxation = Relaxation::new(network, self.cue, self.settings, 0)?;
-        run(&mut relaxation, self.settings.budget, self.observer);
-        Ok(relaxation.spins().state().clone())
+        let summary = run(&mut relaxation, self.settings.budget, self.observer);
+        Ok((relaxation.spins().state().clone(), summary.steps))
     }
 }

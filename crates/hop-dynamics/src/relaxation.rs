@@ -13,7 +13,7 @@ use crate::sweeper::Sweeper;
 
 /// The sweeps that an automatic budget allows at a temperature. Such a run never rests, and this
 /// is enough for its overlaps to settle.
-const THERMAL_SWEEPS: u64 = 100;
+pub const THERMAL_SWEEPS: u64 = 100;
 
 /// Where a discrete run ended.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -61,6 +61,9 @@ pub struct Relaxation<'a, N: Network> {
     sweeps: u64,
     /// Whether the updates of the last sweep changed any neuron.
     has_moved: bool,
+    runs_to_limit: bool,
+    /// The fixed point or cycle that a run to the limit has met.
+    met: Option<Stop>,
 }
 
 impl<'a, N: Network> Relaxation<'a, N> {
@@ -90,6 +93,8 @@ impl<'a, N: Network> Relaxation<'a, N> {
             period: None,
             sweeps: 0,
             has_moved: false,
+            runs_to_limit: settings.runs_to_limit,
+            met: None,
         }
     }
 
@@ -128,7 +133,7 @@ impl<'a, N: Network> Relaxation<'a, N> {
     pub(crate) fn result(&self, summary: Summary, energy: f64) -> Recall {
         Recall {
             state: self.spins().state().clone(),
-            stop: summary.stop,
+            stop: self.met.filter(|_| summary.stop == Stop::Limit).unwrap_or(summary.stop),
             period: self.period,
             energy,
             sweeps: summary.steps,
@@ -153,6 +158,28 @@ impl<'a, N: Network> Relaxation<'a, N> {
 
     /// [`Process::step`], which may leave the cache stale.
     pub(crate) fn sweep(&mut self, progress: Progress) -> Option<Stop> {
+        if !self.runs_to_limit {
+            return self.sweep_to_rest(progress);
+        }
+        if self.met.is_some() && progress.steps > 0 {
+            self.sweep_layers();
+        } else {
+            self.met = self.sweep_to_rest(progress);
+        }
+        None
+    }
+
+    fn sweep_layers(&mut self) {
+        let flips_before = self.sweeper.flips();
+        for layer in &self.layers {
+            self.sweeper.sweep(layer.clone());
+        }
+        self.sweeps += 1;
+        self.has_moved = self.sweeper.flips() > flips_before;
+    }
+
+    /// Sweeps, and says so if the run has come to a fixed point or a cycle.
+    fn sweep_to_rest(&mut self, progress: Progress) -> Option<Stop> {
         // A state that comes back proves a cycle only if every sweep since was deterministic.
         let is_deterministic = self.sweeper.is_deterministic();
         let is_first = progress.steps == 0;
@@ -165,11 +192,7 @@ impl<'a, N: Network> Relaxation<'a, N> {
         }
 
         let flips_before = self.sweeper.flips();
-        for layer in &self.layers {
-            self.sweeper.sweep(layer.clone());
-        }
-        self.sweeps += 1;
-        self.has_moved = self.sweeper.flips() > flips_before;
+        self.sweep_layers();
         if !self.has_moved {
             // Unknown neurons with no field would stay unknown for ever.
             self.sweeper.lower_unknown();

@@ -76,6 +76,12 @@ pub struct Settings {
     pub temperature: f64,
     /// The limit of each run: by default 1000 sweeps, or 100 at a temperature, where a run never rests.
     pub budget: Budget,
+    /// Whether a run goes on to its limit after it has met a fixed point or a cycle, as when a
+    /// sequence plays. It still reports what it met.
+    pub runs_to_limit: bool,
+    /// The first sweeps, which a time average leaves out: by default half of them at a
+    /// temperature, and otherwise none.
+    pub burn_in: Option<u64>,
     /// The seed of every random choice.
     pub seed: u64,
 }

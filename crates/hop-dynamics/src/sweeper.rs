@@ -43,6 +43,8 @@ pub(crate) struct Sweeper<'a, N: Network> {
     heat: Heat,
     /// The last random order in which neurons were visited.
     permutation: Vec<u32>,
+    /// Whether the order of visits will be asked for, so that no sweep may do without one.
+    keeps_order: bool,
     flips: u64,
     /// The neuron that flipped last.
     last_flipped: usize,
@@ -77,6 +79,7 @@ impl<'a, N: Network> Sweeper<'a, N> {
             random,
             heat: Heat::default(),
             permutation: Vec::new(),
+            keeps_order: false,
             flips: 0,
             last_flipped: 0,
             at_rest: 0..0,
@@ -132,6 +135,11 @@ impl<'a, N: Network> Sweeper<'a, N> {
         has_fixed_order && !self.is_thermal()
     }
 
+    /// Makes [`Sweeper::visited_at`] answer for every sweep from now on.
+    pub(crate) fn keep_order(&mut self) {
+        self.keeps_order = true;
+    }
+
     /// The neuron at this place in the last asynchronous sweep that changed anything.
     pub(crate) fn visited_at(&self, place: usize) -> usize {
         match self.settings.order {
@@ -146,6 +154,10 @@ impl<'a, N: Network> Sweeper<'a, N> {
         if self.is_thermal() {
             let scale = self.settings.temperature / self.network.thermal_gain();
             self.heat.draw(layer.clone(), scale, &mut self.random);
+        } else if !self.keeps_order
+            && let Some(signs) = self.network.foregone_signs(&self.cache, layer.clone())
+        {
+            return self.follow_foregone(layer, signs);
         }
         match (self.settings.update, self.settings.order) {
             (Update::Sync, _) => self.sweep_synchronously(layer),
@@ -164,6 +176,22 @@ impl<'a, N: Network> Sweeper<'a, N> {
         let neurons = unknown.len();
         self.apply(0..neurons, &Changes { rising: State::low(neurons), falling: unknown });
         self.refresh();
+    }
+
+    /// Moves a layer at once to where any order of updates would take it.
+    fn follow_foregone(&mut self, layer: Range<usize>, signs: Signs) {
+        if (self.settings.update, self.settings.order) == (Update::Async, Order::Random) {
+            // The order that is not needed is still drawn, so that later sweeps keep theirs.
+            self.random.bits();
+        }
+        let Changes { rising, falling } = self.changes(layer.clone(), signs);
+        let count = rising.count_ones() + falling.count_ones();
+        if count > 0 {
+            self.spins.apply(layer.start, &rising, &falling);
+            self.network.follow_foregone(&mut self.cache, &self.spins);
+            self.flips += count as u64;
+            self.at_rest = 0..0;
+        }
     }
 
     fn sweep_randomly(&mut self, layer: Range<usize>) {

@@ -79,6 +79,7 @@ impl NetworkJob for Replay<'_> {
                 Update::Sync => 1,
             },
         };
+        traced.relaxation.sweeper.keep_order();
         let summary = run(&mut traced, self.settings.budget, self.observer);
         Ok(traced.relaxation.finish(summary))
     }

@@ -14,11 +14,14 @@ use crate::atomic::write_bytes;
 use crate::error::{Error, InFile, Remedy, Result};
 use crate::tensors::{Tensor, Tensors};
 
-/// The newest version of the model file. Only a model with too many labels for version 1 is saved in it.
-pub const FORMAT_VERSION: u32 = 2;
+/// The newest version of the model file. A model is saved in the oldest version that holds it.
+pub const FORMAT_VERSION: u32 = 3;
 
 /// The version that has the description in the header.
-const DESCRIBED_IN_HEADER: u32 = 1;
+pub(crate) const FIRST_VERSION: u32 = 1;
+
+/// The first version that may have the description in a tensor.
+const DESCRIBED_IN_TENSOR: u32 = 2;
 
 /// The most bytes of description in a header. Escaping may double them, and safetensors allows 100 MB.
 const LONGEST_IN_HEADER: usize = 48_000_000;
@@ -41,13 +44,18 @@ struct Version {
     format: u32,
 }
 
-pub(crate) fn save(path: &Path, description: &impl Serialize, mut tensors: Tensors) -> Result<()> {
+/// `format` is the oldest version whose readers understand the description.
+pub(crate) fn save(
+    path: &Path,
+    description: &impl Serialize,
+    mut tensors: Tensors,
+    mut format: u32,
+) -> Result<()> {
     let mut model = to_raw_value(description).in_file(path)?;
-    let mut format = DESCRIBED_IN_HEADER;
     if model.get().len() > LONGEST_IN_HEADER {
         tensors.put(DESCRIPTION, aview1(model.get().as_bytes()));
         model = RawValue::NULL.to_owned();
-        format = FORMAT_VERSION;
+        format = format.max(DESCRIBED_IN_TENSOR);
     }
     let envelope = Envelope { format, checksum: tensors.checksum(model.get()), model };
     let metadata = [(KEY.to_owned(), serde_json::to_string(&envelope).in_file(path)?)].into();
@@ -78,7 +86,7 @@ pub(crate) fn load<T: DeserializeOwned>(path: &Path, bytes: &[u8]) -> Result<(T,
     if tensors.checksum(envelope.model.get()) != envelope.checksum {
         return Err(damaged(path, "its checksum does not match"));
     }
-    let description = if envelope.format == DESCRIBED_IN_HEADER {
+    let description = if envelope.model.get() != RawValue::NULL.get() {
         serde_json::from_str(envelope.model.get())
     } else {
         let text = tensors.take::<u8, Ix1>(DESCRIPTION).map_err(|error| damaged(path, error))?;
@@ -100,7 +108,7 @@ fn envelope(path: &Path, bytes: &[u8]) -> Result<Envelope> {
         ));
     };
     let Version { format } = serde_json::from_str(text).map_err(|error| damaged(path, error))?;
-    if !(DESCRIBED_IN_HEADER..=FORMAT_VERSION).contains(&format) {
+    if !(FIRST_VERSION..=FORMAT_VERSION).contains(&format) {
         let versions =
             format!("version {format}, but this hop reads up to version {FORMAT_VERSION}");
         return Err(Error::new(

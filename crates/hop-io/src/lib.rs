@@ -50,6 +50,7 @@ mod records;
 mod table;
 mod tensors;
 mod text;
+mod traces;
 #[cfg(feature = "opt")]
 pub mod tsp;
 
@@ -62,9 +63,10 @@ pub use hop_memory::Model;
 pub use lock::Lock;
 pub use matrix::{read_matrix, read_vector, write_matrix};
 pub use model::ModelFile;
-pub use network::{read_network, write_network};
+pub use network::{read_network, write_network, write_weights};
 pub use note::{Note, Part};
 pub use paths::{extension, is_image};
 pub use printable::printable;
 pub use reader::{LabelColumn, Polarity, Reader, Setting};
 pub use records::{read_records, write_csv};
+pub use traces::write_traces;

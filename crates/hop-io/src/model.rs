@@ -4,11 +4,14 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use hop_core::{AnyNetwork, Coding, Matrix, Memory, MemoryLimit, Rule, SoftmaxMemory};
+use hop_core::{
+    Alterations, AnyNetwork, Coding, Matrix, Memory, MemoryLimit, Rule, Separation, Similarity,
+    SoftmaxMemory,
+};
 use hop_memory::{Bam, Catalog, Model, Side, Storage};
 use serde::{Deserialize, Serialize};
 
-use crate::container;
+use crate::container::{self, FIRST_VERSION, FORMAT_VERSION};
 use crate::destination::is_stream;
 use crate::error::{Error, InFile, Result};
 use crate::input::Input;
@@ -21,6 +24,9 @@ const COPIES_WHILE_LOADING: u64 = 3;
 
 /// The bytes that tell a model from other files: the length of its header, and the header's first brace.
 const TELLING_BYTES: u64 = 9;
+
+/// The tensor of a full matrix.
+const WEIGHTS: &str = "weights";
 
 /// Saves and loads a [`Model`].
 ///
@@ -63,14 +69,63 @@ pub trait ModelFile: Sized {
     fn check_replaceable(path: &Path) -> Result<()>;
 }
 
-/// The JSON part of the file. Any change but a new optional field needs a new format version.
+/// The JSON part of the file. A change that an older reader would misread needs a new format version.
 #[derive(Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
 enum Description {
-    Memory { rule: Rule, neurons: usize, catalog: Catalog },
-    Softmax { beta: f64, catalog: Catalog },
-    Network { coding: Coding },
+    Memory {
+        rule: Rule,
+        neurons: usize,
+        catalog: Catalog,
+        #[serde(default, skip_serializing_if = "is_default")]
+        sequence: bool,
+        #[serde(default, skip_serializing_if = "is_default")]
+        alterations: Alterations,
+        /// That of its matrix, if it has one.
+        #[serde(default, skip_serializing_if = "is_default")]
+        coding: Coding,
+        #[serde(default, skip_serializing_if = "is_default")]
+        scale: Option<f64>,
+    },
+    Softmax {
+        beta: f64,
+        catalog: Catalog,
+        #[serde(default, skip_serializing_if = "is_default")]
+        similarity: Similarity,
+        #[serde(default, skip_serializing_if = "is_default")]
+        separation: Separation,
+    },
+    Network {
+        coding: Coding,
+        #[serde(default, skip_serializing_if = "is_default")]
+        scale: Option<f64>,
+    },
     Bam { rule: Rule, coding: Coding, neurons: [usize; 2], catalogs: [Catalog; 2] },
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+impl Description {
+    /// The oldest format version that has all of it.
+    fn version(&self) -> u32 {
+        let fits_first = match self {
+            Self::Memory { rule, sequence, alterations, coding, scale, .. } => {
+                !matches!(rule, Rule::Covariance { .. })
+                    && !sequence
+                    && !alterations.any()
+                    && is_default(coding)
+                    && scale.is_none()
+            }
+            Self::Softmax { catalog, similarity, separation, .. } => {
+                catalog.form.channels() == 1 && is_default(similarity) && is_default(separation)
+            }
+            Self::Network { scale, .. } => scale.is_none(),
+            Self::Bam { .. } => true,
+        };
+        if fits_first { FIRST_VERSION } else { FORMAT_VERSION }
+    }
 }
 
 impl ModelFile for Model {
@@ -79,7 +134,7 @@ impl ModelFile for Model {
         Self::check_replaceable(path)?;
         let mut tensors = Tensors::default();
         let description = take_apart(self, &mut tensors);
-        container::save(path, &description, tensors)
+        container::save(path, &description, tensors, description.version())
     }
 
     fn load(path: &Path, limit: MemoryLimit) -> Result<Self> {
@@ -115,19 +170,33 @@ fn take_apart(model: &Model, tensors: &mut Tensors) -> Description {
     match model {
         Model::Memory(memory, catalog) => {
             tensors.put_patterns("patterns", memory.patterns());
-            if let AnyNetwork::Matrix(matrix) = memory.network() {
+            let matrix =
+                if let AnyNetwork::Matrix(matrix) = memory.network() { Some(matrix) } else { None };
+            if let Some(matrix) = matrix {
                 put_matrix(tensors, matrix);
             }
-            let neurons = memory.patterns().neurons();
-            Description::Memory { rule: memory.rule(), neurons, catalog: catalog.clone() }
+            Description::Memory {
+                rule: memory.rule(),
+                neurons: memory.patterns().neurons(),
+                catalog: catalog.clone(),
+                sequence: memory.is_sequence(),
+                alterations: memory.alterations(),
+                coding: matrix.map(Matrix::coding).unwrap_or_default(),
+                scale: matrix.and_then(scale_of),
+            }
         }
         Model::Softmax(memory, catalog) => {
             tensors.put("patterns", memory.patterns());
-            Description::Softmax { beta: memory.beta(), catalog: catalog.clone() }
+            Description::Softmax {
+                beta: memory.beta(),
+                catalog: catalog.clone(),
+                similarity: memory.similarity(),
+                separation: memory.separation(),
+            }
         }
         Model::Network(matrix) => {
             put_matrix(tensors, matrix);
-            Description::Network { coding: matrix.coding() }
+            Description::Network { coding: matrix.coding(), scale: scale_of(matrix) }
         }
         Model::Bam(bam, catalogs) => {
             let x = bam.patterns(Side::X);
@@ -150,22 +219,28 @@ fn assemble(
     limit: MemoryLimit,
 ) -> hop_core::Result<Model> {
     match description {
-        Description::Memory { rule, neurons, catalog } => {
+        Description::Memory { rule, neurons, catalog, sequence, alterations, coding, scale } => {
             let patterns = tensors.take_patterns("patterns", neurons)?;
-            let memory = if rule.fits_matrix() {
-                let matrix = take_matrix(&mut tensors, Coding::Bipolar)?;
-                Memory::from_fitted(patterns, rule, matrix)?
+            let memory = if rule.fits_matrix() || tensors.0.contains_key(WEIGHTS) {
+                let matrix = take_matrix(&mut tensors, coding, scale)?;
+                Memory::from_matrix(patterns, rule, matrix)?.marked(sequence, alterations)
             } else {
                 limit.allow("this model", rule.bytes_needed(patterns.count(), neurons))?;
-                Memory::store(patterns, rule)?
+                let store = if sequence { Memory::store_sequence } else { Memory::store };
+                store(patterns, rule)?
             };
             Ok(Model::Memory(memory, catalog))
         }
-        Description::Softmax { beta, catalog } => {
-            let memory = SoftmaxMemory::new(tensors.take("patterns")?)?.with_beta(beta)?;
+        Description::Softmax { beta, catalog, similarity, separation } => {
+            let memory = SoftmaxMemory::new(tensors.take("patterns")?)?
+                .with_similarity(similarity)
+                .with_separation(separation)
+                .with_beta(beta)?;
             Ok(Model::Softmax(memory, catalog))
         }
-        Description::Network { coding } => Ok(Model::Network(take_matrix(&mut tensors, coding)?)),
+        Description::Network { coding, scale } => {
+            Ok(Model::Network(take_matrix(&mut tensors, coding, scale)?))
+        }
         Description::Bam { rule, coding, neurons: [x_neurons, y_neurons], catalogs } => {
             let x = tensors.take_patterns("x", x_neurons)?;
             let y = tensors.take_patterns("y", y_neurons)?;
@@ -178,13 +253,18 @@ fn assemble(
 }
 
 fn put_matrix(tensors: &mut Tensors, matrix: &Matrix) {
-    tensors.put("weights", matrix.weights());
+    tensors.put(WEIGHTS, matrix.weights());
     tensors.put("thresholds", matrix.thresholds());
     tensors.put("input", matrix.input());
 }
 
-fn take_matrix(tensors: &mut Tensors, coding: Coding) -> hop_core::Result<Matrix> {
-    Matrix::from_array(tensors.take("weights")?, coding)?
+fn scale_of(matrix: &Matrix) -> Option<f64> {
+    Some(matrix.scale()).filter(|&scale| scale != 1.0)
+}
+
+fn take_matrix(tensors: &mut Tensors, coding: Coding, scale: Option<f64>) -> hop_core::Result<Matrix> {
+    Matrix::from_array(tensors.take(WEIGHTS)?, coding)?
+        .with_scale(scale.unwrap_or(1.0))?
         .with_thresholds(tensors.take("thresholds")?.view())?
         .with_input(tensors.take("input")?.view())
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use hop_core::{Coding, Matrix, Network};
 use hop_memory::Model;
-use ndarray::{Array1, Array2, ArrayView2, Axis};
+use ndarray::{Array1, Array2, ArrayView2, Axis, aview0};
 
 use crate::error::{Error, InFile, Remedy, Result};
 use crate::matrix::{self, write_matrix};
@@ -16,7 +16,8 @@ use crate::reader::Reader;
 
 /// Reads a square matrix whose row j holds the weights into neuron j, or what [`write_network`] wrote.
 ///
-/// With no `coding`, the neurons are bipolar, unless the file is the exported network of a tour.
+/// With no `coding`, the neurons are bipolar, unless the file is the exported network of a tour
+/// or [`write_weights`] has recorded otherwise.
 ///
 /// # Errors
 /// If the file cannot be read, or its matrix has another shape. A last column of thresholds is
@@ -33,7 +34,7 @@ pub fn read_network(path: &Path, coding: Option<Coding>, reader: &Reader) -> Res
     let neurons = table.nrows();
     let weights = table.slice_axis(Axis(1), (..neurons).into());
     let has_extra_column = table.ncols() > neurons;
-    let is_tour = (has_extra_column || file.thresholds.is_some()) && encodes_a_tour(weights);
+    let is_tour = (has_extra_column || file.thresholds.is_some()) && file.low.is_none() && encodes_a_tour(weights);
     let mut thresholds = file.thresholds.map(Array1::from);
     if has_extra_column {
         // The extra column could as well be labels on the left, or a row could be missing.
@@ -47,8 +48,9 @@ pub fn read_network(path: &Path, coding: Option<Coding>, reader: &Reader) -> Res
     if is_tour && coding.is_none() {
         reader.note(path, Part::Whole, "the network of a tour, whose neurons are binary");
     }
-    let usual = if is_tour { Coding::Binary } else { Coding::Bipolar };
+    let usual = if is_tour || file.low == Some(0.0) { Coding::Binary } else { Coding::Bipolar };
     let network = Matrix::new(weights, coding.unwrap_or(usual)).in_file(path)?;
+    let network = network.with_scale(file.scale.unwrap_or(1.0)).in_file(path)?;
     match thresholds {
         Some(thresholds) => network.with_thresholds(thresholds.view()).in_file(path),
         None => Ok(network),
@@ -61,6 +63,28 @@ fn encodes_a_tour(weights: ArrayView2<'_, f64>) -> bool {
     neurons.isqrt().pow(2) == neurons
         && weights.iter().all(|&weight| weight <= 0.0)
         && weights == weights.t()
+}
+
+/// Writes a model's weight matrix, as [`write_matrix`] does. For one layer, `.npz` also gets the
+/// `thresholds`, the `scale` and the value of a `low` neuron, so that it reads back as the same network.
+///
+/// # Errors
+/// If the model has no weights, or the file cannot be written.
+pub fn write_weights(path: &Path, model: &Model) -> Result<()> {
+    if extension(path) != "npz" || model.has_sides() {
+        return write_matrix(path, model.weights().in_file(path)?.view());
+    }
+    let network = model.to_network().in_file(path)?;
+    let thresholds = &network.thresholds() - &network.input();
+    let scale = network.scale();
+    let low = f64::from(network.coding().value(false));
+    let arrays = [
+        ("matrix", network.weights().into_dyn()),
+        ("thresholds", thresholds.view().into_dyn()),
+        ("scale", aview0(&scale).into_dyn()),
+        ("low", aview0(&low).into_dyn()),
+    ];
+    npy::write_archive(path, &arrays)
 }
 
 /// Writes a network's W and θ by extension: a `.hop` model, `.npz` with `weights` and `thresholds`,

@@ -2,11 +2,12 @@
 
 use hop_bam::Side;
 use hop_core::{Budget, Observer};
-use hop_dynamics::analysis::{self, Probe, Score};
+use hop_dynamics::analysis::{self, GaussianProbe, Probe, Score};
 use serde::{Deserialize, Serialize};
 
-use crate::error::{Error, Result};
+use crate::error::{Circumstance, Error, Result};
 use crate::model::Model;
+use crate::scoring::Scoring;
 use crate::updates::Updates;
 
 /// The default noises go up to a half, where a cue says nothing of its pattern, in this many steps.
@@ -21,6 +22,10 @@ const DEFAULT_TRIALS: usize = 20;
 pub struct BasinSettings {
     /// The shares of bits to flip; by default from 0 to 0.5 in steps of 0.05.
     pub noises: Vec<f64>,
+    /// Whether the noises are the standard deviations of normal noise on real values.
+    pub gaussian: bool,
+    /// Constants to use in place of the model's own.
+    pub scoring: Scoring,
     /// The cues for each pattern and noise; 20 by default.
     pub trials: usize,
     /// The side of a BAM that gets the noisy cue; X by default.
@@ -38,6 +43,8 @@ impl Default for BasinSettings {
         let noise = |step| f64::from(step) / f64::from(2 * NOISE_STEPS);
         Self {
             noises: (0..=NOISE_STEPS).map(noise).collect(),
+            gaussian: false,
+            scoring: Scoring::default(),
             trials: DEFAULT_TRIALS,
             side: None,
             updates: Updates::default(),
@@ -91,15 +98,19 @@ impl Model {
         self.check()?;
         self.check_side(settings.side)?;
         settings.updates.check_for(self)?;
+        settings.scoring.check_for(self)?;
+        let is_real = matches!(self, Self::Softmax(..));
+        Circumstance::Bits.refuse_named(&[("gaussian", settings.gaussian && !is_real)])?;
         let run = settings.updates.discrete(settings.budget, settings.seed)?;
         let measure = |memory: &dyn Probe| {
             analysis::basins(memory, &settings.noises, settings.trials, &run, observer)
         };
         let scores = match self {
-            Self::Memory(memory, _) => measure(memory)?,
-            Self::Softmax(memory, _) => {
+            Self::Memory(memory, _) => measure(settings.scoring.of_bits(memory)?.as_ref())?,
+            Self::Softmax(memory, catalog) => {
+                let memory = settings.scoring.of_reals(memory, catalog)?;
                 memory.prepare_for_batches();
-                measure(memory)?
+                if settings.gaussian { measure(&GaussianProbe(memory))? } else { measure(&memory)? }
             }
             Self::Bam(bam, _) => measure(&bam.probe_from(settings.side.unwrap_or(Side::X)))?,
             Self::Network(_) => return Err(Error::NoPatterns),

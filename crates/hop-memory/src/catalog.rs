@@ -60,12 +60,34 @@ pub enum Form {
     },
     /// The bits of UTF-8 text.
     Words,
+    /// Pixels, row by row, each with its red, green and blue.
+    Colour {
+        /// The size of each pattern.
+        size: Size,
+        /// Whether images of other sizes are scaled to it, rather than refused.
+        resize: bool,
+    },
 }
 
 impl Form {
     /// The size, for images.
     pub fn size(self) -> Option<Size> {
-        if let Self::Image { size, .. } = self { Some(size) } else { None }
+        match self {
+            Self::Image { size, .. } | Self::Colour { size, .. } => Some(size),
+            Self::Vector | Self::Words => None,
+        }
+    }
+
+    /// The size that images are scaled to, if they are.
+    pub fn scaled_size(self) -> Option<Size> {
+        let resizes =
+            matches!(self, Self::Image { resize: true, .. } | Self::Colour { resize: true, .. });
+        self.size().filter(|_| resizes)
+    }
+
+    /// The neurons that a pixel takes: 3 in colour, and otherwise 1.
+    pub fn channels(self) -> usize {
+        if matches!(self, Self::Colour { .. }) { 3 } else { 1 }
     }
 }
 
@@ -90,7 +112,7 @@ pub struct Catalog {
     pub coding: Coding,
     /// The threshold that was asked for, if one was.
     pub threshold: Option<f64>,
-    /// Whether the rule, or softmax's β, was chosen from the patterns, and is chosen anew when more are added.
+    /// Whether the rule, softmax's β or the covariance rule's θ was chosen from the patterns, and is chosen anew when more are added.
     pub automatic: bool,
     /// What pictures were read from, if they all came from one kind of file.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -102,7 +124,7 @@ impl Catalog {
     pub(crate) fn check(&self, count: usize, neurons: usize) -> hop_core::Result<()> {
         check::size("labels", count, self.labels.len())?;
         match self.form.size() {
-            Some(size) => check::size("pixels", neurons, size.area()),
+            Some(size) => check::size("pixels", neurons, size.area().saturating_mul(self.form.channels())),
             None => Ok(()),
         }
     }

@@ -1,6 +1,6 @@
 //! The facts about a model.
 
-use hop_core::{Coding, Guarantee, Observer};
+use hop_core::{Alterations, AnyNetwork, Coding, Guarantee, Matrix, Observer, Rule, Separation, Similarity};
 use ndarray::Array1;
 use serde::{Deserialize, Serialize};
 
@@ -31,7 +31,19 @@ pub struct Description {
     pub stable: Vec<bool>,
     /// Patterns per neuron, for a memory of bits in one layer.
     pub load: Option<f64>,
-    /// The constants of a network given by hand.
+    /// Whether each pattern leads to the next.
+    pub sequence: bool,
+    /// How the rule's weights were changed.
+    pub alterations: Alterations,
+    /// The share of active neurons, under the covariance rule.
+    pub activity: Option<f64>,
+    /// How real patterns are scored.
+    pub similarity: Option<Similarity>,
+    /// How their scores become weights.
+    pub separation: Option<Separation>,
+    /// What fields are divided by at a temperature and in the circuit, if not by 1.
+    pub scale: Option<f64>,
+    /// The constants of weights given by hand.
     pub given: Option<GivenConstants>,
     /// No state has a lower energy. It is known for a Hebbian BAM that is not too large.
     pub energy_bound: Option<f64>,
@@ -59,6 +71,16 @@ pub struct GivenConstants {
     pub input: Array1<f64>,
 }
 
+impl GivenConstants {
+    fn of(matrix: &Matrix) -> Self {
+        Self {
+            coding: matrix.coding(),
+            thresholds: matrix.thresholds().to_owned(),
+            input: matrix.input().to_owned(),
+        }
+    }
+}
+
 /// Which convergence theorems apply to a model.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -74,6 +96,9 @@ pub enum Convergence {
     Softmax,
     /// The energy never rises under asynchronous passes, and both layers come to rest.
     Passes,
+    /// Nothing is sure to fall: a sequence plays on, and the cosine and the Manhattan distance have
+    /// no energy that updates lower.
+    Unknown,
 }
 
 impl Model {
@@ -109,6 +134,12 @@ impl Model {
             labels: self.labels(),
             stable: self.stable(observer)?,
             load: None,
+            sequence: self.is_sequence(),
+            alterations: Alterations::default(),
+            activity: None,
+            similarity: None,
+            separation: None,
+            scale: None,
             given: None,
             energy_bound: None,
             convergence: self.convergence(),
@@ -117,30 +148,47 @@ impl Model {
             Self::Memory(memory, _) => {
                 let patterns = memory.patterns();
                 description.load = Some(patterns.count() as f64 / patterns.neurons() as f64);
+                description.alterations = memory.alterations();
+                description.scale = Some(memory.network().scale());
+                match (memory.rule(), memory.network()) {
+                    (Rule::Covariance { .. }, _) => description.activity = Some(patterns.activity()),
+                    (Rule::Given, AnyNetwork::Matrix(matrix)) => {
+                        description.given = Some(GivenConstants::of(matrix));
+                    }
+                    _ => {}
+                }
             }
             Self::Network(matrix) => {
-                description.given = Some(GivenConstants {
-                    coding: matrix.coding(),
-                    thresholds: matrix.thresholds().to_owned(),
-                    input: matrix.input().to_owned(),
-                });
+                description.given = Some(GivenConstants::of(matrix));
+                description.scale = Some(matrix.scale());
+            }
+            Self::Softmax(memory, _) => {
+                description.similarity = Some(memory.similarity());
+                description.separation = Some(memory.separation());
             }
             Self::Bam(bam, _) if self.has_small_matrix() => {
                 description.energy_bound = Some(bam.energy_bound()?);
             }
-            Self::Bam(..) | Self::Softmax(..) => {}
+            Self::Bam(..) => {}
         }
+        description.scale = description.scale.filter(|&scale| scale != 1.0);
         Ok(description)
     }
 
     /// About how many bytes [`Model::describe`] takes.
     pub fn bytes_to_describe(&self) -> u64 {
+        // Only weights with a positive diagonal are tested for being semidefinite.
+        let bytes_to_test = |matrix: &Matrix| {
+            let is_tested = matrix.weights().diag().iter().any(|&own| own > 0.0);
+            if is_tested { MATRICES_TO_FACTORISE * self.bytes_of_weights() } else { 0 }
+        };
         match self {
             Self::Bam(..) if self.has_small_matrix() => self.bytes_of_weights(),
-            // Only weights with a positive diagonal are tested for being semidefinite.
-            Self::Network(matrix) if matrix.weights().diag().iter().any(|&own| own > 0.0) => {
-                MATRICES_TO_FACTORISE * self.bytes_of_weights()
-            }
+            Self::Network(matrix) => bytes_to_test(matrix),
+            Self::Memory(memory, _) => match memory.network() {
+                AnyNetwork::Matrix(matrix) => bytes_to_test(matrix),
+                _ => 0,
+            },
             _ => 0,
         }
     }
@@ -152,13 +200,17 @@ impl Model {
     fn convergence(&self) -> Convergence {
         let pairwise = self.weight_count() > 0;
         match self {
+            _ if self.is_sequence() => Convergence::Unknown,
             Self::Memory(memory, _) => {
                 Convergence::Threshold { guarantee: memory.network().guarantee(), pairwise }
             }
             Self::Network(matrix) => {
                 Convergence::Threshold { guarantee: matrix.guarantee(), pairwise }
             }
-            Self::Softmax(..) => Convergence::Softmax,
+            Self::Softmax(memory, _) => match memory.similarity() {
+                Similarity::Euclidean | Similarity::Dot => Convergence::Softmax,
+                _ => Convergence::Unknown,
+            },
             Self::Bam(..) => Convergence::Passes,
         }
     }

@@ -72,7 +72,8 @@ pub enum Error {
     OtherSweep(usize),
     /// The shards do not make a whole sweep.
     #[error(
-        "a shard is missing or unfinished: there are {found} of {expected} rows, and row {row} is not among them"
+        "a shard is missing or unfinished: there are {found} of {expected} rows, and row {row} is not among them; run {} again",
+        .shards.join(", ")
     )]
     MissingRow {
         /// The first row that is missing, counted from 1.
@@ -81,6 +82,8 @@ pub enum Error {
         found: usize,
         /// The rows of the whole sweep.
         expected: usize,
+        /// The first few shards that have the missing rows, each as `shard K/N`.
+        shards: Vec<String>,
     },
 }
 
@@ -143,6 +146,8 @@ pub enum Setting {
     Until,
     /// The integrator's tolerance.
     Tolerance,
+    /// Another setting, with the name of its field.
+    Named(&'static str),
 }
 
 impl fmt::Display for Setting {
@@ -163,6 +168,7 @@ impl fmt::Display for Setting {
             Self::Capacitance => "capacitance",
             Self::Until => "until",
             Self::Tolerance => "tolerance",
+            Self::Named(name) => name,
         })
     }
 }
@@ -189,12 +195,33 @@ pub enum Circumstance {
     RealCues,
     /// The circuit's gain does not change.
     SteadyGain,
+    /// The memory holds bits, and not real values.
+    Bits,
+    /// The memory has no weights between pairs of neurons.
+    NoMatrix,
+    /// A sequence plays one synchronous step at a time.
+    Sequence,
+    /// The model stores pairs.
+    Pairs,
+    /// The model stores no patterns.
+    NoPatterns,
+    /// The most similar pattern takes all the weight.
+    MaxSeparation,
+    /// No rule in use has this constant.
+    OtherRules,
+    /// It only qualifies the setting with this name, which was not given.
+    Without(&'static str),
 }
 
 impl Circumstance {
     /// Refuses a setting if it was given.
     pub(crate) fn refuse(self, setting: Setting, is_given: bool) -> Result<()> {
         if is_given { Err(Error::NoEffect { setting, circumstance: self }) } else { Ok(()) }
+    }
+
+    /// Refuses the first of some named settings that was given.
+    pub(crate) fn refuse_named(self, settings: &[(&'static str, bool)]) -> Result<()> {
+        settings.iter().try_for_each(|&(name, is_given)| self.refuse(Setting::Named(name), is_given))
     }
 }
 
@@ -210,6 +237,14 @@ impl fmt::Display for Circumstance {
             Self::Thermal => "at a temperature",
             Self::RealCues => "on real-valued cues",
             Self::SteadyGain => "without a final gain",
+            Self::Bits => "on a memory of bits",
+            Self::NoMatrix => "on a memory that has no weight matrix",
+            Self::Sequence => "on a sequence",
+            Self::Pairs => "on a memory of pairs",
+            Self::NoPatterns => "on a network that stores no patterns",
+            Self::MaxSeparation => "under the separation max",
+            Self::OtherRules => "under this rule",
+            Self::Without(other) => return write!(formatter, "without `{other}`"),
         })
     }
 }

@@ -53,6 +53,19 @@
 //! # Ok::<(), hop_memory::Error>(())
 //! ```
 //!
+//! # Play a sequence
+//!
+//! ```
+//! use hop_memory::{Cues, Model, Patterns, Random, RecallSettings, StoreSettings, unobserved};
+//!
+//! let frames = Patterns::random(4, 200, &mut Random::new(0))?;
+//! let settings = StoreSettings { sequence: true, ..Default::default() };
+//! let model = Model::store(frames, &settings, &unobserved)?.model;
+//! let batch = model.prepare(Cues::Stored, &RecallSettings::default())?;
+//! assert_eq!(batch.trace(0, |now| now.nearest()[0].pattern)?, [0, 1, 2, 3, 0]);
+//! # Ok::<(), hop_memory::Error>(())
+//! ```
+//!
 //! [`Model::store_pairs`] makes a bidirectional memory, [`Model::states`] lists the attractors of a
 //! small model, and [`capacity`] sweeps over loads. The crate `hop-io` reads and writes the files.
 
@@ -69,6 +82,8 @@ mod model;
 mod neurons;
 mod numbers;
 mod recall;
+mod sampling;
+mod scoring;
 mod shades;
 mod stages;
 mod states;
@@ -85,12 +100,12 @@ pub use dynamics::Dynamics;
 pub use error::{Circumstance, Error, Result, Setting};
 pub use hop_bam::{Bam, Side};
 pub use hop_core::{
-    Budget, Coding, Cue, Element, Error as CoreError, Guarantee, Interaction, Matrix, Memory,
+    Alterations, Separation, Similarity, Budget, Coding, Cue, Element, Error as CoreError, Guarantee, Interaction, Matrix, Memory,
     MemoryLimit, Moment, Network, Observer, Patterns, Random, Rule, SoftmaxMemory, Spins, State,
     Status, unobserved,
 };
 pub use hop_dynamics::analysis::states::{Attractor, Census, StateSpace};
-pub use hop_dynamics::analysis::{Cause, Classification, Outcome, Score};
+pub use hop_dynamics::analysis::{Cause, Classification, NEAR, Outcome, Part, Score};
 pub use hop_dynamics::continuous::{Activation, Circuit};
 pub use hop_dynamics::{HebbTrial, Order, Stop, Tie, Update};
 pub use layer::Layer;
@@ -100,10 +115,12 @@ pub use ndarray;
 pub use neurons::Neurons;
 pub use numbers::per_neuron;
 pub use recall::{
-    Batch, CircuitSettings, Cues, Frame, Labelled, Near, Recall, RecallSettings, Recalled,
+    Batch, CircuitSettings, Cues, Frame, Labelled, Near, Ranked, Recall, RecallSettings, Recalled, Traces,
 };
+pub use sampling::{SampleSettings, SampledAttractor, SampledStates};
+pub use scoring::Scoring;
 pub use shades::Shades;
 pub use states::States;
 pub use storage::Storage;
-pub use store::{Diagnosis, Pairing, StoreReport, StoreSettings, Stored};
+pub use store::{Diagnosis, Fork, GivenSettings, Pairing, StoreReport, StoreSettings, Stored};
 pub use updates::Updates;

@@ -1,7 +1,8 @@
 //! A model's weights, and the overlaps between its patterns.
 
 use hop_bam::Side;
-use hop_core::{Hebb, Patterns, Rule, SoftmaxMemory, State};
+use hop_core::{AnyNetwork, Hebb, Matrix, Memory, Patterns, Rule, SoftmaxMemory, State};
+use hop_dynamics::analysis::Gauge;
 use hop_dynamics::softmax::cosine;
 use ndarray::{Array2, Axis, CowArray, Ix2, Slice};
 
@@ -37,6 +38,20 @@ impl Model {
             Self::Network(matrix) => Ok(matrix.to_array()),
             Self::Bam(bam, _) => Ok(bam.weights()?),
             Self::Softmax(..) => Err(Error::invalid("softmax memory has no pairwise weights")),
+        }
+    }
+
+    /// The whole network of a model of one layer: its weights, thresholds, coding and scale.
+    ///
+    /// # Errors
+    /// For a BAM, and as for [`Model::weights`].
+    pub fn to_network(&self) -> Result<Matrix> {
+        match self {
+            Self::Memory(memory, _) => Ok(memory.network().to_matrix()?),
+            Self::Network(matrix) => Ok(matrix.clone()),
+            Self::Softmax(..) | Self::Bam(..) => {
+                Err(Error::invalid("only threshold neurons in one layer have a square matrix"))
+            }
         }
     }
 
@@ -76,7 +91,7 @@ impl Model {
     fn large_hebbian_patterns(&self) -> Option<&Patterns> {
         let Self::Memory(memory, _) = self else { return None };
         let is_large = memory.patterns().neurons() > MAX_WHOLE_HEBBIAN_ROWS;
-        (is_large && memory.rule() == Rule::Hebb).then(|| memory.patterns())
+        (is_large && matches!(memory.network(), AnyNetwork::Hebb(_))).then(|| memory.patterns())
     }
 
     /// The overlaps between the stored patterns or pairs, or between an even sample of at most `most`.
@@ -86,6 +101,9 @@ impl Model {
     pub fn overlaps(&self, most: usize) -> Result<MatrixSample<'static>> {
         let step = self.layer(None)?.count().div_ceil(most.max(1));
         let values = match self {
+            Self::Memory(memory, _) if matches!(memory.rule(), Rule::Covariance { .. }) => {
+                sparse_overlaps(memory, step)
+            }
             Self::Memory(memory, _) => bit_overlaps(memory.patterns(), step)?,
             Self::Bam(bam, _) => bit_overlaps(bam.pairs(), step)?,
             Self::Softmax(memory, _) => cosines(memory, step),
@@ -97,7 +115,7 @@ impl Model {
     /// The entries of the weight matrix, or 0 if the model has none.
     pub(crate) fn weight_count(&self) -> usize {
         match self {
-            Self::Memory(memory, _) if memory.network().pairwise().is_ok() => {
+            Self::Memory(memory, _) if !matches!(memory.rule(), Rule::Dense(_)) => {
                 memory.patterns().neurons().saturating_pow(2)
             }
             Self::Bam(bam, _) if bam.rule() == Rule::Hebb => {
@@ -120,6 +138,12 @@ fn sample_hebbian_weights<'a>(patterns: &Patterns) -> Result<MatrixSample<'a>> {
 fn bit_overlaps(patterns: &Patterns, step: usize) -> Result<Array2<f64>> {
     let sample = Patterns::new(patterns.iter().step_by(step))?;
     Ok(sample.gram()?.mapv(|dot| f64::from(dot) / patterns.neurons() as f64))
+}
+
+fn sparse_overlaps(memory: &Memory, step: usize) -> Array2<f64> {
+    let gauge = Gauge::of(memory);
+    let sample: Vec<_> = memory.patterns().iter().step_by(step).map(Into::into).collect();
+    Array2::from_shape_fn((sample.len(), sample.len()), |(a, b)| gauge.overlap(a * step, &sample[b]))
 }
 
 fn cosines(memory: &SoftmaxMemory, step: usize) -> Array2<f64> {

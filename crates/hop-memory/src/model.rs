@@ -50,6 +50,11 @@ impl Model {
         matches!(self, Self::Bam(..))
     }
 
+    /// Whether each stored pattern leads to the next, rather than to itself.
+    pub fn is_sequence(&self) -> bool {
+        matches!(self, Self::Memory(memory, _) if memory.is_sequence())
+    }
+
     pub(crate) fn check_side(&self, side: Option<Side>) -> Result<()> {
         Circumstance::OneLayer.refuse(Setting::Side, side.is_some() && !self.has_sides())
     }
@@ -65,7 +70,7 @@ impl Model {
         }
     }
 
-    /// For each stored pattern or pair, whether it is a fixed point.
+    /// For each stored pattern or pair, whether it is a fixed point, or in a sequence leads to the next.
     ///
     /// # Errors
     /// [`Error::Interrupted`](crate::Error::Interrupted) if the observer breaks.

@@ -1,11 +1,12 @@
 //! Every state of a small model, with its attractors.
 
-use hop_core::{Observer, Patterns};
+use hop_core::{Memory, Observer};
 use hop_dynamics::analysis::states::{Attractor, Census, MAX_ENUMERATED_NEURONS, StateSpace};
-use hop_dynamics::analysis::{Classification, classify};
+use hop_dynamics::analysis::{Classification, Gauge};
 use hop_dynamics::{Tie, Update};
 
-use crate::error::{Error, Result};
+use crate::dynamics::Dynamics;
+use crate::error::{Circumstance, Error, Result, Setting};
 use crate::model::Model;
 use crate::stages::stage;
 
@@ -19,15 +20,15 @@ pub struct States {
     pub space: StateSpace,
     /// The attractors, with their basins.
     pub census: Census,
-    patterns: Option<Patterns>,
+    memory: Option<Memory>,
 }
 
 impl States {
     /// What an attractor is, if it is a fixed point of a model that stores patterns.
     pub fn classify(&self, attractor: &Attractor) -> Option<Classification> {
-        let patterns = self.patterns.as_ref()?;
+        let memory = self.memory.as_ref()?;
         let &[fixed_point] = attractor.states.as_slice() else { return None };
-        let class = classify(patterns, &self.space.state(fixed_point));
+        let class = Gauge::of(memory).classify(&self.space.state(fixed_point));
         Some(class.expect("a state is as long as the model's patterns"))
     }
 }
@@ -47,8 +48,10 @@ impl Model {
     ///
     /// # Errors
     /// [`Error::NoStates`] for a BAM or a softmax memory, and [`Error::Interrupted`] if the observer
-    /// breaks. Also if the model has more than 24 neurons.
+    /// breaks. Also if the model has more than 24 neurons, or is a sequence and the update is asynchronous.
     pub fn states(&self, update: Update, tie: Tie, observer: Observer<'_>) -> Result<States> {
+        let is_idle = self.is_sequence() && update == Update::Async;
+        Circumstance::Sequence.refuse(Setting::Update(Dynamics::Async), is_idle)?;
         let listing = stage(observer, 0, 2);
         let space = match self {
             Self::Memory(memory, _) => StateSpace::new(memory.network(), update, tie, &listing)?,
@@ -56,7 +59,13 @@ impl Model {
             Self::Softmax(..) | Self::Bam(..) => return Err(Error::NoStates),
         };
         let census = space.attractors(&stage(observer, 1, 2))?;
-        Ok(States { space, census, patterns: self.layer(None)?.bits().cloned() })
+        let memory = if let Self::Memory(memory, _) = self { Some(memory.clone()) } else { None };
+        Ok(States { space, census, memory })
+    }
+
+    /// The update that the model gets by default: synchronous for a sequence, and otherwise not.
+    pub fn default_update(&self) -> Update {
+        if self.is_sequence() { Update::Sync } else { Update::Async }
     }
 
     /// About how many bytes [`Model::states`] takes.

@@ -1,11 +1,11 @@
 //! The slopes and curvatures of a dense memory's terms, for all overlaps at once in single precision.
 
-use std::f32::consts::LN_2;
-use std::fmt::Debug;
 
+use std::fmt::Debug;
 use fearless_simd::{Level, Simd, dispatch, prelude::*};
 use fearless_simd_macros::simd;
 
+use super::real::power_of_two;
 use super::layout::{LANES, Lanes};
 
 /// The blocks that are summed in single precision. Each lane then takes at most 256 terms.
@@ -173,15 +173,7 @@ impl Evaluate for Exponential {
     #[inline(always)]
     fn at<S: Simd>(&self, simd: S, overlaps: S::f32s) -> Point<S::f32s> {
         let exponent = ((overlaps - self.best) * self.rate).max(LEAST_EXPONENT);
-        let whole = exponent.round_ties_even();
-        let rest = (exponent - whole) * LN_2;
-        // Seven terms of Taylor's series are enough for a rest below 0.35.
-        let mut series = S::f32s::splat(simd, 1.0 / 720.0);
-        for coefficient in [1.0 / 120.0, 1.0 / 24.0, 1.0 / 6.0, 0.5, 1.0, 1.0] {
-            series = series.mul_add(rest, coefficient);
-        }
-        let exponent_bits = S::i32s::truncate_from(whole) << (f32::MANTISSA_DIGITS - 1);
-        let power: S::f32s = (series.bitcast::<S::i32s>() + exponent_bits).bitcast();
+        let power = power_of_two(simd, exponent);
         Point { slope: power * self.factors.slope, curvature: power * self.factors.curvature }
     }
 }

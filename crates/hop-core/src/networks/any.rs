@@ -3,13 +3,15 @@
 use std::cmp::Ordering;
 use std::ops::Range;
 
-use ndarray::Array2;
+use ndarray::{Array1, Array2};
 
-use super::dense::{Dense, DenseCache};
+use super::covariance::{Covariance, CovarianceCache};
+use super::dense::{Dense, DenseCache, DenseSequence, DenseSequenceCache};
 use super::hebb::{Hebb, HebbCache};
 use super::matrix::Matrix;
 use super::projection::{Projection, ProjectionCache};
 use super::rounded::Sums;
+use super::sequence::{Sequence, SequenceCache};
 use crate::coding::Coding;
 use crate::control::Observer;
 use crate::cue::Spins;
@@ -33,6 +35,12 @@ pub enum AnyNetwork {
     Projection(Projection),
     /// Dense associative memory.
     Dense(Dense),
+    /// The covariance rule's weights, held as their patterns.
+    Covariance(Covariance),
+    /// A Hebbian sequence, held as its frames.
+    Sequence(Sequence),
+    /// A sequence under dense memory's interaction.
+    DenseSequence(DenseSequence),
 }
 
 /// The cache of whichever kind an [`AnyNetwork`] holds.
@@ -42,6 +50,9 @@ pub enum AnyCache {
     Matrix(Sums),
     Projection(ProjectionCache),
     Dense(DenseCache),
+    Covariance(CovarianceCache),
+    Sequence(SequenceCache),
+    DenseSequence(DenseSequenceCache),
 }
 
 /// Evaluates an expression on the concrete network inside an [`AnyNetwork`].
@@ -52,6 +63,9 @@ macro_rules! with_network {
             AnyNetwork::Matrix($network) => $body,
             AnyNetwork::Projection($network) => $body,
             AnyNetwork::Dense($network) => $body,
+            AnyNetwork::Covariance($network) => $body,
+            AnyNetwork::Sequence($network) => $body,
+            AnyNetwork::DenseSequence($network) => $body,
         }
     };
 }
@@ -64,6 +78,9 @@ macro_rules! with_cache {
             (AnyNetwork::Matrix($network), AnyCache::Matrix($cache)) => $body,
             (AnyNetwork::Projection($network), AnyCache::Projection($cache)) => $body,
             (AnyNetwork::Dense($network), AnyCache::Dense($cache)) => $body,
+            (AnyNetwork::Covariance($network), AnyCache::Covariance($cache)) => $body,
+            (AnyNetwork::Sequence($network), AnyCache::Sequence($cache)) => $body,
+            (AnyNetwork::DenseSequence($network), AnyCache::DenseSequence($cache)) => $body,
             _ => panic!("a cache belongs to the network that built it"),
         }
     };
@@ -96,7 +113,43 @@ impl AnyNetwork {
     pub fn coding(&self) -> Coding {
         match self {
             Self::Matrix(matrix) => matrix.coding(),
+            Self::Covariance(_) => Coding::Binary,
             _ => Coding::Bipolar,
+        }
+    }
+
+    /// What the fields are divided by at a temperature and in the circuit: N for Hebbian sums.
+    pub fn scale(&self) -> f64 {
+        match self {
+            Self::Hebb(_) | Self::Sequence(_) => self.neurons() as f64,
+            Self::Matrix(matrix) => matrix.scale(),
+            _ => 1.0,
+        }
+    }
+
+    /// The whole network as a matrix, with its thresholds, coding and scale.
+    ///
+    /// # Errors
+    /// As for [`AnyNetwork::weights`].
+    pub fn to_matrix(&self) -> Result<Matrix> {
+        if let Self::Matrix(matrix) = self {
+            return Ok(matrix.clone());
+        }
+        self.with_weights(self.weights()?)
+    }
+
+    /// Other weights, with the thresholds, input, coding and scale of this network.
+    ///
+    /// # Errors
+    /// As for [`Matrix::from_array`], and if the weights are of another size.
+    pub fn with_weights(&self, weights: Array2<f64>) -> Result<Matrix> {
+        let matrix = Matrix::from_array(weights, self.coding())?.with_scale(self.scale())?;
+        match self {
+            Self::Matrix(old) => matrix.with_thresholds(old.thresholds())?.with_input(old.input()),
+            Self::Covariance(old) => {
+                matrix.with_thresholds(Array1::from_elem(self.neurons(), old.theta()).view())
+            }
+            _ => Ok(matrix),
         }
     }
 
@@ -109,20 +162,27 @@ impl AnyNetwork {
             Self::Hebb(hebb) => hebb.weights(),
             Self::Matrix(matrix) => Ok(matrix.to_array()),
             Self::Projection(projection) => projection.weights(),
-            Self::Dense(_) => Err(Error::NoPairwiseWeights),
+            Self::Covariance(covariance) => covariance.weights(),
+            Self::Sequence(sequence) => sequence.weights(),
+            Self::Dense(_) | Self::DenseSequence(_) => Err(Error::NoPairwiseWeights),
         }
     }
 
     /// The weights as the continuous network needs them.
     ///
     /// # Errors
-    /// [`Error::NoPairwiseWeights`] for dense memory.
+    /// [`Error::NoPairwiseWeights`] for dense memory. A sequence and the covariance rule run as a
+    /// circuit only through [`AnyNetwork::to_matrix`].
     pub fn pairwise(&self) -> Result<&dyn Pairwise> {
         match self {
             Self::Hebb(hebb) => Ok(hebb),
             Self::Matrix(matrix) => Ok(matrix),
             Self::Projection(projection) => Ok(projection),
-            Self::Dense(_) => Err(Error::NoPairwiseWeights),
+            Self::Dense(_) | Self::DenseSequence(_) => Err(Error::NoPairwiseWeights),
+            Self::Covariance(_) | Self::Sequence(_) => Err(Error::Invalid(
+                "the circuit needs these weights as a matrix; export them, and make a network of them"
+                    .into(),
+            )),
         }
     }
 
@@ -133,7 +193,10 @@ impl AnyNetwork {
             Guarantee { async_fixed_point: true, sync_two_cycle: true, sync_fixed_point: false };
         match self {
             Self::Matrix(matrix) => matrix.guarantee(),
-            Self::Hebb(_) | Self::Projection(_) => descends,
+            Self::Hebb(_) | Self::Projection(_) | Self::Covariance(_) => descends,
+            Self::Sequence(_) | Self::DenseSequence(_) => {
+                Guarantee { async_fixed_point: false, sync_two_cycle: false, ..descends }
+            }
             Self::Dense(_) => Guarantee { sync_two_cycle: false, ..descends },
         }
     }
@@ -152,6 +215,9 @@ impl Network for AnyNetwork {
             Self::Matrix(matrix) => AnyCache::Matrix(matrix.cache(spins)),
             Self::Projection(projection) => AnyCache::Projection(projection.cache(spins)),
             Self::Dense(dense) => AnyCache::Dense(dense.cache(spins)),
+            Self::Covariance(covariance) => AnyCache::Covariance(covariance.cache(spins)),
+            Self::Sequence(sequence) => AnyCache::Sequence(sequence.cache(spins)),
+            Self::DenseSequence(sequence) => AnyCache::DenseSequence(sequence.cache(spins)),
         }
     }
 

@@ -46,6 +46,8 @@ pub struct Matrix {
     thresholds: Array1<f64>,
     input: Array1<f64>,
     coding: Coding,
+    /// What fields are divided by at a temperature and in the circuit.
+    scale: f64,
     /// Each neuron's input less its threshold.
     biases: Vec<f64>,
     /// For each neuron, the size up to which its field is a tie.
@@ -90,6 +92,7 @@ impl Matrix {
             thresholds: Array1::zeros(neurons),
             input: Array1::zeros(neurons),
             coding,
+            scale: 1.0,
             biases: Vec::new(),
             tolerances: Vec::new(),
             rounded,
@@ -113,6 +116,21 @@ impl Matrix {
     /// [`Error::Size`] unless there is one a neuron, and [`Error::NotFinite`].
     pub fn with_input(self, input: ArrayView1<'_, f64>) -> Result<Self> {
         Self { input: input.to_owned(), ..self }.checked()
+    }
+
+    /// Divides the fields by this at a temperature and in the circuit, as Hebbian sums are by N.
+    /// Weights and energies are reported as they are.
+    ///
+    /// # Errors
+    /// [`Error::OutOfRange`] unless the scale is finite and above 0.
+    pub fn with_scale(self, scale: f64) -> Result<Self> {
+        check::positive("the scale", scale)?;
+        Ok(Self { scale, ..self })
+    }
+
+    /// What fields are divided by at a temperature and in the circuit.
+    pub fn scale(&self) -> f64 {
+        self.scale
     }
 
     /// Checks the thresholds and the input, and updates what depends on them.
@@ -329,13 +347,16 @@ impl Network for Matrix {
     }
 
     fn thermal_gain(&self) -> f64 {
-        f64::from(self.coding.value(true) - self.coding.value(false))
+        f64::from(self.coding.value(true) - self.coding.value(false)) / self.scale
     }
 }
 
 impl LinearMap for Matrix {
     fn transform<T: Real>(&self, vector: &mut [T]) {
-        vector.copy_from_slice(&linalg::times_vector(&self.weights, vector));
+        let products = linalg::times_vector(&self.weights, vector);
+        for (entry, product) in vector.iter_mut().zip(products) {
+            *entry = product * self.scale.recip();
+        }
     }
 }
 
@@ -353,6 +374,6 @@ impl Pairwise for Matrix {
     }
 
     fn bias(&self, neuron: usize) -> f64 {
-        self.biases[neuron]
+        self.biases[neuron] / self.scale
     }
 }

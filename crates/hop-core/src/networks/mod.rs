@@ -2,6 +2,7 @@
 //! and gets a variant of [`AnyNetwork`] if a storage rule makes it.
 
 mod any;
+mod covariance;
 mod dense;
 mod estimate;
 mod hebb;
@@ -9,12 +10,15 @@ mod matrix;
 mod projection;
 mod rounded;
 mod rows;
+mod sequence;
 mod sparse;
 mod ties;
 
 pub use any::AnyNetwork;
-pub use dense::{Dense, Interaction};
+pub use covariance::Covariance;
+pub use dense::{Dense, DenseSequence, Interaction};
 pub use hebb::Hebb;
 pub use matrix::Matrix;
 pub use projection::Projection;
+pub use sequence::Sequence;
 pub use sparse::Sparse;

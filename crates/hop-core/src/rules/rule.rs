@@ -7,7 +7,9 @@ use serde::{Deserialize, Serialize};
 use super::{margin, storkey};
 use crate::control::{Observer, checkpoint};
 use crate::error::{Error, Result};
-use crate::networks::{AnyNetwork, Dense, Hebb, Interaction, Projection};
+use crate::networks::{
+    AnyNetwork, Covariance, Dense, DenseSequence, Hebb, Interaction, Projection, Sequence,
+};
 use crate::patterns::Patterns;
 
 /// How patterns become weights.
@@ -25,6 +27,11 @@ pub enum Rule {
     Margin,
     /// Dense associative memory, which holds far more than N patterns.
     Dense(Interaction),
+    /// The covariance rule, for sparse patterns in neurons that are 0 or 1.
+    Covariance {
+        /// The threshold. By default it is the one at which most patterns are stable.
+        theta: Option<f64>,
+    },
     /// Weights that the caller gave to [`Memory::from_weights`](crate::Memory::from_weights).
     Given,
 }
@@ -40,11 +47,13 @@ impl Rule {
 
     /// About the load, in patterns a neuron, up to which random patterns are held exactly.
     ///
-    /// For given weights, it is the most that any symmetric matrix holds.
+    /// For the covariance rule it is that of unbiased patterns, and sparse ones raise it. For given
+    /// weights, it is the most that any symmetric matrix holds.
     pub fn capacity(self, neurons: usize) -> f64 {
         let log = (neurons as f64).ln().max(1.0);
         match self {
             Self::Hebb => 1.0 / (2.0 * log),
+            Self::Covariance { .. } => 1.0 / (4.0 * log),
             Self::Storkey => 1.0 / (2.0 * log).sqrt(),
             Self::Projection | Self::Margin | Self::Given => 1.0,
             Self::Dense(_) => f64::MAX,
@@ -61,6 +70,8 @@ impl Rule {
         let floats = match self {
             Self::Hebb => neurons,
             Self::Dense(_) => count,
+            // This is a list of the active neurons, if one in eight is.
+            Self::Covariance { .. } => 2.0 * neurons + count * neurons / 16.0,
             // These are the matrix, its rounded copy, a block of updates, and a copy to save.
             Self::Storkey | Self::Given => 3.0 * neurons * neurons,
             // These are the dual basis with its rounded forms, and the Gram matrix with its factors.
@@ -81,8 +92,21 @@ impl Rule {
             Self::Dense(interaction) => {
                 AnyNetwork::Dense(Dense::new(patterns.clone(), interaction)?)
             }
+            Self::Covariance { theta } => {
+                AnyNetwork::Covariance(Covariance::new(patterns.clone(), theta, observer)?)
+            }
             Self::Given => return Err(Error::NoRule),
         })
+    }
+
+    pub(crate) fn fit_sequence(self, frames: &Patterns) -> Result<AnyNetwork> {
+        match self {
+            Self::Hebb => Ok(AnyNetwork::Sequence(Sequence::new(frames.clone()))),
+            Self::Dense(interaction) => {
+                Ok(AnyNetwork::DenseSequence(DenseSequence::new(frames.clone(), interaction)?))
+            }
+            other => Err(Error::NotForSequences(other.to_string())),
+        }
     }
 }
 
@@ -94,6 +118,7 @@ impl fmt::Display for Rule {
             Self::Projection => "projection",
             Self::Margin => "margin",
             Self::Dense(_) => "dense",
+            Self::Covariance { .. } => "covariance",
             Self::Given => "given",
         })
     }

@@ -1,10 +1,14 @@
 //! The modern Hopfield network for real vectors.
 
-mod blend;
+mod batch;
 mod memory;
+mod panels;
+mod rough;
+mod scoring;
 mod screen;
-mod separation;
+mod spacing;
 mod update;
 
 pub use memory::SoftmaxMemory;
-pub use update::SoftmaxUpdate;
+pub use scoring::{Separation, Similarity};
+pub use update::{Share, SoftmaxUpdate};

@@ -7,6 +7,8 @@ use fearless_simd::Level;
 use ndarray::{ArrayView2, Axis};
 use rayon::prelude::*;
 
+use super::scoring::has_unknown;
+use super::update::{Shortlist, longest_list};
 use crate::kernels::nearby::{
     PANEL, PanelRow, QUERIES, pair, round_to_grid, score_panel, squared_lengths,
 };
@@ -21,27 +23,12 @@ const REACH: f64 = 32_000.0;
 /// The most that rounding moves a coordinate, in grid steps: a half, and the error of `f32` at the reach.
 const COORDINATE_ERROR: f64 = 0.51;
 
-/// A list of more than one pattern in this many is slower than blending them all by products.
-const CROWD_SHARE: usize = 8;
-
-/// A list may always be this long, and never longer than the second number, for its memory.
-const LIST_LENGTHS: [usize; 2] = [32, 1 << 14];
-
-/// The patterns that may carry weight for a state.
-#[derive(Debug, Clone)]
-pub(super) struct Shortlist {
-    /// In rising order.
-    pub(super) patterns: Vec<usize>,
-    /// No other pattern is nearer to the state than this.
-    pub(super) others_distance: f64,
-}
-
 /// The patterns on the grid.
 #[derive(Debug, Clone)]
 pub(super) struct Screen {
     count: usize,
     /// The mean of the patterns.
-    pub(super) centre: Vec<f32>,
+    centre: Vec<f32>,
     /// The grid steps in a unit of distance.
     scale: f32,
     /// The panels one after another. The last is filled up with its last pattern.
@@ -102,11 +89,6 @@ impl Screen {
         Some(Self { count, centre, scale, rows, lengths })
     }
 
-    /// The distance from the centre to the farthest pattern.
-    pub(super) fn radius(&self) -> f64 {
-        RADIUS / f64::from(self.scale)
-    }
-
     /// For each state, the patterns whose squared distance may be within `window` of the least.
     /// There is no list for a state that is far outside the patterns, or near too many of them.
     pub(super) fn shortlists(&self, states: &[&[f32]], window: f64) -> Vec<Option<Shortlist>> {
@@ -133,7 +115,7 @@ impl Screen {
         let pairs = self.centre.len().div_ceil(2);
         let error = 2.0 * COORDINATE_ERROR * (self.centre.len() as f64).sqrt();
         let window = window * f64::from(self.scale).powi(2);
-        let longest_list = (self.count / CROWD_SHARE).clamp(LIST_LENGTHS[0], LIST_LENGTHS[1]);
+        let longest_list = longest_list(self.count);
         let mut blocks = vec![[0; QUERIES]; states.len().div_ceil(QUERIES) * pairs];
         let mut searches = Vec::with_capacity(states.len());
         let mut point = vec![0; 2 * pairs];
@@ -177,8 +159,7 @@ impl Screen {
 
 /// All bits for each known entry of a state and none for NaN, in pairs; or nothing if all are known.
 fn known_pairs(state: &[f32]) -> Option<Vec<i32>> {
-    // A pass with no early exit is several times faster, since it runs in vectors.
-    if !state.iter().fold(false, |any, entry| any | entry.is_nan()) {
+    if !has_unknown(state) {
         return None;
     }
     let bits = |entry: Option<&f32>| -i16::from(entry.is_some_and(|entry| !entry.is_nan()));
@@ -233,6 +214,7 @@ impl Search {
             score => (f64::from(score) + self.own_length).sqrt() - self.error,
         };
         let patterns = self.kept.into_iter().map(|(_, pattern)| pattern).collect();
-        Some(Shortlist { patterns, others_distance: steps / f64::from(scale) })
+        let others_distance = steps.max(0.0) / f64::from(scale);
+        Some(Shortlist { patterns, others_best: -others_distance.powi(2) / 2.0 })
     }
 }

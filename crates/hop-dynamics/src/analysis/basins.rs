@@ -4,7 +4,7 @@ use hop_core::{Observer, Random, Result, TaskCounter, check};
 use rayon::prelude::*;
 
 use super::probe::Probe;
-use super::score::Score;
+use super::score::{Score, Trial};
 use crate::settings::Settings;
 
 /// Scores `trials` probes for each pattern (the outer list) at each level of noise.
@@ -38,12 +38,12 @@ pub fn basins(
         let stream = Random::new(settings.seed).task(pattern);
         let probe = |trial| {
             let random = &mut stream.task(trial);
-            let overlap = memory.probe(pattern, noise, settings, random, &|_| counter.poll())?;
+            let trial = memory.probe(pattern, noise, settings, random, &|_| counter.poll())?;
             counter.finish_task()?;
-            Ok(overlap)
+            Ok(trial)
         };
-        let overlaps: Vec<f64> = (0..trials).into_par_iter().map(probe).collect::<Result<_>>()?;
-        Ok(Score::of(&overlaps))
+        let results: Vec<Trial> = (0..trials).into_par_iter().map(probe).collect::<Result<_>>()?;
+        Ok(Score::of(&results))
     };
     let score_pattern = |pattern| noises.iter().map(|&noise| score(pattern, noise)).collect();
     (0..memory.count()).into_par_iter().map(score_pattern).collect()

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::probe::Probe;
-use super::score::Score;
+use super::score::{Score, Trial};
 use crate::settings::Settings;
 
 /// The most cues that share one set of random patterns. Sharing spreads the cost of storing.
@@ -27,7 +27,7 @@ pub struct Cell {
     pub neurons: usize,
     /// Patterns per neuron; at least one pattern is stored.
     pub load: f64,
-    /// The share of bits flipped in each cue.
+    /// The noise on each cue: for bits, the share that is flipped.
     pub noise: f64,
     /// The number of cues.
     pub trials: usize,
@@ -48,7 +48,7 @@ impl Cell {
     pub fn check(&self) -> Result<()> {
         check::at_least_one("neuron and one trial", self.neurons.min(self.trials))?;
         check::non_negative("the load", self.load)?;
-        check::fraction("noise", self.noise)?;
+        check::non_negative("noise", self.noise)?;
         check::non_negative("the temperature", self.settings.temperature)
     }
 
@@ -83,6 +83,18 @@ impl Cell {
         observer: Observer<'_>,
         store: impl Fn(&mut Random, Observer<'_>) -> Result<P> + Sync,
     ) -> Result<Score> {
+        Ok(Score::of_sets(&self.trials_with(observer, store)?))
+    }
+
+    /// The trials behind [`Cell::measure_with`], in a list for each set of patterns.
+    ///
+    /// # Errors
+    /// As for that.
+    pub fn trials_with<P: Probe>(
+        &self,
+        observer: Observer<'_>,
+        store: impl Fn(&mut Random, Observer<'_>) -> Result<P> + Sync,
+    ) -> Result<Vec<Vec<Trial>>> {
         self.check()?;
         // Rules, noises and temperatures all meet the same patterns, which steadies comparisons.
         let stream = Random::new(self.settings.seed).task(self.patterns());
@@ -97,14 +109,13 @@ impl Cell {
             let probe = |trial| {
                 let random = &mut stream.task(trial);
                 let index = pattern(trial);
-                let overlap =
+                let result =
                     memory.probe(index, self.noise, &self.settings, random, &|_| counter.poll())?;
                 counter.finish_task()?;
-                Ok(overlap)
+                Ok(result)
             };
-            (0..trials).into_par_iter().map(probe).collect::<Result<Vec<f64>>>()
+            (0..trials).into_par_iter().map(probe).collect()
         };
-        let overlaps = (0..sets).into_par_iter().map(run_set).collect::<Result<Vec<_>>>()?;
-        Ok(Score::of_sets(&overlaps))
+        (0..sets).into_par_iter().map(run_set).collect()
     }
 }

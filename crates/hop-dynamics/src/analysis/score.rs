@@ -1,6 +1,7 @@
 //! The mean result of some probes, with its error.
 
-use ndarray::{ArrayView1, aview1};
+use hop_core::{Result, State};
+use ndarray::Array1;
 use serde::{Deserialize, Serialize};
 
 /// The normal quantile of a 95% interval, in standard errors.
@@ -19,6 +20,34 @@ const OVERLAP_LOST: f64 = 0.5;
 /// The error of a count of events when none was seen. By the rule of three, two errors are 3 events.
 const UNSEEN_EVENTS: f64 = 1.5;
 
+/// How one probe ended.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Trial {
+    /// The overlap with the pattern; at a temperature, its time average.
+    pub overlap: f64,
+    /// Whether the end state is the pattern.
+    pub is_exact: bool,
+    /// The neurons in which they differ, if they are bits.
+    pub wrong_bits: Option<usize>,
+    /// All the neurons.
+    pub neurons: usize,
+}
+
+impl Trial {
+    /// Compares an end state with its pattern.
+    ///
+    /// # Errors
+    /// [`Error::Size`](hop_core::Error::Size) if their lengths differ.
+    pub fn of_bits(end: &State, pattern: &State) -> Result<Self> {
+        Ok(Self {
+            overlap: end.overlap(pattern)?,
+            is_exact: end == pattern,
+            wrong_bits: Some(end.distance(pattern)?),
+            neurons: end.len(),
+        })
+    }
+}
+
 /// The results of some probes.
 ///
 /// In a capacity sweep, the errors are widened so that a mean ± 1.96 errors is a 95% interval.
@@ -33,36 +62,40 @@ pub struct Score {
     pub exact: f64,
     /// The standard error of that share.
     pub exact_error: f64,
+    /// The share of wrong bits in the end states, if they are bits.
+    pub bit_error: Option<f64>,
 }
 
 impl Score {
-    /// Scores the overlaps of independent probes.
-    pub(super) fn of(overlaps: &[f64]) -> Self {
-        let overlaps = aview1(overlaps);
-        let hits = overlaps.mapv(|overlap| f64::from(overlap == 1.0));
-        let count = overlaps.len() as f64;
-        let error = |values: ArrayView1<'_, f64>| values.std(0.0) / (count - 1.0).max(1.0).sqrt();
+    /// Scores independent probes.
+    pub(super) fn of(trials: &[Trial]) -> Self {
+        let overlaps: Array1<f64> = trials.iter().map(|trial| trial.overlap).collect();
+        let hits: Array1<f64> = trials.iter().map(|trial| f64::from(trial.is_exact)).collect();
+        let count = trials.len() as f64;
+        let error = |values: &Array1<f64>| values.std(0.0) / (count - 1.0).max(1.0).sqrt();
+        let wrong_bits: Option<usize> = trials.iter().map(|trial| trial.wrong_bits).sum();
+        let neurons: usize = trials.iter().map(|trial| trial.neurons).sum();
         Self {
             mean_overlap: overlaps.sum() / count,
-            overlap_error: error(overlaps),
+            overlap_error: error(&overlaps),
             exact: hits.sum() / count,
-            exact_error: error(hits.view()),
+            exact_error: error(&hits),
+            bit_error: wrong_bits.map(|wrong| wrong as f64 / neurons as f64),
         }
     }
 
-    /// Scores the overlaps from several sets of patterns. Cues that share a set are not independent.
+    /// Scores the probes of several sets of patterns. Cues that share a set are not independent.
     ///
     /// Lost patterns are rare and costly, so a sample that met none has too small a spread. Each
     /// error therefore also allows for a loss that was not seen.
-    pub(super) fn of_sets(overlaps: &[Vec<f64>]) -> Self {
-        let pooled = overlaps.concat();
+    pub fn of_sets(sets: &[Vec<Trial>]) -> Self {
+        let pooled = sets.concat();
         let means = Self::of(&pooled);
         let trials = pooled.len() as f64;
-        let trials_per_set = trials / overlaps.len() as f64;
+        let trials_per_set = trials / sets.len() as f64;
         let one_loss = (SHARE_LOST_TOGETHER * trials_per_set).max(1.0) / trials;
-        let hit = |overlap| f64::from(overlap == 1.0);
-        let overlap_error = error_between_sets(overlaps, |overlap| overlap - means.mean_overlap);
-        let exact_error = error_between_sets(overlaps, |overlap| hit(overlap) - means.exact);
+        let overlap_error = error_between_sets(sets, |trial| trial.overlap - means.mean_overlap);
+        let exact_error = error_between_sets(sets, |trial| f64::from(trial.is_exact) - means.exact);
         Self {
             overlap_error: overlap_error.hypot(OVERLAP_LOST * one_loss).min(1.0),
             exact_error: exact_error.hypot(UNSEEN_EVENTS * one_loss).min(1.0),
@@ -74,14 +107,14 @@ impl Score {
 /// The cluster-robust standard error of a mean, widened by Student's t for the number of sets.
 ///
 /// `deviation` gives how far the value of one cue is from the mean.
-fn error_between_sets(overlaps: &[Vec<f64>], deviation: impl Fn(f64) -> f64) -> f64 {
-    let sets = overlaps.len();
+fn error_between_sets(by_set: &[Vec<Trial>], deviation: impl Fn(&Trial) -> f64) -> f64 {
+    let sets = by_set.len();
     if sets < 2 {
         return f64::INFINITY;
     }
-    let trials: usize = overlaps.iter().map(Vec::len).sum();
-    let total_deviation = |set: &Vec<f64>| set.iter().copied().map(&deviation).sum::<f64>();
-    let squares: f64 = overlaps.iter().map(|set| total_deviation(set).powi(2)).sum();
+    let trials: usize = by_set.iter().map(Vec::len).sum();
+    let total_deviation = |set: &Vec<Trial>| set.iter().map(&deviation).sum::<f64>();
+    let squares: f64 = by_set.iter().map(|set| total_deviation(set).powi(2)).sum();
     let error = (squares * sets as f64 / (sets - 1) as f64).sqrt() / trials as f64;
     error * student_quantile(sets - 1) / NORMAL_QUANTILE
 }

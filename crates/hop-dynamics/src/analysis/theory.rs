@@ -29,20 +29,75 @@ const TAIL_DEVIATIONS: f64 = 7.0;
 /// assert_eq!(hebb_overlap(0.15, 0.0), 0.0);
 /// ```
 pub fn hebb_overlap(load: f64, temperature: f64) -> f64 {
+    diluted_overlap(load, temperature, 0.0)
+}
+
+/// [`hebb_overlap`] with this share of the pairs cut, which acts as noise on the weights
+/// (Sompolinsky 1986).
+///
+/// ```
+/// use hop_dynamics::analysis::theory::diluted_overlap;
+///
+/// assert!((diluted_overlap(0.06, 0.0, 0.5) - 0.996).abs() < 1e-3);
+/// ```
+pub fn diluted_overlap(load: f64, temperature: f64, dilution: f64) -> f64 {
+    let kept = 1.0 - dilution;
+    if kept == 0.0 {
+        return 0.0;
+    }
+    retrieval_overlap(load, temperature / kept, 1.0 / kept, |averages| {
+        averages.squared_spin * ((1.0 - averages.slope).powi(-2) + dilution / kept)
+    })
+}
+
+/// The overlap of a Hebbian sequence with the frame that is due, in an infinite network (Düring,
+/// Coolen and Sherrington 1998).
+///
+/// ```
+/// use hop_dynamics::analysis::theory::sequence_overlap;
+///
+/// assert!(sequence_overlap(0.268, 0.0) > 0.8);
+/// assert_eq!(sequence_overlap(0.27, 0.0), 0.0);
+/// ```
+pub fn sequence_overlap(load: f64, temperature: f64) -> f64 {
+    retrieval_overlap(load, temperature, 1.0, |averages| (1.0 - averages.slope.powi(2)).recip())
+}
+
+/// The chance that one synchronous step from a stored pattern flips a bit, under Hebb's rule.
+///
+/// ```
+/// use hop_dynamics::analysis::theory::one_step_error;
+///
+/// assert!((one_step_error(120, 48, false) - 0.056).abs() < 5e-4);
+/// assert!((one_step_error(120, 48, true) - 0.013).abs() < 5e-4);
+/// ```
+pub fn one_step_error(neurons: usize, patterns: usize, keeps_diagonal: bool) -> f64 {
+    let others = neurons as f64 - 1.0;
+    let signal = if keeps_diagonal { others + patterns as f64 } else { others };
+    let variance = others * (patterns as f64 - 1.0);
+    if variance > 0.0 { libm::erfc(signal / (2.0 * variance).sqrt()) / 2.0 } else { 0.0 }
+}
+
+/// Iterates from the pattern. The crosstalk is the variance of the other patterns' part of a field,
+/// for each unit of load.
+fn retrieval_overlap(
+    load: f64,
+    temperature: f64,
+    mut crosstalk: f64,
+    crosstalk_of: impl Fn(&Averages) -> f64,
+) -> f64 {
     let is_valid = load >= 0.0 && temperature >= 0.0;
     if !is_valid {
         return f64::NAN;
     }
     let mut overlap = 1.0;
-    // The variance of the other patterns' part of a field, for each unit of load.
-    let mut crosstalk = 1.0;
     for _ in 0..MAX_ITERATIONS {
         let averages = Averages::over_fields(overlap, f64::sqrt(load * crosstalk), temperature);
         let retrieves = averages.spin > LOST_OVERLAP && averages.slope < 1.0;
         if !retrieves {
             return 0.0;
         }
-        let next_crosstalk = averages.squared_spin / (1.0 - averages.slope).powi(2);
+        let next_crosstalk = crosstalk_of(&averages);
         let change = (averages.spin - overlap).abs() + load * (next_crosstalk - crosstalk).abs();
         overlap = averages.spin;
         // Going only halfway damps the iteration.

@@ -34,6 +34,12 @@ pub fn cosine(a: ArrayView1<'_, f32>, b: ArrayView1<'_, f32>) -> Result<f64> {
     }
 }
 
+/// The squared distance between two vectors, over the entries that both know.
+pub(super) fn squared_distance(a: ArrayView1<'_, f32>, b: ArrayView1<'_, f32>) -> f64 {
+    // The larger of NaN and zero is zero.
+    a.iter().zip(b).map(|(&a, &b)| (f64::from(a) - f64::from(b)).powi(2).max(0.0)).sum()
+}
+
 /// A quick test for the usual case. A pass with no early exit runs in vectors.
 pub(super) fn are_equal(a: ArrayView1<'_, f32>, b: ArrayView1<'_, f32>) -> bool {
     let (Some(a), Some(b)) = (a.to_slice(), b.to_slice()) else { return false };

@@ -6,9 +6,9 @@ use hop_core::{Budget, Moment, Observer, Result, SoftmaxMemory, SoftmaxUpdate, S
 use ndarray::{Array1, ArrayView1, Axis, CowArray, Ix1};
 use serde::{Deserialize, Serialize};
 
-use super::likeness::{are_equal, are_same, cosine};
+use super::likeness::{are_equal, are_same, cosine, squared_distance};
 use super::tiles::in_tiles;
-use crate::analysis::outcome::Outcome;
+use crate::analysis::outcome::{Outcome, Part};
 use crate::run::{AUTO_STEPS, Progress, RunControl, Stop};
 
 /// Where a run on real vectors ended.
@@ -23,8 +23,12 @@ pub struct Retrieval {
     pub energy: f64,
     /// Updates run.
     pub sweeps: u64,
-    /// The index of the nearest pattern.
+    /// The index of the most similar pattern, or of the one that the last update chose if the state
+    /// is closer to that. They differ where a pattern is more like another than like itself, as
+    /// under the dot product.
     pub nearest: usize,
+    /// The weight that the pattern had in that update.
+    pub weight: f64,
     /// The cosine between the state and that pattern.
     pub overlap: f64,
     /// `Stored` for that pattern, `Mixture` for a blend, and `Spurious` if a clamp holds it away from both.
@@ -87,8 +91,9 @@ fn retrieve_in_step(
     for (cue, update) in cues.iter().zip(memory.update_all(cues)?) {
         let control = RunControl::start(budget, AUTO_STEPS, observer);
         let clamped = clamp.then(|| cue.view());
+        let state = cue.to_owned();
         let mut run =
-            Iteration { memory, control, clamped, state: cue.to_owned(), update, stop: None };
+            Iteration { memory, control, clamped, state, update, source: None, stop: None };
         run.apply_clamp();
         runs.push(run);
     }
@@ -98,8 +103,8 @@ fn retrieve_in_step(
         if waiting.is_empty() {
             return runs.into_iter().map(Iteration::result).collect();
         }
-        let successors: Vec<_> = waiting.iter().map(|run| run.update.next.view()).collect();
-        let updates = memory.update_all(&successors)?;
+        let earlier: Vec<_> = waiting.iter().map(|run| &run.update).collect();
+        let updates = memory.update_successors(&earlier)?;
         for (run, update) in waiting.into_iter().zip(updates) {
             run.move_on(update);
         }
@@ -115,7 +120,13 @@ struct Iteration<'a> {
     state: Array1<f32>,
     /// The update of the state, whose successor has the clamped entries in place.
     update: SoftmaxUpdate,
+    /// The heaviest pattern in the update that gave the state.
+    source: Option<Part>,
     stop: Option<Stop>,
+}
+
+fn heaviest(update: &SoftmaxUpdate) -> Part {
+    Part { pattern: update.nearest, weight: update.nearest_weight() }
 }
 
 impl Iteration<'_> {
@@ -145,6 +156,7 @@ impl Iteration<'_> {
 
     /// Moves to the successor, whose update this is.
     fn move_on(&mut self, update: SoftmaxUpdate) {
+        self.source = Some(heaviest(&self.update));
         self.state = std::mem::replace(&mut self.update, update).next;
         self.apply_clamp();
     }
@@ -159,8 +171,20 @@ impl Iteration<'_> {
         }
     }
 
+    fn nearest(&self) -> Part {
+        let most_similar = heaviest(&self.update);
+        let distance = |part: Part| {
+            squared_distance(self.state.view(), self.memory.patterns().row(part.pattern))
+        };
+        let is_no_farther = |&source: &Part| {
+            source.pattern == most_similar.pattern || distance(source) < distance(most_similar)
+        };
+        self.source.filter(is_no_farther).unwrap_or(most_similar)
+    }
+
     fn result(self) -> Result<Retrieval> {
-        let Self { memory, state, update: SoftmaxUpdate { energy, nearest, .. }, .. } = self;
+        let Part { pattern: nearest, weight } = self.nearest();
+        let Self { memory, state, update: SoftmaxUpdate { energy, .. }, .. } = self;
         let pattern = memory.patterns().index_axis_move(Axis(0), nearest);
         let is_pattern = are_equal(state.view(), pattern);
         let outcome = if is_pattern || are_same(memory, state.view(), pattern) {
@@ -178,6 +202,7 @@ impl Iteration<'_> {
             energy,
             sweeps: self.control.steps(),
             nearest,
+            weight,
             overlap,
             outcome,
         })

@@ -87,8 +87,7 @@ impl Group {
         let near = if self.in_reach.len() == patterns.nrows() {
             memory
         } else {
-            part = SoftmaxMemory::new(patterns.select(Axis(0), &self.in_reach))?
-                .with_beta(memory.beta())?;
+            part = memory.select(&self.in_reach)?;
             &part
         };
         let tested: Vec<ArrayView1<'_, f32>> =

@@ -111,7 +111,10 @@ pub(crate) fn in_arrays(arrays: Arrays<'_>) -> Result<Matrix> {
         return Ok(scipy::read(arrays)?.into());
     }
     let mut arrays = arrays.read_all()?;
-    let offset = take_extra(&mut arrays, "offset").and_then(|offset| offset.first().copied());
+    let mut take_number = |name| take_extra(&mut arrays, name)?.first().copied();
+    let offset = take_number("offset");
+    let scale = take_number("scale");
+    let low = take_number("low");
     let thresholds = take_extra(&mut arrays, "thresholds").map(|array| array.into_iter().collect());
     if arrays.len() > 1 {
         return Err(Error::new(path, "it holds several arrays; save the one you mean as .npy"));
@@ -128,7 +131,7 @@ pub(crate) fn in_arrays(arrays: Arrays<'_>) -> Result<Matrix> {
         }
     };
     let values = Values::Full(array.into_shape_with_order(shape).in_file(path)?);
-    Ok(Matrix { offset, thresholds, ..values.into() })
+    Ok(Matrix { offset, thresholds, scale, low, ..values.into() })
 }
 
 /// Takes out an array that hop's exports put beside the matrix.

@@ -20,6 +20,10 @@ pub(crate) struct Matrix {
     pub(crate) offset: Option<f64>,
     /// The array `thresholds` of an exported network.
     pub(crate) thresholds: Option<Vec<f64>>,
+    /// Its array `scale`.
+    pub(crate) scale: Option<f64>,
+    /// Its array `low`: the value of a low neuron.
+    pub(crate) low: Option<f64>,
 }
 
 pub(crate) enum Values {
@@ -34,7 +38,7 @@ pub(crate) enum Values {
 
 impl From<Values> for Matrix {
     fn from(values: Values) -> Self {
-        Self { values, names: None, offset: None, thresholds: None }
+        Self { values, names: None, offset: None, thresholds: None, scale: None, low: None }
     }
 }
 

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use hop_core::{Coding, Cue, Patterns, State, check};
 use hop_memory::{Catalog, Form, Layer, Origin, Size, words};
 
+use super::grey::Planes;
 use super::ink::{ink, scaled};
 use super::item::{Item, check_fit, common_form};
 use super::levels::{Bits, Levels, Role, into_bits};
@@ -81,7 +82,15 @@ pub fn read_cues(
 pub fn read_mask(path: &Path, layer: &Layer<'_>, reader: &Reader) -> Result<State> {
     let options = Options { threshold: None, ..Options::of(layer, &reader.for_side_file()) };
     let input = Input::open(path, &options.reader)?;
-    let items = read_file(input, &options, Expected::by_layer(layer), Role::Cue)?;
+    let mut items = read_file(input, &options, Expected::by_layer(layer), Role::Cue)?;
+    // A masked pixel is unknown in all its colours.
+    let channels = layer.catalog().form.channels();
+    for item in items.iter_mut().filter(|item| channels * item.about.length == layer.neurons()) {
+        let pixels = item.data.cue.spins().state().iter();
+        let mask: State = pixels.flat_map(|masked| std::iter::repeat_n(masked, channels)).collect();
+        item.about.length = mask.len();
+        item.data.cue = mask.into();
+    }
     check_fit(&items, layer)?;
     match &items[..] {
         [mask] => Ok(mask.data.cue.spins().state().clone()),
@@ -134,9 +143,11 @@ fn read_file(
         if let Some(threshold) = threshold {
             check::fraction("the threshold of an image", threshold).in_file(input.path)?;
         }
-        let to_bits =
-            |frame| Bits { cue: ink(frame, size, threshold).into(), coding: Coding::Binary };
-        return read_frames(input, size, to_bits);
+        let to_bits = |frame: Planes| Bits {
+            cue: ink(frame.into_grey(), size, threshold).into(),
+            coding: Coding::Binary,
+        };
+        return read_frames(input, size, false, to_bits);
     }
     let levels = read_values(input, expected, |_, values| Ok(Levels::new(values, threshold)))?;
     into_bits(levels, role)?.into_iter().map(|item| resized(item, size)).collect()

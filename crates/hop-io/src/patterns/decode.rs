@@ -11,9 +11,13 @@ use image::{
     ImageResult, Rgba,
 };
 
-use super::grey::Grey;
+use super::grey::{Grey, Planes, luma};
 use crate::error::{Error, InFile, Result};
 use crate::input::Input;
+use crate::note::Part;
+
+/// The note on a file whose colours are dropped.
+pub(super) const AS_GREY: &str = "colours as grey";
 
 /// The bytes that a pixel takes while it is decoded, turned and scaled.
 const WORKING_BYTES: u64 = 32;
@@ -22,7 +26,7 @@ const WORKING_BYTES: u64 = 32;
 const ALMOST_WHITE: f32 = 0.95;
 
 /// Each frame of an image, upright and on a white background. `wanted` is the size that they will be scaled to.
-pub(super) fn frames(input: Input<'_>, wanted: Option<Size>) -> Result<Vec<Grey>> {
+pub(super) fn frames(input: Input<'_>, wanted: Option<Size>, keeps_colour: bool) -> Result<Vec<Planes>> {
     let Input { path, reader, .. } = input;
     let bytes = input.into_bytes(1)?;
     let unreadable = |error| unreadable(path, &error);
@@ -41,17 +45,27 @@ pub(super) fn frames(input: Input<'_>, wanted: Option<Size>) -> Result<Vec<Grey>
     let pixels = largest.area() as u64;
     reader.allow(path, &format!("an image of {largest}"), pixels.saturating_mul(WORKING_BYTES))?;
 
+    let planes = |image: DynamicImage| match has_colour(&image) {
+        true if keeps_colour => colours(image),
+        is_coloured => {
+            if is_coloured {
+                reader.note(path, Part::Whole, AS_GREY);
+            }
+            Planes(vec![grey(image)])
+        }
+    };
     let Some(animation) = animation(&bytes, format).map_err(unreadable)? else {
         let orientation = decoder.orientation().map_err(unreadable)?;
         let mut image = DynamicImage::from_decoder(decoder).map_err(unreadable)?;
         image.apply_orientation(orientation);
-        return Ok(vec![grey(image)]);
+        return Ok(vec![planes(image)]);
     };
+    let channels = if keeps_colour { 3 } else { 1 };
     let mut frames = Vec::new();
     for frame in animation {
-        let held = (size_of::<f32>() * frames.len()) as u64;
+        let held = (size_of::<f32>() * channels * frames.len()) as u64;
         reader.allow(path, "this animation", pixels * (WORKING_BYTES + held))?;
-        frames.push(grey(frame.map_err(unreadable)?.into_buffer().into()));
+        frames.push(planes(frame.map_err(unreadable)?.into_buffer().into()));
     }
     Ok(frames)
 }
@@ -87,6 +101,32 @@ fn is_whole_jpeg(bytes: &[u8]) -> bool {
     bytes.get(place..).is_some_and(|scan| memchr::memmem::find(scan, &END_OF_IMAGE).is_some())
 }
 
+/// Whether any pixel that shows is not grey.
+fn has_colour(image: &DynamicImage) -> bool {
+    let differ = |pixel: &[u8]| pixel[0] != pixel[1] || pixel[1] != pixel[2];
+    match image {
+        DynamicImage::ImageRgb8(image) => image.pixels().any(|pixel| differ(&pixel.0)),
+        other if other.color().has_color() => {
+            other.to_rgba8().pixels().any(|pixel| pixel[3] > 0 && differ(&pixel.0))
+        }
+        _ => false,
+    }
+}
+
+fn colours(image: DynamicImage) -> Planes {
+    let size = Size { width: image.width(), height: image.height() };
+    let image = image.into_rgba16();
+    let full = f32::from(u16::MAX);
+    let plane = |channel: usize| {
+        let level = |pixel: &Rgba<u16>| {
+            let opacity = f32::from(pixel[3]) / full;
+            opacity * (f32::from(pixel[channel]) / full) + (1.0 - opacity)
+        };
+        Grey { size, pixels: image.pixels().map(level).collect() }
+    };
+    Planes((0..3).map(plane).collect())
+}
+
 fn grey(image: DynamicImage) -> Grey {
     let size = Size { width: image.width(), height: image.height() };
     let pixels = match image {
@@ -94,7 +134,7 @@ fn grey(image: DynamicImage) -> Grey {
             image.iter().map(|&level| f32::from(level) / 255.0).collect()
         }
         DynamicImage::ImageRgb8(image) => {
-            image.pixels().map(|pixel| luma(pixel.0.map(u16::from)) / 255.0).collect()
+            image.pixels().map(|pixel| luma(pixel.0.map(f64::from)) / 255.0).collect()
         }
         other => on_white(&other.into_rgba16().pixels().copied().collect::<Vec<_>>()),
     };
@@ -106,7 +146,7 @@ fn on_white(pixels: &[Rgba<u16>]) -> Vec<f32> {
     let full = f32::from(u16::MAX);
     let opacity = |pixel: &Rgba<u16>| f32::from(pixel[3]) / full;
     let laid_on_white = |pixel: &Rgba<u16>| {
-        let level = luma([pixel[0], pixel[1], pixel[2]]) / full;
+        let level = luma([pixel[0], pixel[1], pixel[2]].map(f64::from)) / full;
         opacity(pixel) * level + (1.0 - opacity(pixel))
     };
     let levels: Vec<f32> = pixels.iter().map(laid_on_white).collect();
@@ -115,10 +155,4 @@ fn on_white(pixels: &[Rgba<u16>]) -> Vec<f32> {
         return pixels.iter().map(|pixel| 1.0 - opacity(pixel)).collect();
     }
     levels
-}
-
-/// Rec. 601 weights in whole numbers, so that a grey stays exactly itself.
-fn luma([red, green, blue]: [u16; 3]) -> f32 {
-    let thousandths = 299 * u32::from(red) + 587 * u32::from(green) + 114 * u32::from(blue);
-    (f64::from(thousandths) / 1000.0) as f32
 }

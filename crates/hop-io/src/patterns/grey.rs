@@ -1,4 +1,4 @@
-//! Images as grey levels.
+//! Images as planes of levels.
 
 use hop_memory::Size;
 use image::imageops::{self, FilterType};
@@ -8,6 +8,36 @@ use image::{ImageBuffer, Luma};
 pub(super) struct Grey {
     pub(super) size: Size,
     pub(super) pixels: Vec<f32>,
+}
+
+/// An image's one plane of grey, or its planes of red, green and blue.
+pub(super) struct Planes(pub(super) Vec<Grey>);
+
+impl Planes {
+    /// From values that are pixel by pixel.
+    pub(super) fn of_pixels(size: Size, values: &[f32]) -> Self {
+        let channels = values.len() / size.area();
+        let plane = |channel| values[channel..].iter().copied().step_by(channels).collect();
+        Self((0..channels).map(|channel| Grey { size, pixels: plane(channel) }).collect())
+    }
+
+    /// The values at this size, pixel by pixel.
+    pub(super) fn into_pixels(self, size: Option<Size>) -> Vec<f32> {
+        let planes: Vec<Grey> = self.0.into_iter().map(|plane| plane.resized(size)).collect();
+        let pixels = 0..planes[0].pixels.len();
+        pixels.flat_map(|pixel| planes.iter().map(move |plane| plane.pixels[pixel])).collect()
+    }
+
+    pub(super) fn into_grey(mut self) -> Grey {
+        let [red, green, blue] = self.0.as_slice() else { return self.0.swap_remove(0) };
+        let level = |pixel: usize| luma([red, green, blue].map(|plane| plane.pixels[pixel].into()));
+        Grey { size: red.size, pixels: (0..red.pixels.len()).map(level).collect() }
+    }
+}
+
+/// Rec. 601 weights in whole numbers, so that a grey stays exactly itself.
+pub(super) fn luma([red, green, blue]: [f64; 3]) -> f32 {
+    ((299.0 * red + 587.0 * green + 114.0 * blue) / 1000.0) as f32
 }
 
 impl Grey {

@@ -61,6 +61,10 @@ impl About {
         Self { size: Some(size), length: size.area(), ..self }
     }
 
+    pub(super) fn is_coloured(&self) -> bool {
+        self.size.is_some_and(|size| self.length > size.area())
+    }
+
     fn shape(&self) -> String {
         describe(self.size, self.length)
     }
@@ -89,9 +93,14 @@ pub(super) fn check_size(path: &Path, count: usize, length: usize, reader: &Read
 /// The form that patterns share, or an error that names the one that differs.
 pub(super) fn common_form<T>(items: &[Item<T>], wanted: Option<Size>) -> Result<Form> {
     let mut all = items.iter().map(|item| &item.about);
+    let is_coloured = all.clone().any(About::is_coloured);
+    let form = |size, resize| {
+        if is_coloured { Form::Colour { size, resize } } else { Form::Image { size, resize } }
+    };
     if let Some(size) = wanted {
-        let Some(odd) = all.find(|about| !about.fits(Some(size), size.area())) else {
-            return Ok(Form::Image { size, resize: true });
+        let length = size.area() * form(size, true).channels();
+        let Some(odd) = all.find(|about| !about.fits(Some(size), length)) else {
+            return Ok(form(size, true));
         };
         let error = Error::new(&odd.path, format!("{} cannot be an image of {size}", odd.shape()));
         let has_one_more =
@@ -100,7 +109,7 @@ pub(super) fn common_form<T>(items: &[Item<T>], wanted: Option<Size>) -> Result<
     }
     let first = all.clone().find(|about| about.size.is_some()).unwrap_or(&items[0].about);
     let Some(odd) = all.find(|about| !about.fits(first.size, first.length)) else {
-        return Ok(first.size.map_or(Form::Vector, |size| Form::Image { size, resize: false }));
+        return Ok(first.size.map_or(Form::Vector, |size| form(size, false)));
     };
     let (this, that) = if odd.path == first.path {
         (quote(&odd.label), quote(&first.label))

@@ -13,6 +13,8 @@ pub struct Options {
     pub threshold: Option<f64>,
     /// Read a word from each line of text.
     pub words: bool,
+    /// Keep the colours of real patterns, if any has some. Otherwise they become grey.
+    pub colour: bool,
     /// The settings that all files are read with, and the notes on what was read.
     pub reader: Reader,
 }
@@ -22,28 +24,31 @@ pub struct Options {
 pub(super) struct Expected {
     pub(super) neurons: Option<usize>,
     pub(super) size: Option<Size>,
+    /// Whether the values stay real, so that an array may hold colours.
+    pub(super) are_real: bool,
 }
 
 impl Options {
     /// The options that a layer's patterns were read with.
     pub(super) fn of(layer: &Layer<'_>, reader: &Reader) -> Self {
         let catalog = layer.catalog();
-        let size = match catalog.form {
-            Form::Image { size, resize: true } => Some(size),
-            _ => None,
-        };
-        let words = catalog.form == Form::Words;
-        Self { size, threshold: catalog.threshold, words, reader: reader.clone() }
+        Self {
+            size: catalog.form.scaled_size(),
+            threshold: catalog.threshold,
+            words: catalog.form == Form::Words,
+            colour: catalog.form.channels() > 1,
+            reader: reader.clone(),
+        }
     }
 }
 
 impl Expected {
     pub(super) fn by_options(options: &Options) -> Self {
-        Self { neurons: options.size.map(Size::area), size: options.size }
+        Self { neurons: options.size.map(Size::area), size: options.size, are_real: false }
     }
 
     pub(super) fn by_layer(layer: &Layer<'_>) -> Self {
-        Self { neurons: Some(layer.neurons()), size: layer.catalog().form.size() }
+        Self { neurons: Some(layer.neurons()), size: layer.catalog().form.size(), are_real: false }
     }
 
     /// The values in each pattern of a grid with no labels: a row, unless the patterns are known to be longer.

@@ -1,4 +1,4 @@
-//! Patterns and cues of real values: grey images and vectors.
+//! Patterns and cues of real values: images and vectors.
 
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -6,13 +6,15 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use hop_memory::{Catalog, Layer};
 use ndarray::{Array1, Array2};
 
-use super::grey::Grey;
+use super::decode::AS_GREY;
+use super::grey::Planes;
 use super::item::{About, Item, check_fit, common_form};
 use super::levels::Role;
 use super::options::{Expected, Options};
 use super::sources::{read_frames, read_items, read_values};
 use crate::error::{InFile, Result};
 use crate::input::{Input, Kind};
+use crate::note::Part;
 use crate::reader::Reader;
 
 /// The bytes that a value takes as it is read, gathered and stored.
@@ -41,12 +43,16 @@ impl Real for f64 {
     }
 }
 
-/// Reads one real pattern a row. A pixel is its brightness, from 0 to 1.
+/// Reads one real pattern a row. A pixel is its brightness, or its red, green and blue, from 0 to 1.
 ///
 /// # Errors
 /// If a file cannot be read or has two readings, a value is not finite, or the patterns differ in size.
 pub fn read_real_patterns(paths: &[PathBuf], options: &Options) -> Result<(Array2<f32>, Catalog)> {
-    let items = read(paths, options, Expected::by_options(options))?;
+    let mut items = read(paths, options, Expected::by_options(options))?;
+    if items.iter().any(|item| item.about.is_coloured()) {
+        let is_grey = |item: &&mut Item<_>| item.about.size.is_some() && !item.about.is_coloured();
+        items.iter_mut().filter(is_grey).for_each(give_colours);
+    }
     let form = common_form(&items, options.size)?;
     gather(items, Catalog { form, ..Catalog::default() })
 }
@@ -56,8 +62,7 @@ pub(super) fn read_more_reals(
     layer: &Layer<'_>,
     reader: &Reader,
 ) -> Result<(Array2<f32>, Catalog)> {
-    let items = read(paths, &Options::of(layer, reader), Expected::by_layer(layer))?;
-    check_fit(&items, layer)?;
+    let items = read_for_layer(paths, layer, reader)?;
     gather(items, Catalog { labels: Vec::new(), ..*layer.catalog() })
 }
 
@@ -70,9 +75,29 @@ pub fn read_real_cues(
     layer: &Layer<'_>,
     reader: &Reader,
 ) -> Result<Vec<(String, Array1<f64>)>> {
-    let items = read(paths, &Options::of(layer, reader), Expected::by_layer(layer))?;
-    check_fit(&items, layer)?;
+    let items = read_for_layer::<f64>(paths, layer, reader)?;
     Ok(items.into_iter().map(|item| (item.about.label, item.data.into())).collect())
+}
+
+fn read_for_layer<T: Real>(
+    paths: &[PathBuf],
+    layer: &Layer<'_>,
+    reader: &Reader,
+) -> Result<Vec<Item<Vec<T>>>> {
+    let options = Options::of(layer, reader);
+    let mut items = read(paths, &options, Expected::by_layer(layer))?;
+    if options.colour {
+        let is_grey = |item: &&mut Item<_>| 3 * item.about.length == layer.neurons();
+        items.iter_mut().filter(is_grey).for_each(give_colours);
+    }
+    check_fit(&items, layer)?;
+    Ok(items)
+}
+
+/// Repeats each grey level as a red, a green and a blue.
+fn give_colours<T: Real>(item: &mut Item<Vec<T>>) {
+    item.data = item.data.iter().flat_map(|&level| [level; 3]).collect();
+    item.about.length = item.data.len();
 }
 
 fn gather(items: Vec<Item<Vec<f32>>>, mut catalog: Catalog) -> Result<(Array2<f32>, Catalog)> {
@@ -91,7 +116,8 @@ fn read<T: Real>(
     options: &Options,
     expected: Expected,
 ) -> Result<Vec<Item<Vec<T>>>> {
-    let Options { size, ref reader, .. } = *options;
+    let Options { size, colour, ref reader, .. } = *options;
+    let expected = Expected { are_real: true, ..expected };
     let held = AtomicU64::new(0);
     let hold = |about: &About| {
         let length = size.map_or(about.length, |size| size.area().max(about.length));
@@ -102,11 +128,11 @@ fn read<T: Real>(
             bytes + held.fetch_add(bytes, Ordering::Relaxed),
         )
     };
-    let scale = |image: Grey| image.resized(size).pixels.into_iter().map(T::from).collect();
+    let scale = |image: Planes| -> Vec<T> { image.into_pixels(size).into_iter().map(T::from).collect() };
     read_items(paths, expected, |path: &Path| {
         let input = Input::open(path, reader)?;
         if input.kind == Kind::Image {
-            let frames = read_frames(input, size, scale)?;
+            let frames = read_frames(input, size, colour, scale)?;
             frames.iter().try_for_each(|frame| hold(&frame.about))?;
             return Ok(frames);
         }
@@ -114,14 +140,23 @@ fn read<T: Real>(
             hold(about)?;
             narrowed::<T>(about, values)
         })?;
-        let resized = |item: Item<Vec<T>>| match item.about.size.zip(size) {
-            Some((from, to)) if from != to => {
-                let pixels = item.data.iter().map(|&value| value.into() as f32).collect();
-                Item { about: item.about.with_size(to), data: scale(Grey { size: from, pixels }) }
+        let prepared = |item: Item<Vec<T>>| {
+            let Some(from) = item.about.size else { return item };
+            let to = size.unwrap_or(from);
+            let loses_colour = item.about.is_coloured() && !colour;
+            if from == to && !loses_colour {
+                return item;
             }
-            _ => item,
+            let values: Vec<f32> = item.data.iter().map(|&value| value.into() as f32).collect();
+            let mut planes = Planes::of_pixels(from, &values);
+            if loses_colour {
+                reader.note(path, Part::Whole, AS_GREY);
+                planes = Planes(vec![planes.into_grey()]);
+            }
+            let data = scale(planes);
+            Item { about: About { length: data.len(), ..item.about.with_size(to) }, data }
         };
-        Ok(items.into_iter().map(resized).collect())
+        Ok(items.into_iter().map(prepared).collect())
     })
 }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use hop_memory::{Origin, Size};
 use rayon::prelude::*;
 
-use super::grey::Grey;
+use super::grey::Planes;
 use super::item::{About, Item, Place, numbered};
 use super::options::Expected;
 use super::{arrays, decode, text};
@@ -69,20 +69,21 @@ fn refuse_grids_in_doubt<T>(lists: &[Vec<Item<T>>]) -> Result<()> {
 pub(super) fn read_frames<T>(
     input: Input<'_>,
     wanted: Option<Size>,
-    convert: impl Fn(Grey) -> T,
+    keeps_colour: bool,
+    convert: impl Fn(Planes) -> T,
 ) -> Result<Vec<Item<T>>> {
     let path: Arc<Path> = input.path.into();
-    let frames = decode::frames(input, wanted)?;
+    let frames = decode::frames(input, wanted, keeps_colour)?;
     let count = frames.len();
     let mut items = Vec::with_capacity(count);
     for (index, frame) in frames.into_iter().enumerate() {
-        let size = wanted.unwrap_or(frame.size);
+        let size = wanted.unwrap_or(frame.0[0].size);
         let about = About {
             label: numbered(&stem(&path), index, count),
             path: path.clone(),
             place: Place::Row(index + 1),
             size: Some(size),
-            length: size.area(),
+            length: size.area() * frame.0.len(),
             origin: Some(Origin::Images),
         };
         items.push(Item { about, data: convert(frame) });

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use hop_core::{State, check};
 use hop_memory::{Catalog, Form, Shades, Size, words};
 use image::codecs::pnm::{PnmEncoder, PnmSubtype, SampleEncoding};
-use image::{DynamicImage, GrayImage, ImageFormat, ImageResult};
+use image::{DynamicImage, GrayImage, ImageFormat, ImageResult, RgbImage};
 use ndarray::{Array2, ArrayView2};
 use ndarray_npy::WritableElement;
 use rayon::prelude::*;
@@ -118,11 +118,12 @@ where
                 std::fs::create_dir_all(path).in_file(path)?;
             }
             let level = |&value: &T| (255.0 * brightness(value)).round() as u8;
-            write_images(&paths, size, |row| rows.row(row).iter().map(level).collect())
+            write_images(&paths, size, form, |row| rows.row(row).iter().map(level).collect())
         }
         _ if extension(path) != "npy" => write_numbers(path, rows),
         Some(size) => {
-            let shape = (rows.nrows(), size.height as usize, size.width as usize);
+            let mut shape = vec![rows.nrows(), size.height as usize, size.width as usize];
+            shape.extend(Some(form.channels()).filter(|&channels| channels > 1));
             npy::write(path, &rows.to_shape(shape).in_file(path)?)
         }
         None => npy::write(path, &rows),
@@ -132,11 +133,15 @@ where
 /// Writes every image that can be written, and reports the first that cannot.
 fn write_images(
     paths: &[PathBuf],
-    size: Size,
+    Size { width, height }: Size,
+    form: Form,
     levels: impl Fn(usize) -> Vec<u8> + Sync,
 ) -> Result<()> {
     let write = |(index, path): (usize, &PathBuf)| {
-        let image = GrayImage::from_vec(size.width, size.height, levels(index));
+        let image = match form.channels() {
+            1 => GrayImage::from_vec(width, height, levels(index)).map(DynamicImage::from),
+            _ => RgbImage::from_vec(width, height, levels(index)).map(DynamicImage::from),
+        };
         let image =
             image.ok_or_else(|| Error::new(path, "the state does not fit the image size"))?;
         write_bytes(path, encode(path, image).in_file(path)?)
@@ -151,21 +156,22 @@ fn write_images(
     Err(first)
 }
 
-fn encode(path: &Path, mut image: GrayImage) -> ImageResult<Vec<u8>> {
+fn encode(path: &Path, image: DynamicImage) -> ImageResult<Vec<u8>> {
     let mut bytes = Cursor::new(Vec::new());
     let pnm = |bytes, subtype: fn(SampleEncoding) -> PnmSubtype| {
         PnmEncoder::new(bytes).with_subtype(subtype(SampleEncoding::Binary))
     };
     match extension(path).as_str() {
         "pbm" => {
+            let mut image = image.into_luma8();
             image.iter_mut().for_each(|level| *level /= 128);
             image.write_with_encoder(pnm(&mut bytes, PnmSubtype::Bitmap))?;
         }
-        "pgm" => image.write_with_encoder(pnm(&mut bytes, PnmSubtype::Graymap))?,
-        "ppm" => DynamicImage::from(image)
+        "pgm" => image.into_luma8().write_with_encoder(pnm(&mut bytes, PnmSubtype::Graymap))?,
+        "ppm" => image
             .into_rgb8()
             .write_with_encoder(pnm(&mut bytes, PnmSubtype::Pixmap))?,
-        "gif" => DynamicImage::from(image).into_rgba8().write_to(&mut bytes, ImageFormat::Gif)?,
+        "gif" => image.into_rgba8().write_to(&mut bytes, ImageFormat::Gif)?,
         _ => image.write_to(&mut bytes, ImageFormat::from_path(path)?)?,
     }
     Ok(bytes.into_inner())

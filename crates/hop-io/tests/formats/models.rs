@@ -96,8 +96,8 @@ fn damage_is_noticed_wherever_it_is() {
     }
     assert_refused(load(&bytes[..bytes.len() - 1]), "damaged");
     let mut newer = bytes.clone();
-    newer[bytes.windows(9).position(|window| window == br#"format\":"#).unwrap() + 9] = b'3';
-    assert_refused(load(&newer), "format version 3");
+    newer[bytes.windows(9).position(|window| window == br#"format\":"#).unwrap() + 9] = b'4';
+    assert_refused(load(&newer), "format version 4");
 }
 
 #[test]

@@ -1,12 +1,15 @@
 //! Splitting a sweep between machines, and putting it together again.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::str::FromStr;
 
 use hop_core::check;
 
 use super::row::Row;
 use crate::error::{Error, Result};
+
+/// The most missing shards that a message names, so that it stays on one line.
+const NAMED_SHARDS: usize = 8;
 
 /// A share of a sweep: every Nth row, from row K. It is written `K/N`, and the default is all.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -62,7 +65,11 @@ impl FromStr for Shard {
 /// row is there.
 pub fn merge(shards: impl IntoIterator<Item = Vec<Row>>) -> Result<Vec<Row>> {
     let mut merged: BTreeMap<usize, Row> = BTreeMap::new();
+    let mut stride = None;
     for (index, shard) in shards.into_iter().enumerate() {
+        if let [first, second, ..] = shard.as_slice() {
+            stride = stride.max(second.row.checked_sub(first.row).filter(|&rows| rows > 0));
+        }
         for row in shard {
             if merged.values().next().is_some_and(|first| first.sweep != row.sweep) {
                 return Err(Error::OtherSweep(index));
@@ -75,7 +82,16 @@ pub fn merge(shards: impl IntoIterator<Item = Vec<Row>>) -> Result<Vec<Row>> {
     };
     let expected = first.of;
     if let Some(row) = (1..=expected).find(|row| !merged.contains_key(row)) {
-        return Err(Error::MissingRow { row, found: merged.len(), expected });
+        // If no shard has two rows, a shard for each row does as well as the true number.
+        let count = stride.unwrap_or(expected);
+        let missing = (row..=expected).filter(|row| !merged.contains_key(row));
+        let mut numbers = BTreeSet::new();
+        for row in missing.take(merged.len() + NAMED_SHARDS) {
+            numbers.insert((row - 1) % count + 1);
+        }
+        let name = |number| format!("shard {number}/{count}");
+        let shards = numbers.into_iter().take(NAMED_SHARDS).map(name).collect();
+        return Err(Error::MissingRow { row, found: merged.len(), expected, shards });
     }
     Ok(merged.into_values().collect())
 }

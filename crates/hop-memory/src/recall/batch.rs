@@ -7,6 +7,7 @@ use hop_core::{Moment, Observer};
 use hop_dynamics::continuous::Circuit;
 use ndarray::Array1;
 
+use super::accuracy::Answers;
 use super::result::{Recall, Recalled};
 use super::runs::Runs;
 use crate::catalog::Form;
@@ -23,6 +24,8 @@ pub struct Batch<'a> {
     pub(super) neurons: usize,
     pub(super) cue_layer: Layer<'a>,
     pub(super) answer_layer: Layer<'a>,
+    pub(super) is_sequence: bool,
+    pub(super) answers: Answers,
     pub(super) runs: Box<dyn Runs + 'a>,
 }
 
@@ -45,6 +48,11 @@ impl<'a> Batch<'a> {
     /// The layer that the results are of. Only in a BAM is it another than the cues'.
     pub fn answer_layer(&self) -> &Layer<'a> {
         &self.answer_layer
+    }
+
+    /// Whether the runs play a sequence.
+    pub fn is_sequence(&self) -> bool {
+        self.is_sequence
     }
 
     /// The circuit, if one runs.
@@ -70,6 +78,8 @@ impl<'a> Batch<'a> {
         for (index, result) in recalled.results.iter_mut().enumerate() {
             self.add_names(index, result);
         }
+        let labels = &self.cue_layer.catalog().labels;
+        recalled.accuracy = self.answers.accuracy(&recalled.results, labels);
         Ok(recalled)
     }
 

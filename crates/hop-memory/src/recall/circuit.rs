@@ -1,14 +1,15 @@
 //! Runs of the continuous circuit, with its defaults.
 
-use hop_core::{Budget, Coding, Matrix, Memory, Moment, Observer, Patterns};
+use hop_core::{Budget, Coding, Matrix, Memory, Moment, Observer, Rule, Spins};
 use hop_dynamics::continuous::{Activation, Circuit, Integration, Integrator, Settled, Start};
-use ndarray::Array1;
+use ndarray::{Array1, ArrayView1};
 
 use super::cues::{Cues, Labelled};
+use super::judge::Judge;
 use super::result::{Recall, Recalled};
-use super::runs::{Runs, class_of, overlaps_with, run_and_classify};
+use super::runs::{Runs, run_and_judge};
 use super::settings::{CircuitSettings, RecallSettings};
-use crate::error::{Circumstance, Result, Setting};
+use crate::error::{Circumstance, Error, Result, Setting};
 use crate::layer::Layer;
 use crate::neurons::Neurons;
 use crate::numbers::per_neuron;
@@ -18,14 +19,21 @@ const DEFAULT_RAMP: f64 = 10.0;
 
 pub(super) struct CircuitRuns<'a> {
     pub(super) circuit: Circuit<'a>,
-    pub(super) patterns: Option<&'a Patterns>,
+    pub(super) judge: Option<Judge<'a>>,
     pub(super) starts: Vec<Start>,
     pub(super) integration: Integration,
 }
 
 impl CircuitSettings {
-    /// The circuit of a stored memory, whose weights are always bipolar.
+    /// The circuit of a stored memory. Binary weights that were given run as a network given by hand.
     pub(super) fn for_memory<'a>(&self, memory: &'a Memory) -> Result<Circuit<'a>> {
+        if matches!(memory.rule(), Rule::Covariance { .. }) {
+            return Err(Error::invalid("the covariance rule is for threshold neurons, not the circuit"));
+        }
+        if memory.network().coding() == Coding::Binary {
+            let activation = self.activation_for(Coding::Binary);
+            return self.adjust(Circuit::new(memory.network().pairwise()?, activation));
+        }
         self.adjust(Circuit::for_memory(memory, self.activation_for(Coding::Bipolar))?)
     }
 
@@ -84,7 +92,7 @@ pub(super) fn prepare_starts(
             Ok(outputs.map(|outputs| start_at(outputs, activation, settings.clamp)))
         }
         bits => {
-            Ok(bits.prepare_bits(layer, settings)?.map(|cue| Start::from_cue(&cue, activation)))
+            Ok(bits.prepare_bits(layer, None, settings)?.map(|cue| Start::from_cue(&cue, activation)))
         }
     }
 }
@@ -102,6 +110,10 @@ impl CircuitRuns<'_> {
         Neurons::Outputs { outputs, activation: self.circuit.activation() }
     }
 
+    fn spins_of(&self, outputs: ArrayView1<'_, f64>) -> Spins {
+        self.circuit.activation().state_of(outputs).into()
+    }
+
     fn describe(&self, end: Settled) -> Recall {
         let state = self.neurons_of(end.outputs);
         let recall = Recall::new(state, end.stop, end.energy, end.steps);
@@ -112,10 +124,11 @@ impl CircuitRuns<'_> {
 impl Runs for CircuitRuns<'_> {
     fn run(&self, observer: Observer<'_>) -> Result<Recalled> {
         let run = || self.circuit.settle_batch_observed(&self.starts, &self.integration, observer);
-        run_and_classify(
+        run_and_judge(
             run,
             |end| self.describe(end),
-            self.patterns,
+            self.judge.as_ref(),
+            |index| self.spins_of(self.starts[index].outputs.view()),
             |end| end.state.clone(),
             observer,
         )
@@ -123,8 +136,9 @@ impl Runs for CircuitRuns<'_> {
 
     fn watch(&self, index: usize, observer: Observer<'_>) -> Result<Recall> {
         let end = self.circuit.settle_observed(&self.starts[index], &self.integration, observer)?;
-        let class = class_of(self.patterns, &end.state)?;
-        Ok(self.describe(end).classed(class))
+        let Some(judge) = &self.judge else { return Ok(self.describe(end)) };
+        let state = end.state.clone();
+        judge.judge(self.describe(end), &self.spins_of(self.starts[index].outputs.view()), &state)
     }
 
     fn start(&self, index: usize) -> Neurons {
@@ -136,8 +150,7 @@ impl Runs for CircuitRuns<'_> {
     }
 
     fn overlaps(&self, moment: &dyn Moment) -> Vec<f64> {
-        let state = self.circuit.activation().state_of(moment.values().view());
-        overlaps_with(self.patterns, &state.into())
+        self.judge.map_or(Vec::new(), |judge| judge.overlaps(&self.spins_of(moment.values().view())))
     }
 
     fn circuit(&self) -> Option<&Circuit<'_>> {

@@ -1,6 +1,7 @@
 //! Cues as a caller gives them, and their mask, noise and clamp.
 
 use hop_core::{Coding, Cue, Element, Random, State, check};
+use hop_dynamics::analysis::Gauge;
 use ndarray::{Array1, ArrayView2};
 use rayon::prelude::*;
 
@@ -46,7 +47,7 @@ impl<T> Labelled<T> {
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub enum Cues {
-    /// Each stored pattern.
+    /// Each stored pattern, or the first frame of a sequence.
     Stored,
     /// The start of a stored word, in which `?` stands for any byte.
     Word(String),
@@ -106,20 +107,24 @@ impl Cues {
         }
     }
 
-    /// The cues as bits for this layer, with their mask, noise and clamp.
+    /// The cues as bits for this layer, with their mask, noise and clamp. A gauge says what noise is.
     pub(super) fn prepare_bits(
         self,
         layer: &Layer<'_>,
+        gauge: Option<Gauge<'_>>,
         settings: &RecallSettings,
     ) -> Result<Labelled<Cue>> {
         let Labelled { labels, cues } = self.into_bits(layer)?;
         let prepare = |(index, mut cue): (usize, Cue)| {
-            check::size("neurons in the cue", layer.neurons(), cue.neurons())?;
             if let Some(mask) = &settings.mask {
                 cue = cue.with_unknown(mask)?;
             }
             if let Some(noise) = settings.noise {
-                cue = cue.with_noise(noise, &mut noise_stream(settings.seed, index))?;
+                let random = &mut noise_stream(settings.seed, index);
+                cue = match gauge {
+                    Some(gauge) => gauge.add_noise(cue, noise, random)?,
+                    None => cue.with_noise(noise, random)?,
+                };
             }
             Ok(if settings.clamp { cue.clamp_known() } else { cue })
         };
@@ -127,7 +132,16 @@ impl Cues {
         Ok(Labelled { labels, cues })
     }
 
-    fn into_bits(self, layer: &Layer<'_>) -> Result<Labelled<Cue>> {
+    /// The cues as bits for this layer, just as they were given.
+    pub(super) fn into_bits(self, layer: &Layer<'_>) -> Result<Labelled<Cue>> {
+        let bits = self.into_bits_of_any_length(layer)?;
+        for cue in &bits.cues {
+            check::size("neurons in the cue", layer.neurons(), cue.neurons())?;
+        }
+        Ok(bits)
+    }
+
+    fn into_bits_of_any_length(self, layer: &Layer<'_>) -> Result<Labelled<Cue>> {
         let catalog = layer.catalog();
         let are_real = self.are_real();
         match self {

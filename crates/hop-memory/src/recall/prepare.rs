@@ -1,19 +1,26 @@
 //! Choosing the kind of run for a model and its settings.
 
-use hop_bam::Side;
-use hop_core::Network;
-use hop_dynamics::continuous::Circuit;
+use std::borrow::Cow;
 
+use hop_bam::{Bam, Side};
+use hop_core::{Budget, Cue, Memory, Network, check};
+use hop_dynamics::analysis::{Gauge, NEAR};
+use hop_dynamics::continuous::Circuit;
+use hop_dynamics::{Settings, Update};
+use rayon::prelude::*;
+
+use super::accuracy::Answers;
 use super::batch::Batch;
 use super::circuit::{CircuitRuns, prepare_starts};
 use super::cues::{Cues, Labelled};
 use super::discrete::DiscreteRuns;
+use super::judge::Judge;
 use super::pairs::PairRuns;
 use super::result::Recalled;
 use super::runs::Runs;
 use super::settings::RecallSettings;
 use super::softmax::{SoftmaxRuns, prepare_reals};
-use crate::error::Result;
+use crate::error::{Circumstance, Error, Result};
 use crate::layer::Layer;
 use crate::model::Model;
 
@@ -42,40 +49,110 @@ impl Model {
     pub fn prepare(&self, cues: impl Into<Cues>, settings: &RecallSettings) -> Result<Batch<'_>> {
         self.check()?;
         self.check_recall(settings)?;
-        let is_continuous = settings.is_continuous();
+        let has_idle_fill = settings.fill.is_some() && settings.mask.is_none();
+        Circumstance::Without("mask").refuse_named(&[("fill", has_idle_fill)])?;
         let cues = cues.into();
         let layer = self.layer(settings.side)?;
-        match self {
-            Self::Memory(memory, _) if is_continuous => {
-                continuous(settings.circuit.for_memory(memory)?, layer, cues, settings)
+        let answers = if self.is_sequence() || self.has_sides() {
+            Answers::Unknown
+        } else {
+            Answers::of(&cues, &layer, settings)?
+        };
+        let batch = match self {
+            Self::Memory(memory, _) if settings.is_continuous() => {
+                let judge = Judge::new(Gauge::of(memory), memory.rule(), settings)?;
+                continuous(settings.circuit.for_memory(memory)?, Some(judge), layer, cues, settings)?
             }
-            Self::Network(matrix) if is_continuous => {
-                continuous(settings.circuit.for_weights(matrix)?, layer, cues, settings)
+            Self::Network(matrix) if settings.is_continuous() => {
+                continuous(settings.circuit.for_weights(matrix)?, None, layer, cues, settings)?
             }
-            Self::Memory(memory, _) => discrete(memory.network(), layer, cues, settings),
-            Self::Network(matrix) => discrete(matrix, layer, cues, settings),
+            Self::Memory(memory, _) => stored(memory, layer, cues, settings)?,
+            Self::Network(matrix) => discrete(Cow::Borrowed(matrix), None, layer, cues, settings)?,
             Self::Softmax(memory, catalog) => {
                 let Labelled { labels, cues } = prepare_reals(cues, memory, catalog, settings)?;
-                let runs =
-                    SoftmaxRuns { memory, cues, clamp: settings.clamp, budget: settings.budget };
-                Ok(one_layer(labels, layer, runs))
+                let runs = SoftmaxRuns {
+                    memory: settings.scoring.of_reals(memory, catalog)?,
+                    top: settings.top,
+                    near: settings.near.unwrap_or(NEAR),
+                    cues,
+                    clamp: settings.clamp,
+                    budget: settings.budget,
+                };
+                one_layer(labels, layer, runs)
             }
             Self::Bam(bam, _) => {
-                let side = settings.side.unwrap_or(Side::X);
-                let answer_layer = self.layer(Some(side.other()))?;
-                let Labelled { labels, cues } = cues.prepare_bits(&layer, settings)?;
-                let runs = PairRuns {
-                    bam,
-                    side,
-                    cue_coding: layer.catalog().coding,
-                    answer_coding: answer_layer.catalog().coding,
-                    cues,
-                    settings: settings.updates.discrete(settings.budget, settings.seed)?,
-                };
-                let neurons = bam.pairs().neurons();
-                Ok(Batch { labels, neurons, cue_layer: layer, answer_layer, runs: Box::new(runs) })
+                return self.pairs(bam, cues.prepare_bits(&layer, None, settings)?, settings);
             }
-        }
+        };
+        Ok(Batch { answers, is_sequence: self.is_sequence(), ..batch })
+    }
+
+    /// [`Model::prepare`] for a BAM that is cued on both layers, with as many cues for each.
+    ///
+    /// The layer of which less is known is updated first, and is the results' `state`. The mask is
+    /// for X; noise and clamp apply to both.
+    ///
+    /// ```
+    /// use hop_memory::{Collection, Cues, Model, Pairing, unobserved};
+    ///
+    /// let english = Collection::from_words(["cat", "cow"])?;
+    /// let french = Collection::from_words(["chat", "vache"])?;
+    /// let stored = Model::store_pairs(english, french, &Pairing::ByPosition, &Default::default(), &unobserved)?;
+    /// let batch = stored.model.prepare_both(Cues::Word("c".into()), Cues::Word("v".into()), &Default::default())?;
+    /// assert_eq!(batch.run(&unobserved)?.results[0].word.as_deref(), Some("vache"));
+    /// # Ok::<(), hop_memory::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the model has one layer or the settings name a side, and as for [`Model::prepare`].
+    pub fn prepare_both(
+        &self,
+        x: impl Into<Cues>,
+        y: impl Into<Cues>,
+        settings: &RecallSettings,
+    ) -> Result<Batch<'_>> {
+        self.check()?;
+        self.check_recall(settings)?;
+        let (Self::Bam(bam, _), None) = (self, settings.side) else {
+            return Err(Error::invalid("cues for both layers need a BAM, and no side"));
+        };
+        let x = x.into().prepare_bits(&self.layer(Some(Side::X))?, None, settings)?;
+        // The other seed keeps the two layers from having their noise in the same places.
+        let for_y = RecallSettings { mask: None, seed: !settings.seed, ..settings.clone() };
+        let y = y.into().prepare_bits(&self.layer(Some(Side::Y))?, None, &for_y)?;
+        check::size("cues for Y", x.cues.len(), y.cues.len())?;
+
+        let known_share = |cues: &[Cue]| -> f64 {
+            cues.iter().map(|cue| cue.spins().known().count_ones() as f64 / cue.neurons() as f64).sum()
+        };
+        let side = if known_share(&x.cues) >= known_share(&y.cues) { Side::X } else { Side::Y };
+        let cues = x.cues.iter().zip(&y.cues).map(|(x, y)| x.join(y)).collect();
+        let cues = Labelled { labels: side.pick(x.labels, y.labels), cues };
+        self.pairs(bam, cues, &RecallSettings { side: Some(side), ..settings.clone() })
+    }
+
+    fn pairs<'a>(
+        &'a self,
+        bam: &'a Bam,
+        Labelled { labels, cues }: Labelled<Cue>,
+        settings: &RecallSettings,
+    ) -> Result<Batch<'a>> {
+        let side = settings.side.unwrap_or(Side::X);
+        let cue_layer = self.layer(Some(side))?;
+        let answer_layer = self.layer(Some(side.other()))?;
+        let mut judge = Judge::new(Gauge::new(bam.pairs()), bam.rule(), settings)?;
+        judge.cue_gauge = Gauge::new(bam.patterns(side));
+        let runs = PairRuns {
+            bam,
+            side,
+            cue_coding: cue_layer.catalog().coding,
+            answer_coding: answer_layer.catalog().coding,
+            judge,
+            cues,
+            settings: settings.updates.discrete(settings.budget, settings.seed)?,
+        };
+        let batch = one_layer(labels, cue_layer, runs);
+        Ok(Batch { neurons: bam.pairs().neurons(), answer_layer, answers: Answers::Labels, ..batch })
     }
 
     /// Refuses settings that this model would ignore, as [`Model::prepare`] does, but with no cues.
@@ -87,6 +164,23 @@ impl Model {
         if !settings.is_continuous() {
             settings.circuit.refuse_all()?;
         }
+        settings.scoring.check_for(self)?;
+        let has_fill = settings.fill.is_some();
+        if !matches!(self, Self::Softmax(..)) {
+            let for_reals = [("gaussian", settings.gaussian.is_some()), ("fill", has_fill)];
+            Circumstance::Bits.refuse_named(&for_reals)?;
+        }
+        if matches!(self, Self::Network(_)) {
+            let for_patterns = [
+                ("top", settings.top.is_some()),
+                ("near", settings.near.is_some()),
+                ("burn_in", settings.updates.burn_in.is_some()),
+            ];
+            Circumstance::NoPatterns.refuse_named(&for_patterns)?;
+        }
+        check::finite("the value to fill in", settings.fill)?;
+        check::at_least_one("pattern to list", settings.top.unwrap_or(1))?;
+        check::fraction("the overlap that counts as near", settings.near.unwrap_or(NEAR))?;
         settings.updates.check_for(self)
     }
 
@@ -108,36 +202,86 @@ impl Model {
     }
 }
 
-fn discrete<'a>(
-    network: &'a impl Network,
+fn stored<'a>(
+    memory: &'a Memory,
+    layer: Layer<'a>,
+    mut cues: Cues,
+    settings: &RecallSettings,
+) -> Result<Batch<'a>> {
+    if memory.is_sequence() && cues == Cues::Stored {
+        let first = memory.patterns().iter().map(Cue::from).take(1);
+        cues = Cues::Bits(layer.catalog().labels.iter().cloned().zip(first).collect());
+    }
+    let tuned = settings.scoring.of_bits(memory)?;
+    let judge = Judge::new(Gauge::of(memory), tuned.rule(), settings)?;
+    let network = match tuned {
+        Cow::Borrowed(memory) => Cow::Borrowed(memory.network()),
+        Cow::Owned(memory) => Cow::Owned(memory.network().clone()),
+    };
+    discrete(network, Some(judge), layer, cues, settings)
+}
+
+fn discrete<'a, N: Network + Clone>(
+    network: Cow<'a, N>,
+    judge: Option<Judge<'a>>,
     layer: Layer<'a>,
     cues: Cues,
     settings: &RecallSettings,
 ) -> Result<Batch<'a>> {
-    let Labelled { labels, cues } = cues.prepare_bits(&layer, settings)?;
-    let runs = DiscreteRuns {
-        network,
-        patterns: layer.bits(),
-        coding: layer.catalog().coding,
-        cues,
-        settings: settings.updates.discrete(settings.budget, settings.seed)?,
+    let gauge = judge.map(|judge| judge.gauge);
+    let is_sequence = gauge.is_some_and(|gauge| gauge.is_sequence());
+    let mut budget = settings.budget;
+    if is_sequence && budget == Budget::Auto {
+        budget = Budget::Steps(layer.count() as u64);
+    }
+    let mut run = settings.updates.discrete(budget, settings.seed)?;
+    if is_sequence {
+        run = Settings { update: Update::Sync, runs_to_limit: true, ..run };
+    }
+    let origins = match gauge {
+        Some(gauge) if is_sequence || settings.updates.is_thermal() => {
+            origins(gauge, &cues.clone().into_bits(&layer)?.cues)?
+        }
+        _ => Vec::new(),
     };
-    Ok(one_layer(labels, layer, runs))
+    let Labelled { labels, cues } = cues.prepare_bits(&layer, gauge, settings)?;
+    let coding = layer.catalog().coding;
+    Ok(one_layer(labels, layer, DiscreteRuns { network, judge, coding, cues, origins, settings: run }))
+}
+
+/// For each cue, the first of the patterns that it is most like.
+fn origins(gauge: Gauge<'_>, cues: &[Cue]) -> Result<Vec<usize>> {
+    let origin = |cue: &Cue| {
+        let overlaps = gauge.overlaps(cue.spins())?;
+        // Of equals, the last is taken.
+        let nearest = (0..overlaps.len()).rev().max_by(|&a, &b| overlaps[a].total_cmp(&overlaps[b]));
+        Ok(nearest.expect("there is at least one pattern"))
+    };
+    cues.par_iter().map(origin).collect()
 }
 
 fn continuous<'a>(
     circuit: Circuit<'a>,
+    judge: Option<Judge<'a>>,
     layer: Layer<'a>,
     cues: Cues,
     settings: &RecallSettings,
 ) -> Result<Batch<'a>> {
     let Labelled { labels, cues } = prepare_starts(cues, &layer, circuit.activation(), settings)?;
     let integration = settings.circuit.integration(settings.budget);
-    let runs = CircuitRuns { circuit, patterns: layer.bits(), starts: cues, integration };
+    let runs = CircuitRuns { circuit, judge, starts: cues, integration };
     Ok(one_layer(labels, layer, runs))
 }
 
 fn one_layer<'a>(labels: Vec<String>, layer: Layer<'a>, runs: impl Runs + 'a) -> Batch<'a> {
     let neurons = layer.neurons();
-    Batch { labels, neurons, cue_layer: layer.clone(), answer_layer: layer, runs: Box::new(runs) }
+    Batch {
+        labels,
+        neurons,
+        cue_layer: layer.clone(),
+        answer_layer: layer,
+        is_sequence: false,
+        answers: Answers::Unknown,
+        runs: Box::new(runs),
+    }
 }

@@ -1,7 +1,7 @@
 //! The one result of every kind of recall.
 
 use hop_dynamics::Stop;
-use hop_dynamics::analysis::{Classification, Outcome};
+use hop_dynamics::analysis::{Classification, Outcome, Part};
 use ndarray::{Array2, NdFloat};
 use serde::{Deserialize, Serialize};
 
@@ -15,6 +15,24 @@ pub struct Recalled {
     pub results: Vec<Recall>,
     /// The time that the runs took, without preparing cues or finding outcomes.
     pub seconds: f64,
+    /// The share of cues that were classified rightly, if they say what is right.
+    ///
+    /// If a mask hides neurons of clamped cues that hold a label, those must come back: all the
+    /// bits, or the largest of real values. Otherwise, if every cue has the label of a stored
+    /// pattern, the nearest pattern must have that label.
+    pub accuracy: Option<f64>,
+}
+
+/// One of the patterns that are most like a cue.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Ranked {
+    /// The pattern's index.
+    pub pattern: usize,
+    /// Its similarity to the cue; for bits, their overlap.
+    pub similarity: f64,
+    /// Its share in the first update of real-valued memory, or in the energy of dense memory.
+    pub weight: Option<f64>,
 }
 
 impl Recalled {
@@ -39,6 +57,8 @@ pub struct Recall {
     pub cue: String,
     /// The end state. For a BAM it is the layer that was not cued.
     pub state: Neurons,
+    /// For a BAM, the end state of the layer that was cued.
+    pub cued_state: Option<Neurons>,
     /// Why the run stopped.
     pub stop: Stop,
     /// How the end state relates to the stored patterns. A network given by hand has none.
@@ -47,6 +67,15 @@ pub struct Recall {
     pub nearest: Option<usize>,
     /// The overlap with that pattern, from -1 to 1. For a BAM it is of both layers together.
     pub overlap: Option<f64>,
+    /// The similarity of the cue itself to that pattern; for bits, their overlap.
+    pub similarity: Option<f64>,
+    /// At a temperature, the time average of the overlap with the cue's own pattern: the one that
+    /// it was nearest to before its noise. For a sequence, that with the frame due at each step.
+    pub mean_overlap: Option<f64>,
+    /// The patterns that a mixture is made of. A blend lists only those that weigh 5% or more.
+    pub parts: Vec<Part>,
+    /// The patterns that are most like the cue, if they were asked for.
+    pub top: Vec<Ranked>,
     /// The energy of the end state.
     pub energy: f64,
     /// The sweeps, round trips or integrator's steps that were run.
@@ -71,10 +100,15 @@ impl Recall {
         Self {
             cue: String::new(),
             state,
+            cued_state: None,
             stop,
             outcome: None,
             nearest: None,
             overlap: None,
+            similarity: None,
+            mean_overlap: None,
+            parts: Vec::new(),
+            top: Vec::new(),
             energy,
             sweeps,
             period: None,
@@ -83,11 +117,11 @@ impl Recall {
         }
     }
 
-    pub(super) fn classed(self, class: Option<Classification>) -> Self {
+    pub(super) fn classed(self, class: Classification) -> Self {
         Self {
-            outcome: class.map(|class| class.outcome),
-            nearest: class.map(|class| class.nearest),
-            overlap: class.map(|class| class.overlap),
+            outcome: Some(class.outcome),
+            nearest: Some(class.nearest),
+            overlap: Some(class.overlap),
             ..self
         }
     }

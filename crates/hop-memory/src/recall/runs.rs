@@ -2,12 +2,12 @@
 
 use std::time::Instant;
 
-use hop_core::{Moment, Observer, Patterns, Spins, State, Status};
-use hop_dynamics::analysis::{Classification, classify, classify_batch};
+use hop_core::{Moment, Observer, Spins, State};
 use hop_dynamics::continuous::Circuit;
 use ndarray::Array1;
 use rayon::prelude::*;
 
+use super::judge::Judge;
 use super::result::{Recall, Recalled};
 use crate::error::Result;
 use crate::neurons::Neurons;
@@ -48,44 +48,28 @@ pub(super) fn run_and_describe<End: Send>(
     let start = Instant::now();
     let ends = run()?;
     let seconds = start.elapsed().as_secs_f64();
-    Ok(Recalled { results: ends.into_par_iter().map(describe).collect(), seconds })
+    Ok(Recalled { results: ends.into_par_iter().map(describe).collect(), seconds, accuracy: None })
 }
 
 /// [`run_and_describe`], which also compares the end states with the patterns, if there are any.
-pub(super) fn run_and_classify<End: Send>(
+pub(super) fn run_and_judge<End: Send>(
     run: impl FnOnce() -> hop_core::Result<Vec<End>>,
     describe: impl Fn(End) -> Recall + Send + Sync,
-    patterns: Option<&Patterns>,
+    judge: Option<&Judge<'_>>,
+    start_of: impl Fn(usize) -> Spins + Sync,
     state_of: impl Fn(&End) -> State,
     observer: Observer<'_>,
 ) -> Result<Recalled> {
     let mut states = Vec::new();
     let run_and_keep_states = || run().inspect(|ends| states.extend(ends.iter().map(state_of)));
-    let Recalled { mut results, seconds } = run_and_describe(run_and_keep_states, describe)?;
-    if let Some(patterns) = patterns {
-        let classes = classify_batch(patterns, &states, &|_| observer(Status::new(1.0)))?;
-        let classed = results.into_iter().zip(classes);
-        results = classed.map(|(result, class)| result.classed(Some(class))).collect();
+    let mut recalled = run_and_describe(run_and_keep_states, describe)?;
+    if let Some(judge) = judge {
+        recalled.results = judge.judge_all(recalled.results, start_of, &states, observer)?;
     }
-    Ok(Recalled { results, seconds })
+    Ok(recalled)
 }
 
 /// The spins of a moment of a discrete run.
 pub(super) fn spins_of(moment: &dyn Moment) -> &Spins {
     moment.spins().expect("a discrete run has spins")
-}
-
-/// What a state is, if there are patterns to compare it with.
-pub(super) fn class_of(
-    patterns: Option<&Patterns>,
-    state: &State,
-) -> Result<Option<Classification>> {
-    Ok(patterns.map(|patterns| classify(patterns, state)).transpose()?)
-}
-
-/// The overlap of some spins with each pattern, from -1 to 1.
-pub(super) fn overlaps_with(patterns: Option<&Patterns>, spins: &Spins) -> Vec<f64> {
-    let Some(patterns) = patterns else { return Vec::new() };
-    let dots = patterns.dots(spins).expect("a run is as long as its model's patterns");
-    dots.into_iter().map(|dot| f64::from(dot) / patterns.neurons() as f64).collect()
 }

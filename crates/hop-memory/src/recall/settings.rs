@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::dynamics::Dynamics;
 use crate::error::{Circumstance, Result, Setting};
+use crate::scoring::Scoring;
 use crate::updates::Updates;
 
 /// How to prepare cues and run them. A setting that would be ignored is refused.
@@ -16,8 +17,13 @@ use crate::updates::Updates;
 pub struct RecallSettings {
     /// The neurons that are high here are made unknown in every cue.
     pub mask: Option<State>,
-    /// The share of each cue's known bits to flip, or of a softmax cue's entries to draw anew.
+    /// The value that the masked entries of real cues get, in place of being unknown.
+    pub fill: Option<f64>,
+    /// The share of each cue's known bits to flip, of its active neurons to move under the
+    /// covariance rule, or of a softmax cue's entries to draw anew.
     pub noise: Option<f64>,
+    /// The standard deviation of normal noise on real cues.
+    pub gaussian: Option<f64>,
     /// Whether the known neurons are held fixed.
     pub clamp: bool,
     /// The side of a BAM that the cues are for; X by default.
@@ -26,7 +32,14 @@ pub struct RecallSettings {
     pub updates: Updates,
     /// The constants of [`Dynamics::Ode`].
     pub circuit: CircuitSettings,
-    /// The limit of each run, in sweeps or the integrator's steps.
+    /// Constants to use in place of the model's own.
+    pub scoring: Scoring,
+    /// List this many of the patterns that are most like each cue.
+    pub top: Option<usize>,
+    /// The overlap from which an end state is near a pattern; 0.95 by default.
+    pub near: Option<f64>,
+    /// The limit of each run, in sweeps or the integrator's steps. A sequence plays to its limit,
+    /// which by default is one turn.
     pub budget: Budget,
     /// The seed of the noise and of the updates.
     pub seed: u64,

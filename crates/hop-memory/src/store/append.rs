@@ -1,10 +1,10 @@
 //! Adding patterns to a model.
 
-use hop_core::{Observer, Patterns, SoftmaxMemory, check};
+use hop_core::{Observer, Patterns, Rule, Separation, SoftmaxMemory, check};
 use ndarray::{Axis, concatenate};
 
-use super::patterns::StoreSettings;
 use super::report::Stored;
+use super::settings::StoreSettings;
 use crate::catalog::{Catalog, Form};
 use crate::collection::Collection;
 use crate::error::{Error, Result};
@@ -15,8 +15,8 @@ use crate::storage::Storage;
 impl Model {
     /// A model of these patterns and more, just as if all had been stored at once.
     ///
-    /// It keeps the model's rule unless the settings name one. A rule or a β that was chosen
-    /// automatically is chosen again.
+    /// It keeps the model's rule unless the settings name one. A rule, a β or a θ that was chosen
+    /// automatically is chosen again, and alterations are made anew.
     ///
     /// ```
     /// use hop_memory::{Collection, Model, StoreSettings, unobserved};
@@ -37,14 +37,36 @@ impl Model {
         settings: &StoreSettings,
         observer: Observer<'_>,
     ) -> Result<Stored> {
-        let rule = self.rule_for_append(settings)?;
+        let settings = self.settings_for_append(settings)?;
         let more = more.into().numbered_from(self.layer(None)?.count());
         let all = match self {
             Self::Memory(memory, catalog) => join_bits(memory.patterns(), catalog, more)?,
             Self::Softmax(memory, catalog) => join_reals(memory, catalog, more)?,
             Self::Network(_) | Self::Bam(..) => return Err(Error::CannotAppend),
         };
-        Self::store(all, &StoreSettings { rule: Some(rule), ..*settings }, observer)
+        Self::store(all, &settings, observer)
+    }
+
+    /// The settings that [`Model::append`] would use: these, with the model's own for the rest.
+    ///
+    /// # Errors
+    /// As for [`Model::rule_for_append`].
+    pub fn settings_for_append(&self, settings: &StoreSettings) -> Result<StoreSettings> {
+        let mut all = StoreSettings { rule: Some(self.rule_for_append(settings)?), ..*settings };
+        match self {
+            Self::Memory(memory, _) => {
+                all.sequence |= memory.is_sequence();
+                if all.alterations == Default::default() {
+                    all.alterations = memory.alterations();
+                }
+            }
+            Self::Softmax(memory, _) => {
+                all.similarity = all.similarity.or(Some(memory.similarity()));
+                all.separation = all.separation.or(Some(memory.separation()));
+            }
+            Self::Network(_) | Self::Bam(..) => {}
+        }
+        Ok(all)
     }
 
     /// The rule that [`Model::append`] would use.
@@ -54,12 +76,16 @@ impl Model {
     /// a memory of bits into one of real values, or the reverse.
     pub fn rule_for_append(&self, settings: &StoreSettings) -> Result<Storage> {
         match (self, settings.rule) {
-            (Self::Memory(_, catalog), None) if catalog.automatic => Ok(Storage::Auto),
+            (Self::Memory(memory, catalog), None) if catalog.automatic => Ok(match memory.rule() {
+                Rule::Covariance { .. } => Rule::Covariance { theta: None }.into(),
+                _ => Storage::Auto,
+            }),
             (Self::Memory(memory, _), None) => Ok(Storage::Rule(memory.rule())),
             (Self::Memory(..), Some(rule @ (Storage::Auto | Storage::Rule(_)))) => Ok(rule),
             (Self::Softmax(..), Some(rule @ Storage::Softmax { beta: Some(_) })) => Ok(rule),
             (Self::Softmax(memory, catalog), None | Some(Storage::Softmax { beta: None })) => {
-                Ok(Storage::Softmax { beta: (!catalog.automatic).then(|| memory.beta()) })
+                let keeps_beta = !catalog.automatic && settings.separation != Some(Separation::Max);
+                Ok(Storage::Softmax { beta: keeps_beta.then(|| memory.beta()) })
             }
             _ => Err(Error::CannotAppend),
         }
@@ -92,9 +118,9 @@ fn join_reals(old: &SoftmaxMemory, old_catalog: &Catalog, more: Collection) -> R
 
 /// The old catalog, with the new labels after its own. Plain values can be the pixels of an image.
 fn join_catalogs(old: &Catalog, new: &Catalog) -> Result<Catalog> {
-    let forms_agree = match (old.form, new.form) {
-        (Form::Image { size: old, .. }, Form::Image { size: new, .. }) => old == new,
-        (old, new) => (old == Form::Words) == (new == Form::Words),
+    let forms_agree = match (old.form.size(), new.form.size()) {
+        (Some(old), Some(new)) => old == new,
+        _ => (old.form == Form::Words) == (new.form == Form::Words),
     };
     check::that(forms_agree, "the new patterns must have the form and size of the stored ones")?;
     let mut catalog = old.clone();

@@ -1,10 +1,14 @@
 //! From labelled patterns to a model, with a report on how well it holds them.
 
 mod append;
+mod given;
 mod pairs;
 mod patterns;
 mod report;
+mod settings;
 
+pub use given::GivenSettings;
 pub use pairs::Pairing;
-pub use patterns::StoreSettings;
-pub use report::{Diagnosis, StoreReport, Stored};
+pub(crate) use patterns::{store_bits, store_reals};
+pub use report::{Diagnosis, Fork, StoreReport, Stored};
+pub use settings::StoreSettings;

@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use hop_bam::Bam;
 use hop_core::{Coding, Observer, Patterns, check};
 
-use super::patterns::StoreSettings;
 use super::report::Stored;
+use super::settings::StoreSettings;
 use crate::collection::Collection;
 use crate::error::{Error, Result};
 use crate::model::Model;
@@ -52,6 +52,7 @@ impl Model {
         settings: &StoreSettings,
         observer: Observer<'_>,
     ) -> Result<Stored> {
+        settings.check_for_pairs()?;
         let (x, x_catalog) = x.into().into_bits()?;
         let (mut y, mut y_catalog) = y.into().into_bits()?;
         // With unequal counts no pairing can work, and the BAM's own error says so.

@@ -1,33 +1,17 @@
 //! Storing patterns in one layer.
 
-use hop_core::{Coding, Matrix, Memory, Observer, SoftmaxMemory};
-use hop_dynamics::store_auto_observed;
-use ndarray::ArrayView2;
-use serde::{Deserialize, Serialize};
+use hop_core::{Memory, Observer, Patterns, Rule, SoftmaxMemory};
+use hop_dynamics::{HebbTrial, alter, store_auto_observed, store_sequence_auto};
+use ndarray::Array2;
 
 use super::report::Stored;
+use super::settings::StoreSettings;
 use crate::catalog::Catalog;
 use crate::collection::Collection;
 use crate::error::Result;
 use crate::model::Model;
+use crate::stages::stage;
 use crate::storage::Storage;
-
-/// How to store.
-#[derive(Debug, Clone, Copy, PartialEq, Default, Serialize, Deserialize)]
-#[serde(default)]
-pub struct StoreSettings {
-    /// The rule. By default it is [`Storage::Auto`], or when appending the model's own.
-    pub rule: Option<Storage>,
-    /// The seed of the automatic rule's trial.
-    pub seed: u64,
-}
-
-/// The default settings, with this rule.
-impl<T: Into<Storage>> From<T> for StoreSettings {
-    fn from(rule: T) -> Self {
-        Self { rule: Some(rule.into()), ..Self::default() }
-    }
-}
 
 impl Model {
     /// Stores patterns, and reports which of them are stable.
@@ -46,51 +30,57 @@ impl Model {
     /// # Errors
     /// [`Error::NotBits`](crate::Error::NotBits) for real values under a rule for bits, and
     /// [`Error::Interrupted`](crate::Error::Interrupted) if the observer breaks. Also if the rule
-    /// refuses the patterns, or its own constant.
+    /// refuses the patterns or its own constant, and as for [`StoreSettings::check`].
     pub fn store(
         patterns: impl Into<Collection>,
         settings: &StoreSettings,
         observer: Observer<'_>,
     ) -> Result<Stored> {
+        settings.check()?;
         let patterns = patterns.into();
-        let storing = Stored::first_stage(observer);
-        match settings.rule.unwrap_or_default() {
-            Storage::Auto => {
-                let (patterns, catalog) = patterns.into_bits()?;
-                let (memory, trial) = store_auto_observed(patterns, settings.seed, &storing)?;
-                let catalog = Catalog { automatic: true, ..catalog };
-                Stored::new(Self::Memory(memory, catalog), Some(trial), observer)
-            }
-            Storage::Rule(rule) => {
-                let (patterns, catalog) = patterns.into_bits()?;
-                let memory = Memory::store_observed(patterns, rule, &storing)?;
-                let catalog = Catalog { automatic: false, ..catalog };
-                Stored::new(Self::Memory(memory, catalog), None, observer)
-            }
-            Storage::Softmax { beta } => {
-                let (rows, catalog) = patterns.into_reals()?;
-                let mut memory = SoftmaxMemory::new(rows)?;
-                if let Some(beta) = beta {
-                    memory = memory.with_beta(beta)?;
-                }
-                let catalog = Catalog { automatic: beta.is_none(), ..catalog };
-                Stored::new(Self::Softmax(memory, catalog), None, observer)
-            }
+        let storage = settings.storage();
+        if let Storage::Softmax { beta } = storage {
+            let (rows, catalog) = patterns.into_reals()?;
+            let catalog = Catalog { automatic: beta.is_none(), ..catalog };
+            return Stored::new(Self::Softmax(store_reals(rows, settings)?, catalog), None, observer);
         }
+        let (patterns, catalog) = patterns.into_bits()?;
+        let (memory, trial) = store_bits(patterns, settings, &Stored::first_stage(observer))?;
+        let automatic =
+            matches!(storage, Storage::Auto | Storage::Rule(Rule::Covariance { theta: None }));
+        Stored::new(Self::Memory(memory, Catalog { automatic, ..catalog }), trial, observer)
     }
+}
 
-    /// A memory of these patterns whose bipolar weights come from a learning rule of your own.
-    ///
-    /// Row `j` holds the weights into neuron `j`. The [crate's front page](crate) has an example.
-    ///
-    /// # Errors
-    /// If the patterns are not bits, or the weights are not finite or do not fit them.
-    pub fn from_weights(
-        patterns: impl Into<Collection>,
-        weights: ArrayView2<'_, f64>,
-    ) -> Result<Self> {
-        let (patterns, catalog) = patterns.into().into_bits()?;
-        let memory = Memory::from_weights(patterns, Matrix::new(weights, Coding::Bipolar)?)?;
-        Ok(Self::Memory(memory, Catalog { automatic: false, ..catalog }))
+/// The memory of some bits, with the trial that chose its rule, if one did.
+pub(crate) fn store_bits(
+    patterns: Patterns,
+    settings: &StoreSettings,
+    observer: Observer<'_>,
+) -> hop_core::Result<(Memory, Option<HebbTrial>)> {
+    let Storage::Rule(rule) = settings.storage() else {
+        let store = if settings.sequence { store_sequence_auto } else { store_auto_observed };
+        let (memory, trial) = store(patterns, settings.seed, observer)?;
+        return Ok((memory, Some(trial)));
+    };
+    let stages = 1 + usize::from(settings.alterations.any());
+    let memory = if settings.sequence {
+        Memory::store_sequence(patterns, rule)?
+    } else {
+        Memory::store_observed(patterns, rule, &stage(observer, 0, stages))?
+    };
+    Ok((alter(memory, settings.alterations, settings.seed, &stage(observer, 1, stages))?, None))
+}
+
+pub(crate) fn store_reals(
+    rows: Array2<f32>,
+    settings: &StoreSettings,
+) -> hop_core::Result<SoftmaxMemory> {
+    let memory = SoftmaxMemory::new(rows)?
+        .with_similarity(settings.similarity.unwrap_or_default())
+        .with_separation(settings.separation.unwrap_or_default());
+    match settings.scoring().beta {
+        Some(beta) => memory.with_beta(beta),
+        None => Ok(memory),
     }
 }

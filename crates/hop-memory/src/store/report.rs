@@ -1,9 +1,10 @@
 //! How well a new model holds its patterns, and why.
 
+use std::collections::HashMap;
 use std::fmt;
 use std::ops::ControlFlow;
 
-use hop_core::{Observer, Patterns, Rule, Status};
+use hop_core::{Memory, Observer, Patterns, Rule, Similarity, State, Status};
 use hop_dynamics::HebbTrial;
 use hop_dynamics::analysis::{Cause, diagnose};
 use serde::{Deserialize, Serialize};
@@ -28,12 +29,36 @@ pub struct Stored {
 pub struct StoreReport {
     /// Why the rule was chosen, if it was chosen automatically.
     pub trial: Option<HebbTrial>,
-    /// How many are fixed points.
+    /// How many are fixed points, or in a sequence lead exactly to the next.
     pub stable: usize,
     /// The labels of the others.
     pub unstable: Vec<String>,
     /// Why there are others, if there are any.
     pub diagnosis: Option<Diagnosis>,
+    /// The frames of a sequence that occur again with another successor. No rule can tell which is due.
+    pub forks: Vec<Fork>,
+}
+
+/// Two equal frames that lead to different ones.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Fork {
+    /// The label of the earlier frame.
+    pub first: String,
+    /// The label of the later one.
+    pub again: String,
+}
+
+fn forks(frames: &Patterns, labels: &[String]) -> Vec<Fork> {
+    let successors = frames.successors();
+    let mut firsts: HashMap<State, usize> = HashMap::new();
+    let mut forks = Vec::new();
+    for (index, frame) in frames.iter().enumerate() {
+        let first = *firsts.entry(frame).or_insert(index);
+        if first != index && successors.get(first) != successors.get(index) {
+            forks.push(Fork { first: labels[first].clone(), again: labels[index].clone() });
+        }
+    }
+    forks
 }
 
 /// Why some patterns are not fixed points.
@@ -45,6 +70,14 @@ pub enum Diagnosis {
     Rule(Cause),
     /// Softmax memory's β is too low to keep near patterns apart.
     LowBeta,
+    /// Under the dot product or the cosine, a pattern is at least as like another as like itself.
+    Similarity,
+    /// The weights were altered.
+    Altered,
+    /// The covariance rule's threshold does not fit every pattern.
+    Threshold,
+    /// A sequence has [forks](StoreReport::forks).
+    Forks,
 }
 
 impl Diagnosis {
@@ -52,9 +85,23 @@ impl Diagnosis {
         Self::Rule(diagnose(patterns, rule))
     }
 
+    fn of_memory(memory: &Memory) -> Self {
+        match memory.rule() {
+            _ if memory.alterations().any() => Self::Altered,
+            Rule::Covariance { .. } => Self::Threshold,
+            rule => Self::of_bits(memory.patterns(), rule),
+        }
+    }
+
     fn of(model: &Model) -> Option<Self> {
         match model {
-            Model::Memory(memory, _) => Some(Self::of_bits(memory.patterns(), memory.rule())),
+            Model::Memory(memory, _) => Some(Self::of_memory(memory)),
+            Model::Softmax(memory, catalog)
+                if memory.similarity() == Similarity::Dot
+                    || (memory.similarity() == Similarity::Cosine && catalog.automatic) =>
+            {
+                Some(Self::Similarity)
+            }
             Model::Bam(bam, _) => Some(Self::of_bits(bam.pairs(), bam.rule())),
             Model::Softmax(..) => Some(Self::LowBeta),
             Model::Network(_) => None,
@@ -76,6 +123,13 @@ impl fmt::Display for Diagnosis {
                  {chance:.3}"
             ),
             Self::LowBeta => formatter.write_str("near patterns merge at this beta"),
+            Self::Similarity => formatter
+                .write_str("by this similarity, some patterns are as like another as like themselves"),
+            Self::Altered => formatter.write_str("the altered weights do not hold them"),
+            Self::Threshold => formatter.write_str(
+                "the threshold does not fit them: they are too many, too alike, or unequally active",
+            ),
+            Self::Forks => formatter.write_str("a frame occurs twice with different successors"),
         }
     }
 }
@@ -95,6 +149,10 @@ impl Stored {
     ) -> Result<Self> {
         let labels = model.labels();
         let count = labels.len();
+        let forks = match &model {
+            Model::Memory(memory, _) if memory.is_sequence() => forks(memory.patterns(), &labels),
+            _ => Vec::new(),
+        };
         let mut unstable = Vec::new();
         // A trial that passed has already found every pattern stable.
         if trial != Some(HebbTrial::Passed) {
@@ -105,8 +163,15 @@ impl Stored {
                 }
             }
         }
-        let diagnosis = if unstable.is_empty() { None } else { Diagnosis::of(&model) };
-        let report = StoreReport { trial, stable: count - unstable.len(), unstable, diagnosis };
+        let diagnosis = if !forks.is_empty() {
+            Some(Diagnosis::Forks)
+        } else if unstable.is_empty() {
+            None
+        } else {
+            Diagnosis::of(&model)
+        };
+        let stable = count - unstable.len();
+        let report = StoreReport { trial, stable, unstable, diagnosis, forks };
         Ok(Self { model, report })
     }
 }

@@ -8,8 +8,8 @@ use crate::common::{hebb, pair_network, random_patterns, softmax};
 
 /// Its last row has more patterns than the projection rule takes.
 fn sweep() -> Sweep {
-    let rules = vec![Rule::Hebb, Rule::Projection];
-    Sweep { rules, neurons: 40, loads: vec![0.025, 1.5], trials: 5, ..Sweep::default() }
+    let rules = vec![Rule::Hebb.into(), Rule::Projection.into()];
+    Sweep { rules, neurons: vec![40], loads: vec![0.025, 1.5], trials: 5, ..Sweep::default() }
 }
 
 fn shard(sweep: &Sweep, number: usize) -> Vec<Row> {
@@ -36,7 +36,8 @@ fn shards_merge_into_the_whole_sweep_or_not_at_all() {
     let sweep = sweep();
     let [first, second, third] = [1, 2, 3].map(|number| shard(&sweep, number));
     assert_eq!(merge([third.clone(), first.clone(), second]), sweep.run(Shard::ALL, &unobserved));
-    let missing = Error::MissingRow { row: 2, found: 3, expected: 4 };
+    let shards = vec!["shard 2/3".into()];
+    let missing = Error::MissingRow { row: 2, found: 3, expected: 4, shards };
     assert_eq!(merge([first.clone(), third.clone()]), Err(missing));
 
     let foreign = shard(&Sweep { seed: 1, ..sweep.clone() }, 2);

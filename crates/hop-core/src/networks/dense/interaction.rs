@@ -49,6 +49,14 @@ impl Interaction {
         }
     }
 
+    /// For some dot products `z`, the share of each in `Σ F(z)`. They are all 0 if that sum is.
+    pub fn shares(self, dots: &[i32]) -> Vec<f64> {
+        let best = dots.iter().copied().max().unwrap_or(0);
+        let terms: Vec<f64> = dots.iter().map(|&dot| self.term(dot, best)).collect();
+        let total = terms.iter().sum::<f64>().max(1.0);
+        terms.into_iter().map(|term| term / total).collect()
+    }
+
     /// The term `F(overlap) / F(reference)`. Dividing by a large term keeps sums finite.
     pub(super) fn term(self, overlap: i32, reference: i32) -> f64 {
         match self {

@@ -96,6 +96,25 @@ impl Near {
         true
     }
 
+    /// The signs of a range of fields, if only one pattern matters.
+    pub(super) fn lone_signs(&self, patterns: &Patterns, range: Range<usize>) -> Option<Signs> {
+        let [near] = self.mattering.as_slice() else { return None };
+        survey_lone_pattern(patterns, near, range)
+    }
+
+    /// Follows any number of changes towards the nearest pattern. No other gains more than it does.
+    pub(super) fn approach(&mut self, patterns: &Patterns, terms: &Terms, spins: &Spins) {
+        let earlier_best = self.best;
+        for found in &mut self.tracked {
+            found.overlap = patterns.dot(found.index, spins);
+            self.best = self.best.max(found.overlap);
+        }
+        if let Some(bound) = &mut self.untracked_bound {
+            *bound += self.best - earlier_best;
+        }
+        self.refresh_terms(terms);
+    }
+
     /// The sum of the terms, if every overlap changed by this much.
     pub(super) fn sum_after(&self, change: i32) -> f64 {
         self.mattering.iter().fold(0.0, |sum, near| sum + near.term_after(change))
@@ -127,8 +146,8 @@ impl Near {
         range: Range<usize>,
         all_known: bool,
     ) -> Option<Signs> {
-        if let [near] = self.mattering.as_slice() {
-            return survey_lone_pattern(patterns, near, range);
+        if self.mattering.len() == 1 {
+            return self.lone_signs(patterns, range);
         }
         all_known.then(|| self.survey_flips(patterns, spins.state(), range))
     }

@@ -164,10 +164,34 @@ impl Dense {
         is_selective && neurons <= MAX_SIEVED_NEURONS && self.patterns.count() >= PATTERNS_FOR_SIEVE
     }
 
-    fn sieved_caches(&self, batch: &[&Spins]) -> Vec<DenseCache> {
+    /// For each of a few states, the patterns that are tracked, unless they are too many.
+    fn sieved(&self, batch: &[&Spins]) -> Vec<Option<Vec<Match>>> {
         let sieve = self.sieve.get_or_init(|| Sieve::new(&self.patterns));
         let least_overlap = |best| self.tracked_from(best, self.slack);
-        let found = sieve.nearest(&self.patterns, batch, least_overlap, self.most_tracked());
+        sieve.nearest(&self.patterns, batch, least_overlap, self.most_tracked())
+    }
+
+    /// For each of up to [`Network::batch_size`] states, at least all the patterns that matter.
+    pub(super) fn near_patterns(&self, batch: &[&Spins]) -> Vec<Vec<Match>> {
+        let count_all = |spins: &Spins| {
+            let overlaps = self.patterns.dots_unchecked(spins);
+            let best = overlaps.iter().copied().max().expect("there is at least one pattern");
+            let matches = matches_from(&overlaps, self.tracked_from(best, 0), usize::MAX);
+            matches.expect("the list has no limit")
+        };
+        if batch.len() < STATES_FOR_SIEVE || !self.has_use_for_sieve() {
+            return batch.iter().map(|spins| count_all(spins)).collect();
+        }
+        let found = self.sieved(batch).into_iter().zip(batch);
+        found.map(|(matches, spins)| matches.unwrap_or_else(|| count_all(spins))).collect()
+    }
+
+    pub(super) fn terms(&self) -> &Terms {
+        &self.terms
+    }
+
+    fn sieved_caches(&self, batch: &[&Spins]) -> Vec<DenseCache> {
+        let found = self.sieved(batch);
         let cache = |(matches, spins): (Option<Vec<Match>>, &&Spins)| match matches {
             Some(matches) => DenseCache::new(self.track(matches, self.slack), spins),
             None => self.cache(spins),
@@ -304,6 +328,24 @@ impl Network for Dense {
         let Overlaps::Near(near) = &cache.overlaps else { return None };
         let all_known = cache.known_neurons as usize == self.neurons();
         near.survey(&self.patterns, spins, range, all_known)
+    }
+
+    /// Under the exponential, a lone pattern keeps its lead with every step towards it.
+    fn foregone_signs(&self, cache: &DenseCache, range: Range<usize>) -> Option<Signs> {
+        match (&cache.overlaps, self.terms.interaction) {
+            (Overlaps::Near(near), Interaction::Exponential { .. }) => {
+                near.lone_signs(&self.patterns, range)
+            }
+            _ => None,
+        }
+    }
+
+    fn follow_foregone(&self, cache: &mut DenseCache, spins: &Spins) {
+        cache.known_neurons = spins.known().count_ones() as i32;
+        match &mut cache.overlaps {
+            Overlaps::Near(near) => near.approach(&self.patterns, &self.terms, spins),
+            Overlaps::Crowd(_) => *cache = self.cache(spins),
+        }
     }
 
     fn rebuild_cost(&self) -> usize {

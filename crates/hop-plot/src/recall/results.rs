@@ -1,0 +1,65 @@
+//! A batch of cues that has run.
+
+use hop_memory::{Batch, Frame, Outcome, Recall, Recalled};
+
+use crate::picture::Picture;
+
+/// A batch with what came of it.
+pub struct Results<'a> {
+    /// The cues, which can run again.
+    pub batch: Batch<'a>,
+    /// What [`Batch::run`] returned.
+    pub recalled: Recalled,
+}
+
+impl Results<'_> {
+    /// The result of each cue.
+    pub fn ends(&self) -> &[Recall] {
+        &self.recalled.results
+    }
+
+    /// The labels of the stored patterns.
+    pub fn pattern_labels(&self) -> &[String] {
+        &self.batch.answer_layer().catalog().labels
+    }
+
+    /// The label of the stored pattern that is nearest to an end state.
+    pub fn nearest_label(&self, end: &Recall) -> Option<&str> {
+        end.nearest.map(|pattern| self.pattern_labels()[pattern].as_str())
+    }
+
+    /// What the runs' time is called.
+    pub fn clock(&self) -> &'static str {
+        if self.batch.circuit().is_some() { "time" } else { "sweep" }
+    }
+
+    /// Runs a cue again, and takes a sample of each of its moments.
+    pub fn replay<T: Send>(
+        &self,
+        cue: usize,
+        sample: impl FnMut(&Frame<'_>) -> T + Send,
+    ) -> Vec<T> {
+        self.batch.trace(cue, sample).expect("the cue has run once already")
+    }
+
+    /// A cue as it started, with its noise.
+    pub fn cue_picture(&self, cue: usize) -> Picture {
+        let start = self.batch.cue(cue).expect("each result has a cue");
+        Picture::of(self.batch.cue_layer().catalog().form, &start)
+    }
+
+    /// The state in which a cue ended.
+    pub fn end_picture(&self, cue: usize) -> Picture {
+        Picture::of(self.batch.answer_layer().catalog().form, &self.ends()[cue].state)
+    }
+
+    /// A few words about an end state.
+    pub fn caption(&self, end: &Recall) -> String {
+        match (end.outcome, self.nearest_label(end)) {
+            (Some(Outcome::Stored), Some(nearest)) => nearest.into(),
+            (Some(Outcome::Inverse), Some(nearest)) => format!("inverse of {nearest}"),
+            (Some(outcome), _) => outcome.to_string(),
+            (None, _) => end.stop.to_string(),
+        }
+    }
+}

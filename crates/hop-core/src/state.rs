@@ -87,7 +87,30 @@ impl State {
 
     /// The neurons as numbers.
     pub fn to_array(&self, coding: Coding) -> Array1<i8> {
-        self.iter().map(|high| coding.value(high)).collect()
+        let mut values = vec![0; self.len];
+        self.write_to(&mut values, coding);
+        values.into()
+    }
+
+    /// Writes the neurons as numbers.
+    ///
+    /// # Panics
+    /// If there is not one place for each neuron.
+    pub fn write_to(&self, values: &mut [i8], coding: Coding) {
+        assert_eq!(values.len(), self.len, "there is one place for each neuron");
+        let low = coding.value(false);
+        let spread = |byte: u8| {
+            let is_high = |bit: usize| byte & (1 << bit) != 0;
+            std::array::from_fn(|bit| if is_high(bit) { 1 } else { low })
+        };
+        let mut bytes = self.words.iter().flat_map(|word| word.to_le_bytes());
+        let (eights, rest) = values.as_chunks_mut::<8>();
+        for (eight, byte) in eights.iter_mut().zip(&mut bytes) {
+            *eight = spread(byte);
+        }
+        if let Some(byte) = bytes.next() {
+            rest.copy_from_slice(&spread(byte)[..rest.len()]);
+        }
     }
 
     /// The packed bits, as [`State::from_words`] takes them.

@@ -10,7 +10,6 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::value::{RawValue, to_raw_value};
 
-use crate::atomic::write_bytes;
 use crate::error::{Error, InFile, Remedy, Result};
 use crate::tensors::{Tensor, Tensors};
 
@@ -41,7 +40,11 @@ struct Version {
     format: u32,
 }
 
-pub(crate) fn save(path: &Path, description: &impl Serialize, mut tensors: Tensors) -> Result<()> {
+pub(crate) fn encode(
+    path: &Path,
+    description: &impl Serialize,
+    mut tensors: Tensors,
+) -> Result<Vec<u8>> {
     let mut model = to_raw_value(description).in_file(path)?;
     let mut format = DESCRIBED_IN_HEADER;
     if model.get().len() > LONGEST_IN_HEADER {
@@ -55,7 +58,7 @@ pub(crate) fn save(path: &Path, description: &impl Serialize, mut tensors: Tenso
     for (name, Tensor { dtype, shape, bytes }) in &tensors.0 {
         views.push((name, TensorView::new(*dtype, shape.clone(), bytes).in_file(path)?));
     }
-    write_bytes(path, safetensors::serialize(views, Some(metadata)).in_file(path)?)
+    safetensors::serialize(views, Some(metadata)).in_file(path)
 }
 
 /// safetensors starts with the length of its header, and then the header's JSON.

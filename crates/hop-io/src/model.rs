@@ -8,6 +8,7 @@ use hop_core::{AnyNetwork, Coding, Matrix, Memory, MemoryLimit, Rule, SoftmaxMem
 use hop_memory::{Bam, Catalog, Model, Side, Storage};
 use serde::{Deserialize, Serialize};
 
+use crate::atomic::write_bytes;
 use crate::container;
 use crate::destination::is_stream;
 use crate::error::{Error, InFile, Result};
@@ -21,6 +22,9 @@ const COPIES_WHILE_LOADING: u64 = 3;
 
 /// The bytes that tell a model from other files: the length of its header, and the header's first brace.
 const TELLING_BYTES: u64 = 9;
+
+/// What errors call a model that is in no file.
+const IN_MEMORY: &str = "the model";
 
 /// Saves and loads a [`Model`].
 ///
@@ -56,6 +60,18 @@ pub trait ModelFile: Sized {
     /// If the file cannot be read, is damaged, is from a newer release, or is past the limit.
     fn load(path: &Path, limit: MemoryLimit) -> Result<Self>;
 
+    /// The bytes that [`ModelFile::save`] writes.
+    ///
+    /// # Errors
+    /// If a catalog does not fit its patterns.
+    fn to_bytes(&self) -> Result<Vec<u8>>;
+
+    /// Reads a model from the bytes of its file.
+    ///
+    /// # Errors
+    /// As for [`ModelFile::load`].
+    fn from_bytes(bytes: &[u8], limit: MemoryLimit) -> Result<Self>;
+
     /// Checks that saving to this path would overwrite nothing but a model.
     ///
     /// # Errors
@@ -75,20 +91,21 @@ enum Description {
 
 impl ModelFile for Model {
     fn save(&self, path: &Path) -> Result<()> {
-        self.check().in_file(path)?;
         Self::check_replaceable(path)?;
-        let mut tensors = Tensors::default();
-        let description = take_apart(self, &mut tensors);
-        container::save(path, &description, tensors)
+        write_bytes(path, encode(self, path)?)
     }
 
     fn load(path: &Path, limit: MemoryLimit) -> Result<Self> {
         let bytes = Input::open(path, &Reader::new(limit))?.into_bytes(COPIES_WHILE_LOADING)?;
-        let (description, tensors) = container::load(path, &bytes)?;
-        drop(bytes);
-        let model = assemble(description, tensors, limit).in_file(path)?;
-        model.check().in_file(path)?;
-        Ok(model)
+        decode(bytes, path, limit)
+    }
+
+    fn to_bytes(&self) -> Result<Vec<u8>> {
+        encode(self, Path::new(IN_MEMORY))
+    }
+
+    fn from_bytes(bytes: &[u8], limit: MemoryLimit) -> Result<Self> {
+        decode(bytes, Path::new(IN_MEMORY), limit)
     }
 
     fn check_replaceable(path: &Path) -> Result<()> {
@@ -108,6 +125,21 @@ impl ModelFile for Model {
             "this file is not a model, and would be overwritten; choose a name such as model.hop";
         Err(Error::new(path, message))
     }
+}
+
+fn encode(model: &Model, path: &Path) -> Result<Vec<u8>> {
+    model.check().in_file(path)?;
+    let mut tensors = Tensors::default();
+    let description = take_apart(model, &mut tensors);
+    container::encode(path, &description, tensors)
+}
+
+fn decode(bytes: impl AsRef<[u8]>, path: &Path, limit: MemoryLimit) -> Result<Model> {
+    let (description, tensors) = container::load(path, bytes.as_ref())?;
+    drop(bytes);
+    let model = assemble(description, tensors, limit).in_file(path)?;
+    model.check().in_file(path)?;
+    Ok(model)
 }
 
 /// Puts the model's arrays among the tensors, and describes the rest.

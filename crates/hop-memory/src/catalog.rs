@@ -95,12 +95,39 @@ pub struct Catalog {
     /// What pictures were read from, if they all came from one kind of file.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub origin: Option<Origin>,
+    /// The shape of the arrays that the patterns were given as, if the form does not tell it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shape: Option<Vec<usize>>,
 }
 
 impl Catalog {
+    /// The shape of a pattern of this many neurons, as an array.
+    pub fn shape_of(&self, neurons: usize) -> Vec<usize> {
+        match (&self.shape, self.form.size()) {
+            (Some(shape), _) => shape.clone(),
+            (None, Some(size)) => vec![size.height as usize, size.width as usize],
+            (None, None) => vec![neurons],
+        }
+    }
+
+    /// Records the shape of the arrays that hold the patterns.
+    pub(crate) fn set_shape(&mut self, shape: &[usize]) {
+        // Keras puts the one channel of a grey image last, and PyTorch first.
+        if let [height, width] | [height, width, 1] | [1, height, width] = *shape {
+            let size = Size { width: width as u32, height: height as u32 };
+            self.form = Form::Image { size, resize: false };
+            self.origin = Some(Origin::Numbers);
+        }
+        self.shape = (shape.len() > 2).then(|| shape.to_vec());
+    }
+
     /// Requires a label for each of `count` patterns, and a pixel of an image for each neuron.
     pub(crate) fn check(&self, count: usize, neurons: usize) -> hop_core::Result<()> {
         check::size("labels", count, self.labels.len())?;
+        if let Some(shape) = &self.shape {
+            let places = shape.iter().copied().fold(1, usize::saturating_mul);
+            check::size("places in the shape", neurons, places)?;
+        }
         match self.form.size() {
             Some(size) => check::size("pixels", neurons, size.area()),
             None => Ok(()),

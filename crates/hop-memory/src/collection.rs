@@ -1,11 +1,11 @@
 //! Labelled patterns that are ready to be stored.
 
-use hop_core::{Coding, Element, Patterns, check};
+use hop_core::{Element, Patterns, check};
 use ndarray::{Array2, ArrayView2};
 
+use crate::arrays::BitRows;
 use crate::catalog::{Catalog, Form};
 use crate::error::{Error, Result};
-use crate::numbers::{coding_of, is_bit};
 use crate::words;
 
 /// Patterns of bits or of real values, with their [`Catalog`].
@@ -31,24 +31,40 @@ impl Collection {
     ///
     /// # Errors
     /// If the array is empty, or a value is not finite.
-    pub fn from_array<T: Element>(rows: ArrayView2<'_, T>) -> Result<Self> {
-        let values = || rows.iter().map(|&value| value.to_number());
-        check::that(
-            !rows.is_empty(),
-            "there must be at least one pattern, with at least one neuron",
-        )?;
-        check::finite("a pattern's entry", values())?;
-        let labels = index_labels(rows.nrows());
-        let coding = coding_of(values());
-        let has_three_levels = coding == Coding::Bipolar && values().any(|value| value == 0.0);
-        let collection = if values().all(is_bit) && !has_three_levels {
-            let catalog = Catalog { labels, coding, ..Catalog::default() };
-            Self::from_bits(Patterns::from_array(rows)?, catalog)?
-        } else {
-            let reals = rows.mapv(|value| value.to_number() as f32);
-            Self::from_reals(reals, Catalog { labels, ..Catalog::default() })?
-        };
-        Ok(Self { is_numbered: true, ..collection })
+    pub fn from_array<T: Element + Sync>(rows: ArrayView2<'_, T>) -> Result<Self> {
+        check_not_empty(rows)?;
+        match BitRows::of_bits(rows) {
+            Some(bits) if !bits.has_missing() && !bits.has_three_levels() => Self::of_rows(bits),
+            _ => {
+                check_finite(rows)?;
+                let reals = rows.mapv(|value| value.to_number() as f32);
+                let catalog = Catalog { labels: index_labels(rows.nrows()), ..Catalog::default() };
+                Ok(Self { is_numbered: true, ..Self::from_reals(reals, catalog)? })
+            }
+        }
+    }
+
+    /// As [`Collection::from_array`], but values above the threshold are high, and the others low.
+    ///
+    /// # Errors
+    /// If the array is empty, or the threshold or a value is not finite.
+    pub fn from_array_above<T: Element + Sync>(
+        rows: ArrayView2<'_, T>,
+        threshold: f64,
+    ) -> Result<Self> {
+        check_not_empty(rows)?;
+        check_finite(rows)?;
+        check::finite("the threshold", [threshold])?;
+        let mut collection = Self::of_rows(BitRows::above(rows, threshold))?;
+        collection.catalog.threshold = Some(threshold);
+        Ok(collection)
+    }
+
+    fn of_rows(bits: BitRows) -> Result<Self> {
+        let coding = bits.coding();
+        let mut collection = Self::from(Patterns::new(bits.into_states())?);
+        collection.catalog.coding = coding;
+        Ok(collection)
     }
 
     /// Patterns of bits.
@@ -94,6 +110,33 @@ impl Collection {
         Ok(self)
     }
 
+    /// Says that each pattern is an array of this shape. With two axes it is an image.
+    ///
+    /// # Errors
+    /// If the shape does not have a place for each neuron.
+    pub fn with_shape(mut self, shape: &[usize]) -> Result<Self> {
+        self.catalog.set_shape(shape);
+        self.catalog.check(self.count(), self.neurons())?;
+        Ok(self)
+    }
+
+    /// Replaces the labels, and all that is known of where the patterns came from.
+    ///
+    /// # Errors
+    /// If the catalog's labels or image size do not fit the patterns.
+    pub fn with_catalog(self, catalog: Catalog) -> Result<Self> {
+        catalog.check(self.count(), self.neurons())?;
+        Ok(Self { catalog, is_numbered: false, ..self })
+    }
+
+    /// The patterns, if they are bits.
+    pub fn bits(&self) -> Option<&Patterns> {
+        match &self.values {
+            Values::Bits(patterns) => Some(patterns),
+            Values::Reals(_) => None,
+        }
+    }
+
     /// The number of patterns.
     pub fn count(&self) -> usize {
         self.catalog.labels.len()
@@ -128,7 +171,11 @@ impl Collection {
         }
     }
 
-    pub(crate) fn into_reals(self) -> Result<(Array2<f32>, Catalog)> {
+    /// The patterns as numbers, one in each row, and their catalog.
+    ///
+    /// # Errors
+    /// If they are words.
+    pub fn into_reals(self) -> Result<(Array2<f32>, Catalog)> {
         check::that(self.catalog.form != Form::Words, "softmax memory does not store words")?;
         let rows = match self.values {
             Values::Bits(patterns) => patterns.to_array(self.catalog.coding),
@@ -144,6 +191,14 @@ impl From<Patterns> for Collection {
         let catalog = Catalog { labels: index_labels(patterns.count()), ..Catalog::default() };
         Self { values: Values::Bits(patterns), catalog, is_numbered: true }
     }
+}
+
+fn check_not_empty<T>(rows: ArrayView2<'_, T>) -> hop_core::Result<()> {
+    check::that(!rows.is_empty(), "there must be at least one pattern, with at least one neuron")
+}
+
+fn check_finite<T: Element>(rows: ArrayView2<'_, T>) -> hop_core::Result<()> {
+    check::finite("a pattern's entry", rows.iter().map(|value| value.to_number()))
 }
 
 /// The labels of things that have none: their indices, counted from 0.

@@ -56,6 +56,7 @@
 //! [`Model::store_pairs`] makes a bidirectional memory, [`Model::states`] lists the attractors of a
 //! small model, and [`capacity`] sweeps over loads. The crate `hop-io` reads and writes the files.
 
+mod arrays;
 mod basins;
 pub mod capacity;
 mod catalog;

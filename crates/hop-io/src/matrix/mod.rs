@@ -9,6 +9,7 @@ mod write;
 pub(crate) use read::{in_arrays, in_text, is_sparse_text, matched_columns};
 pub use read::{read_matrix, read_vector};
 pub(crate) use scipy::is_sparse;
-pub(crate) use stored::{Matrix, Values, is_triangular};
+pub use stored::Values;
+pub(crate) use stored::{Matrix, is_triangular};
 pub use write::write_matrix;
 pub(crate) use write::{write_numbers, write_rows};

@@ -22,12 +22,18 @@ pub(crate) struct Matrix {
     pub(crate) thresholds: Option<Vec<f64>>,
 }
 
-pub(crate) enum Values {
+/// The numbers of a matrix.
+#[derive(Debug, Clone)]
+pub enum Values {
+    /// Every cell.
     Full(Array2<f64>),
-    /// Repeated entries add.
+    /// The cells that are not 0.
     Sparse {
+        /// The number of rows.
         rows: usize,
+        /// The number of columns.
         columns: usize,
+        /// A row, a column and a value for each cell. Repeated entries add.
         entries: Vec<Entry>,
     },
 }

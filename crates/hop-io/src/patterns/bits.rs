@@ -49,7 +49,7 @@ pub(super) fn read_more_bits(
         return read_patterns(paths, &Options::of(layer, reader));
     }
     let items = read_for_layer(paths, layer, reader, Role::Pattern)?;
-    gather(items, Catalog { labels: Vec::new(), ..*catalog })
+    gather(items, Catalog { labels: Vec::new(), shape: None, ..*catalog })
 }
 
 /// Reads labelled cues for a model's layer.

@@ -58,7 +58,7 @@ pub(super) fn read_more_reals(
 ) -> Result<(Array2<f32>, Catalog)> {
     let items = read(paths, &Options::of(layer, reader), Expected::by_layer(layer))?;
     check_fit(&items, layer)?;
-    gather(items, Catalog { labels: Vec::new(), ..*layer.catalog() })
+    gather(items, Catalog { labels: Vec::new(), shape: None, ..*layer.catalog() })
 }
 
 /// Reads labelled real cues for a model's layer. An unknown entry (`?`) is NaN.

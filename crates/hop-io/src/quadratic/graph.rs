@@ -34,6 +34,16 @@ pub struct Graph {
     pub names: Names,
 }
 
+impl Graph {
+    /// The graph of a matrix that is in no file. Errors call it by `name`.
+    ///
+    /// # Errors
+    /// If the matrix is neither symmetric nor triangular, is not finite, or is past the reader's limit.
+    pub fn of_matrix(name: &str, values: Values, reader: &Reader) -> Result<Self> {
+        from_matrix(Path::new(name), values.into(), reader)
+    }
+}
+
 /// Reads a graph for Max-Cut, in the given format or else the one that the file declares.
 ///
 /// Text that declares none is taken as Gset, whose counts then have to fit.

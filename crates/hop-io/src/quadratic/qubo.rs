@@ -43,6 +43,18 @@ pub struct Qubo {
     pub names: Names,
 }
 
+impl Qubo {
+    /// The model of a matrix that is in no file. Errors call it by `name`.
+    ///
+    /// # Errors
+    /// If the matrix is not square or not finite, has a diagonal though its variables are spins, or
+    /// is past the reader's limit.
+    pub fn of_matrix(name: &str, values: Values, coding: Coding, reader: &Reader) -> Result<Self> {
+        let (model, names) = from_matrix(Path::new(name), values.into(), coding, reader)?;
+        Ok(Self { model, format: Format::Matrix, names })
+    }
+}
+
 /// Reads a QUBO or Ising model to minimise.
 ///
 /// ```
@@ -171,7 +183,7 @@ fn from_matrix(
     // Some tools put the fields there, and others a constant.
     if coding == Coding::Bipolar && model.linear().iter().any(|&value| value != 0.0) {
         let message =
-            "the diagonal of a matrix over spins has no one meaning; write the model as COO";
+            "the diagonal of a matrix over spins has no one meaning; list its terms, as COO does";
         return Err(Error::new(path, message));
     }
     let model = model.with_offset(matrix.offset.unwrap_or(0.0)).in_file(path)?;

@@ -40,6 +40,7 @@ fn version_1_memories_open_whole() {
                 threshold: Some(0.5),
                 automatic: false,
                 origin: None,
+                shape: None,
             }
         );
     }

@@ -5,6 +5,7 @@ use ndarray::{Array1, ArrayView2};
 use rayon::prelude::*;
 
 use super::settings::RecallSettings;
+use crate::arrays::BitRows;
 use crate::catalog::Form;
 use crate::collection::index_labels;
 use crate::error::{Error, Result};
@@ -87,6 +88,19 @@ impl Cues {
         Self::Values(cues.into())
     }
 
+    /// As [`Cues::from_array`], but bits are packed at once, which saves time and memory. Other
+    /// values are cut at the layer's threshold, if its patterns were.
+    pub fn for_layer<T: Element + Sync>(rows: ArrayView2<'_, T>, layer: &Layer<'_>) -> Self {
+        if layer.is_real() {
+            return Self::from_array(rows);
+        }
+        let cut = || layer.catalog().threshold.map(|threshold| BitRows::above(rows, threshold));
+        match BitRows::of_bits(rows).or_else(cut) {
+            Some(bits) => Self::Bits(bits.into_cues().into()),
+            None => Self::from_array(rows),
+        }
+    }
+
     /// Whether these are numbers that cannot be taken as bits.
     pub fn are_real(&self) -> bool {
         match self {
@@ -97,7 +111,7 @@ impl Cues {
     }
 
     /// The number of cues, unless it is the model's number of patterns.
-    pub(super) fn count(&self) -> Option<usize> {
+    pub fn count(&self) -> Option<usize> {
         match self {
             Self::Stored => None,
             Self::Word(_) => Some(1),

@@ -13,7 +13,7 @@ use crate::error::Result;
 use crate::neurons::Neurons;
 
 /// Prepared cues on one kind of model. An index is always that of a cue, and a moment is of its run.
-pub(super) trait Runs: Sync {
+pub(super) trait Runs: Send + Sync {
     /// Runs every cue.
     fn run(&self, observer: Observer<'_>) -> Result<Recalled>;
 

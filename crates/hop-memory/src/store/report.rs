@@ -93,20 +93,35 @@ impl Stored {
         trial: Option<HebbTrial>,
         observer: Observer<'_>,
     ) -> Result<Self> {
+        let report = StoreReport::new(&model, trial, &stage(observer, 1, 2))?;
+        Ok(Self { model, report })
+    }
+}
+
+impl StoreReport {
+    fn new(model: &Model, trial: Option<HebbTrial>, observer: Observer<'_>) -> Result<Self> {
         let labels = model.labels();
         let count = labels.len();
         let mut unstable = Vec::new();
         // A trial that passed has already found every pattern stable.
         if trial != Some(HebbTrial::Passed) {
-            for (label, is_stable) in labels.into_iter().zip(model.stable(&stage(observer, 1, 2))?)
-            {
+            for (label, is_stable) in labels.into_iter().zip(model.stable(observer)?) {
                 if !is_stable {
                     unstable.push(label);
                 }
             }
         }
-        let diagnosis = if unstable.is_empty() { None } else { Diagnosis::of(&model) };
-        let report = StoreReport { trial, stable: count - unstable.len(), unstable, diagnosis };
-        Ok(Self { model, report })
+        let diagnosis = if unstable.is_empty() { None } else { Diagnosis::of(model) };
+        Ok(Self { trial, stable: count - unstable.len(), unstable, diagnosis })
+    }
+}
+
+impl Model {
+    /// How well the model holds its patterns, as storing reports it.
+    ///
+    /// # Errors
+    /// [`Error::Interrupted`](crate::Error::Interrupted) if the observer breaks.
+    pub fn report(&self, observer: Observer<'_>) -> Result<StoreReport> {
+        StoreReport::new(self, None, observer)
     }
 }

@@ -10,7 +10,6 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::value::{RawValue, to_raw_value};
 
-use crate::atomic::write_bytes;
 use crate::error::{Error, InFile, Remedy, Result};
 use crate::tensors::{Tensor, Tensors};
 
@@ -45,12 +44,12 @@ struct Version {
 }
 
 /// `format` is the oldest version whose readers understand the description.
-pub(crate) fn save(
+pub(crate) fn encode(
     path: &Path,
     description: &impl Serialize,
     mut tensors: Tensors,
     mut format: u32,
-) -> Result<()> {
+) -> Result<Vec<u8>> {
     let mut model = to_raw_value(description).in_file(path)?;
     if model.get().len() > LONGEST_IN_HEADER {
         tensors.put(DESCRIPTION, aview1(model.get().as_bytes()));
@@ -63,7 +62,7 @@ pub(crate) fn save(
     for (name, Tensor { dtype, shape, bytes }) in &tensors.0 {
         views.push((name, TensorView::new(*dtype, shape.clone(), bytes).in_file(path)?));
     }
-    write_bytes(path, safetensors::serialize(views, Some(metadata)).in_file(path)?)
+    safetensors::serialize(views, Some(metadata)).in_file(path)
 }
 
 /// safetensors starts with the length of its header, and then the header's JSON.

@@ -63,7 +63,7 @@ pub(super) fn read_more_reals(
     reader: &Reader,
 ) -> Result<(Array2<f32>, Catalog)> {
     let items = read_for_layer(paths, layer, reader)?;
-    gather(items, Catalog { labels: Vec::new(), ..*layer.catalog() })
+    gather(items, Catalog { labels: Vec::new(), shape: None, ..*layer.catalog() })
 }
 
 /// Reads labelled real cues for a model's layer. An unknown entry (`?`) is NaN.

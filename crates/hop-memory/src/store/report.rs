@@ -147,17 +147,23 @@ impl Stored {
         trial: Option<HebbTrial>,
         observer: Observer<'_>,
     ) -> Result<Self> {
+        let report = StoreReport::new(&model, trial, &stage(observer, 1, 2))?;
+        Ok(Self { model, report })
+    }
+}
+
+impl StoreReport {
+    fn new(model: &Model, trial: Option<HebbTrial>, observer: Observer<'_>) -> Result<Self> {
         let labels = model.labels();
         let count = labels.len();
-        let forks = match &model {
+        let forks = match model {
             Model::Memory(memory, _) if memory.is_sequence() => forks(memory.patterns(), &labels),
             _ => Vec::new(),
         };
         let mut unstable = Vec::new();
         // A trial that passed has already found every pattern stable.
         if trial != Some(HebbTrial::Passed) {
-            for (label, is_stable) in labels.into_iter().zip(model.stable(&stage(observer, 1, 2))?)
-            {
+            for (label, is_stable) in labels.into_iter().zip(model.stable(observer)?) {
                 if !is_stable {
                     unstable.push(label);
                 }
@@ -168,10 +174,19 @@ impl Stored {
         } else if unstable.is_empty() {
             None
         } else {
-            Diagnosis::of(&model)
+            Diagnosis::of(model)
         };
         let stable = count - unstable.len();
-        let report = StoreReport { trial, stable, unstable, diagnosis, forks };
-        Ok(Self { model, report })
+        Ok(Self { trial, stable, unstable, diagnosis, forks })
+    }
+}
+
+impl Model {
+    /// How well the model holds its patterns, as storing reports it.
+    ///
+    /// # Errors
+    /// [`Error::Interrupted`](crate::Error::Interrupted) if the observer breaks.
+    pub fn report(&self, observer: Observer<'_>) -> Result<StoreReport> {
+        StoreReport::new(self, None, observer)
     }
 }

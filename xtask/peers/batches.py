@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 from scipy.integrate import solve_ivp
+from scipy.sparse import csr_array
 
 Array = np.ndarray
 Fields = Callable[[Array], Array]
@@ -99,11 +100,55 @@ def softmax(x: Array, half_norms: Array, beta: float, states: Array) -> Array:
     """One update, with patterns scored by distance."""
     scores = states @ x.T
     scores -= half_norms
+    return blend(x, beta, scores)
+
+
+def blend(x: Array, beta: float, scores: Array) -> Array:
+    """The mean of the rows of x, weighted by the softmax of some scores, which it overwrites."""
     scores -= scores.max(axis=1, keepdims=True)
     scores *= beta
     np.maximum(scores, LOWEST_SCORE, out=scores)
     weights = np.exp(scores, out=scores)
     return (weights @ x) / weights.sum(axis=1, keepdims=True)
+
+
+def sparsemax(x: Array, half_norms: Array, beta: float, states: Array) -> Array:
+    """One update. Only scores within 1 / beta of the best can count, so the rest stay unsorted."""
+    scores = states @ x.T
+    scores -= half_norms
+    best = scores.max(axis=1)
+    rows, columns = np.nonzero(scores > (best - 1 / beta)[:, None])
+    values = beta * (scores[rows, columns] - best[rows])
+    while True:
+        thresholds = (np.bincount(rows, values) - 1) / np.bincount(rows)
+        kept = values > thresholds[rows]
+        if kept.all():
+            weights = (values - thresholds[rows]).astype(np.float32)
+            return csr_array((weights, (rows, columns)), scores.shape) @ x
+        rows, columns, values = rows[kept], columns[kept], values[kept]
+
+
+def sparse_until_rest(cues: Array, sums_of: Fields, theta: float) -> Array:
+    """Updates the rows of 0 and 1 that still change."""
+    ends = cues.copy()
+    active, old = np.arange(len(cues)), cues
+    for _ in range(MOST_SWEEPS):
+        new = sums_of(old) > theta
+        moving = (new != old).any(axis=1)
+        active, old = active[moving], new[moving]
+        ends[active] = old
+        if not len(active):
+            break
+    return ends
+
+
+def play(cues: Array, fields_of: Fields, steps: int) -> Array:
+    """A sequence. A tie goes high, which is quicker than to keep it, and seldom matters."""
+    states = cues
+    for _ in range(steps):
+        states = fields_of(states)
+        np.copysign(np.float32(1), states, out=states)
+    return states
 
 
 def ode(fields_of: Fields, gain: float, cues: Array) -> Array:

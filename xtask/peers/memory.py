@@ -16,8 +16,10 @@ from pathlib import Path
 import faiss
 import numpy as np
 from hopfieldkit import HopfieldNetwork
+from scipy.sparse import csr_array
 
 import batches
+import distances
 import fits
 import sweeps
 
@@ -36,6 +38,7 @@ class Job:
     temperature: float
     sweeps: int
     beta: float
+    theta: float
     compared_rows: int
 
     def load(self, name: str, dtype: type = np.float32) -> Array:
@@ -211,6 +214,76 @@ def softmax(job: Job, work: str) -> Forms:
     return {"NumPy": until_still}
 
 
+def scored(job: Job, work: str) -> Forms:
+    """Two updates under another similarity or separation than the default."""
+    x, cues = job.load("patterns"), job.load("cues")
+    half_norms = np.square(x).sum(axis=1) / 2
+    directions = x / np.linalg.norm(x, axis=1, keepdims=True)
+
+    def update(states: Array) -> Array:
+        match job.kind:
+            case "sparsemax":
+                return batches.sparsemax(x, half_norms, job.beta, states)
+            case "dot":
+                scores = states @ x.T
+            case "cosine":
+                scores = (states / np.linalg.norm(states, axis=1, keepdims=True)) @ directions.T
+            case _:
+                scores = distances.manhattan_scores(x, states)
+        return batches.blend(x, job.beta, scores)
+
+    return {"Numba" if job.kind == "manhattan" else "NumPy": lambda: update(update(cues))}
+
+
+def covariance(job: Job, work: str) -> Forms:
+    bits, cues = job.load("patterns") > 0, job.load("cues") > 0
+    activity, neurons = bits.mean(), bits.shape[1]
+    x = ((bits - activity) / np.sqrt(activity * (1 - activity) * neurons)).astype(np.float32)
+    diagonal = np.square(x).sum(axis=0)
+    weights = x.T @ x
+    np.fill_diagonal(weights, 0)
+
+    def by_rows(states: Array) -> Array:
+        places = np.flatnonzero(states)
+        starts = np.searchsorted(places, neurons * np.arange(len(states) + 1))
+        ones = np.ones(len(places), np.float32)
+        return csr_array((ones, places % neurons, starts), states.shape) @ weights
+
+    sums: dict[str, batches.Fields] = {
+        "NumPy, low-rank": lambda s: batches.low_rank_fields(x, diagonal, s.astype(np.float32)),
+        "SciPy, sparse": by_rows,
+    }
+    if work == "sync":
+        return {
+            name: partial(batches.sparse_until_rest, cues, sums_of, job.theta)
+            for name, sums_of in sums.items()
+        }
+
+    # Between spins of -1 and +1, the weights count half.
+    sweep = partial(sweeps.cached, weights / 2)
+
+    def first_fields(sums_of: batches.Fields, spins: Array) -> Array:
+        return sums_of(spins > 0) - np.float32(job.theta)
+
+    return {
+        f"Numba after {name}": partial(swept, sweep, partial(first_fields, sums_of), job.load("cues"))
+        for name, sums_of in sums.items()
+    }
+
+
+def sequence(job: Job, work: str) -> Forms:
+    x, cues = job.load("patterns"), job.load("cues")
+    successors = np.roll(x, -1, axis=0)
+    if job.kind == "sequence":
+        return {"NumPy": partial(batches.play, cues, lambda s: (s @ x.T) @ successors, job.sweeps)}
+
+    def nearest_successors(states: Array) -> Array:
+        """With sharp weights and a clear winner, a step is a search for the nearest frame."""
+        return successors[(states @ x.T).argmax(axis=1)]
+
+    return {"NumPy": partial(batches.play, cues, nearest_successors, job.sweeps)}
+
+
 def bam(job: Job, work: str) -> Forms:
     x, y = job.load("patterns"), job.load("partners")
     if work == "recall":
@@ -233,6 +306,14 @@ KINDS: dict[str, Callable[[Job, str], Forms]] = {
     "quartic": quartic,
     "softmax": softmax,
     "blend": softmax,
+    "dot": scored,
+    "cosine": scored,
+    "manhattan": scored,
+    "sparsemax": scored,
+    "covariance": covariance,
+    "diluted": fitted,
+    "sequence": sequence,
+    "dense-sequence": sequence,
     "bam": bam,
     "dense-bam": dense,
 }
@@ -254,6 +335,8 @@ def main() -> None:
         results = {name: best_time(form) for name, form in KINDS[job.kind](job, work).items()}
         fastest = min(results, key=lambda name: results[name][0])
         seconds, answer = results[fastest]
+        if job.kind == "covariance":
+            answer = np.where(answer > 0, 1, -1)
         np.save(Path(job.folder, f"{work}.npy"), answer)
         report[work] = {"peer": fastest, "seconds": seconds}
     print(json.dumps(report))

@@ -207,7 +207,8 @@ impl Bam {
         };
         // Dense memory finds the near pairs of several cues in one scan.
         let layers = self.layers();
-        let joined = cues.iter().map(|cue| layers.join_cue(side, cue)).collect::<Result<Vec<_>>>()?;
+        let joined =
+            cues.iter().map(|cue| layers.join_cue(side, cue)).collect::<Result<Vec<_>>>()?;
         let schedule = Schedule { layers: Some(&layers.order(side)), after_sweep: None };
         let ends = recall_batch_scheduled(network.as_ref(), &joined, settings, schedule, observer)?;
         Ok(ends.into_iter().map(|end| PairRecall::new(end, layers)).collect())

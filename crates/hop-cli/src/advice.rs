@@ -2,7 +2,7 @@
 //! so this file adds the flag that is the way out.
 
 use hop_io::Remedy;
-use hop_memory::{Circumstance, Setting};
+use hop_memory::{Circumstance, MAX_ENUMERATED_NEURONS, Setting};
 use hop_opt::tsp::UnusedOption;
 
 use crate::session::{Exit, Usage};
@@ -43,7 +43,20 @@ fn unused_memory_flag(setting: Setting, circumstance: Circumstance) -> Usage {
         Circumstance::Synchronous => Usage::no_effect(&flag, "with --update sync"),
         Circumstance::Continuous => Usage::no_effect(&flag, "with --update ode"),
         Circumstance::Discrete => Usage::no_effect(&flag, "without --update ode"),
+        Circumstance::Without(other) => Usage::no_effect(&flag, &format!("without --{other}")),
+        Circumstance::OtherRules => Usage::no_effect(&flag, rules_without(&flag)),
         other => Usage::no_effect(&flag, &other.to_string()),
+    }
+}
+
+/// The end of the sentence that refuses a flag under a rule that does not have it.
+fn rules_without(flag: &str) -> &'static str {
+    match flag {
+        "--beta" => "without --rule dense (and no --degree) or softmax",
+        "--degree" => "without --rule dense",
+        "--theta" => "without --rule covariance",
+        "--gaussian" | "--similarity" | "--separation" => "without --rule softmax",
+        _ => "under this rule",
     }
 }
 
@@ -66,6 +79,15 @@ fn advice(error: &anyhow::Error) -> Option<String> {
     }
     if let Some(hop_memory::Error::Scale { .. }) = error.downcast_ref() {
         return Some("an image file is read from 0 to 1, and an array as it is".into());
+    }
+    if let Some(
+        hop_memory::Error::NoStates
+        | hop_memory::Error::Core(hop_core::Error::TooLarge {
+            limit: MAX_ENUMERATED_NEURONS, ..
+        }),
+    ) = error.downcast_ref()
+    {
+        return Some("--sample N finds attractors from random starts".into());
     }
     match error.downcast_ref()? {
         hop_core::Error::Memory { .. } => Some(flags_for(Remedy::Memory)),

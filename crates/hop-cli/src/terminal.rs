@@ -45,7 +45,7 @@ pub fn draw_pairs(pairs: impl Iterator<Item = [(String, Picture); 2]>) -> String
 fn framed(picture: &Picture, caption: &str) -> Vec<String> {
     let lines = match picture {
         Picture::Word(word) => vec![word.clone()],
-        Picture::Pixels { width, ink } => {
+        Picture::Pixels { width, ink, .. } => {
             blocks(&sample(*width, ink.len() / width, TERMINAL_SIDE, |pixel| ink[pixel]))
         }
     };

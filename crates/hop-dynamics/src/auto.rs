@@ -2,11 +2,11 @@
 
 use std::fmt;
 
+use foldhash::HashMap;
 use hop_core::{
     Budget, Cue, Distinct, Hebb, Memory, Network, Observer, Patterns, Random, Result, Rule, State,
     TaskCounter, unobserved,
 };
-use foldhash::HashMap;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 

@@ -38,13 +38,14 @@ pub use alter::{UNLEARN_RATE, alter};
 pub use auto::{HebbTrial, store_auto, store_auto_observed, store_sequence_auto};
 pub use batch::run_batch;
 pub use hop_core::{
-    Alterations, AnyNetwork, Budget, Cached, Coding, Covariance, DenseSequence, Separation, Sequence, Share, Similarity, Cue, Dense, Element, Error, Guarantee, Hebb, Increment,
-    Incremental, Interaction, Matrix, Memory, MemoryLimit, Moment, Network, NetworkJob, Observer,
-    Pairwise, Patterns, Projection, Random, Result, Rule, Signs, SoftmaxMemory, Sparse, Spins,
+    Alterations, AnyNetwork, Budget, Cached, Coding, Covariance, Cue, Dense, DenseSequence,
+    Element, Error, Guarantee, Hebb, Increment, Incremental, Interaction, Matrix, Memory,
+    MemoryLimit, Moment, Network, NetworkJob, Observer, Pairwise, Patterns, Projection, Random,
+    Result, Rule, Separation, Sequence, Share, Signs, Similarity, SoftmaxMemory, Sparse, Spins,
     State, Status, TaskCounter, unobserved,
 };
-pub use ndarray;
 pub use lockstep::{AfterSweep, Schedule};
+pub use ndarray;
 pub use recall::{recall, recall_batch, recall_batch_observed, recall_batch_scheduled};
 pub use relaxation::{Recall, Relaxation, THERMAL_SWEEPS};
 pub use run::{Process, Progress, Stop, Summary, run};

@@ -75,7 +75,11 @@ struct Run<'a, N: Network> {
 
 impl<N: Network> Run<'_, N> {
     /// Sweeps until the run stops, or waits for its cache to be rebuilt.
-    fn advance(&mut self, counter: &TaskCounter<'_>, after_sweep: Option<AfterSweep<'_>>) -> Result<()> {
+    fn advance(
+        &mut self,
+        counter: &TaskCounter<'_>,
+        after_sweep: Option<AfterSweep<'_>>,
+    ) -> Result<()> {
         let mut ended = None;
         loop {
             match self.control.check(ended, |_, _| counter.poll()) {

@@ -116,7 +116,12 @@ enum Description {
         #[serde(default, skip_serializing_if = "is_default")]
         scale: Option<f64>,
     },
-    Bam { rule: Rule, coding: Coding, neurons: [usize; 2], catalogs: [Catalog; 2] },
+    Bam {
+        rule: Rule,
+        coding: Coding,
+        neurons: [usize; 2],
+        catalogs: [Catalog; 2],
+    },
 }
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
@@ -294,7 +299,11 @@ fn scale_of(matrix: &Matrix) -> Option<f64> {
     Some(matrix.scale()).filter(|&scale| scale != 1.0)
 }
 
-fn take_matrix(tensors: &mut Tensors, coding: Coding, scale: Option<f64>) -> hop_core::Result<Matrix> {
+fn take_matrix(
+    tensors: &mut Tensors,
+    coding: Coding,
+    scale: Option<f64>,
+) -> hop_core::Result<Matrix> {
     Matrix::from_array(tensors.take(WEIGHTS)?, coding)?
         .with_scale(scale.unwrap_or(1.0))?
         .with_thresholds(tensors.take("thresholds")?.view())?

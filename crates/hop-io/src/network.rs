@@ -34,7 +34,9 @@ pub fn read_network(path: &Path, coding: Option<Coding>, reader: &Reader) -> Res
     let neurons = table.nrows();
     let weights = table.slice_axis(Axis(1), (..neurons).into());
     let has_extra_column = table.ncols() > neurons;
-    let is_tour = (has_extra_column || file.thresholds.is_some()) && file.low.is_none() && encodes_a_tour(weights);
+    let is_tour = (has_extra_column || file.thresholds.is_some())
+        && file.low.is_none()
+        && encodes_a_tour(weights);
     let mut thresholds = file.thresholds.map(Array1::from);
     if has_extra_column {
         // The extra column could as well be labels on the left, or a row could be missing.

@@ -138,7 +138,7 @@ impl Reader {
     }
 
     /// This reader without its header and label column, for a second file such as a mask or a tour.
-    pub(crate) fn for_side_file(&self) -> Self {
+    pub fn for_side_file(&self) -> Self {
         Self { header: None, labels: None, ..self.clone() }
     }
 

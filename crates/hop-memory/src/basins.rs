@@ -62,6 +62,8 @@ pub struct Basins {
     pub labels: Vec<String>,
     /// The levels of noise.
     pub noises: Vec<f64>,
+    /// Whether they are the standard deviations of normal noise.
+    pub gaussian: bool,
     /// For each pattern, a score at each level of noise.
     pub scores: Vec<Vec<Score>>,
 }
@@ -115,6 +117,7 @@ impl Model {
             Self::Bam(bam, _) => measure(&bam.probe_from(settings.side.unwrap_or(Side::X)))?,
             Self::Network(_) => return Err(Error::NoPatterns),
         };
-        Ok(Basins { labels: self.labels(), noises: settings.noises.clone(), scores })
+        let noises = settings.noises.clone();
+        Ok(Basins { labels: self.labels(), noises, gaussian: settings.gaussian, scores })
     }
 }

@@ -151,7 +151,9 @@ impl Catalog {
             check::size("places in the shape", neurons, places)?;
         }
         match self.form.size() {
-            Some(size) => check::size("pixels", neurons, size.area().saturating_mul(self.form.channels())),
+            Some(size) => {
+                check::size("pixels", neurons, size.area().saturating_mul(self.form.channels()))
+            }
             None => Ok(()),
         }
     }

@@ -1,6 +1,8 @@
 //! The facts about a model.
 
-use hop_core::{Alterations, AnyNetwork, Coding, Guarantee, Matrix, Observer, Rule, Separation, Similarity};
+use hop_core::{
+    Alterations, AnyNetwork, Coding, Guarantee, Matrix, Observer, Rule, Separation, Similarity,
+};
 use ndarray::Array1;
 use serde::{Deserialize, Serialize};
 
@@ -135,7 +137,7 @@ impl Model {
             stable: self.stable(observer)?,
             load: None,
             sequence: self.is_sequence(),
-            alterations: Alterations::default(),
+            alterations: self.alterations(),
             activity: None,
             similarity: None,
             separation: None,
@@ -148,10 +150,11 @@ impl Model {
             Self::Memory(memory, _) => {
                 let patterns = memory.patterns();
                 description.load = Some(patterns.count() as f64 / patterns.neurons() as f64);
-                description.alterations = memory.alterations();
                 description.scale = Some(memory.network().scale());
                 match (memory.rule(), memory.network()) {
-                    (Rule::Covariance { .. }, _) => description.activity = Some(patterns.activity()),
+                    (Rule::Covariance { .. }, _) => {
+                        description.activity = Some(patterns.activity())
+                    }
                     (Rule::Given, AnyNetwork::Matrix(matrix)) => {
                         description.given = Some(GivenConstants::of(matrix));
                     }

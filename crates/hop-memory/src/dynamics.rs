@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use hop_dynamics::Update;
 use serde::{Deserialize, Serialize};
 
 /// The kind of update.
@@ -15,6 +16,15 @@ pub enum Dynamics {
     Sync,
     /// Hopfield's continuous circuit.
     Ode,
+}
+
+impl From<Update> for Dynamics {
+    fn from(update: Update) -> Self {
+        match update {
+            Update::Async => Self::Async,
+            Update::Sync => Self::Sync,
+        }
+    }
 }
 
 impl fmt::Display for Dynamics {

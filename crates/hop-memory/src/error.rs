@@ -221,7 +221,9 @@ impl Circumstance {
 
     /// Refuses the first of some named settings that was given.
     pub(crate) fn refuse_named(self, settings: &[(&'static str, bool)]) -> Result<()> {
-        settings.iter().try_for_each(|&(name, is_given)| self.refuse(Setting::Named(name), is_given))
+        settings
+            .iter()
+            .try_for_each(|&(name, is_given)| self.refuse(Setting::Named(name), is_given))
     }
 }
 

@@ -101,11 +101,11 @@ pub use dynamics::Dynamics;
 pub use error::{Circumstance, Error, Result, Setting};
 pub use hop_bam::{Bam, Side};
 pub use hop_core::{
-    Alterations, Separation, Similarity, Budget, Coding, Cue, Element, Error as CoreError, Guarantee, Interaction, Matrix, Memory,
-    MemoryLimit, Moment, Network, Observer, Patterns, Random, Rule, SoftmaxMemory, Spins, State,
-    Status, unobserved,
+    Alterations, Budget, Coding, Cue, Element, Error as CoreError, Guarantee, Interaction, Matrix,
+    Memory, MemoryLimit, Moment, Network, Observer, Patterns, Random, Rule, Separation, Similarity,
+    SoftmaxMemory, Spins, State, Status, unobserved,
 };
-pub use hop_dynamics::analysis::states::{Attractor, Census, StateSpace};
+pub use hop_dynamics::analysis::states::{Attractor, Census, MAX_ENUMERATED_NEURONS, StateSpace};
 pub use hop_dynamics::analysis::{Cause, Classification, NEAR, Outcome, Part, Score};
 pub use hop_dynamics::continuous::{Activation, Circuit};
 pub use hop_dynamics::{HebbTrial, Order, Stop, Tie, Update};
@@ -116,12 +116,13 @@ pub use ndarray;
 pub use neurons::Neurons;
 pub use numbers::per_neuron;
 pub use recall::{
-    Batch, CircuitSettings, Cues, Frame, Labelled, Near, Ranked, Recall, RecallSettings, Recalled, Traces,
+    Batch, CircuitSettings, Cues, Frame, Labelled, Near, Ranked, Recall, RecallSettings, Recalled,
+    Traces,
 };
 pub use sampling::{SampleSettings, SampledAttractor, SampledStates};
 pub use scoring::Scoring;
 pub use shades::Shades;
 pub use states::States;
-pub use storage::Storage;
+pub use storage::{Constants, Storage};
 pub use store::{Diagnosis, Fork, GivenSettings, Pairing, StoreReport, StoreSettings, Stored};
 pub use updates::Updates;

@@ -1,7 +1,9 @@
 //! A model's weights, and the overlaps between its patterns.
 
 use hop_bam::Side;
-use hop_core::{AnyNetwork, Hebb, Matrix, Memory, Patterns, Rule, SoftmaxMemory, State};
+use hop_core::{
+    Alterations, AnyNetwork, Hebb, Matrix, Memory, Patterns, Rule, SoftmaxMemory, State,
+};
 use hop_dynamics::analysis::Gauge;
 use hop_dynamics::softmax::cosine;
 use ndarray::{Array2, Axis, CowArray, Ix2, Slice};
@@ -38,6 +40,23 @@ impl Model {
             Self::Network(matrix) => Ok(matrix.to_array()),
             Self::Bam(bam, _) => Ok(bam.weights()?),
             Self::Softmax(..) => Err(Error::invalid("softmax memory has no pairwise weights")),
+        }
+    }
+
+    /// Fails as [`Model::weights`] does for a model that has none, and builds nothing.
+    ///
+    /// # Errors
+    /// For dense and softmax memory.
+    pub fn check_has_weights(&self) -> Result<()> {
+        if self.weight_count() > 0 { Ok(()) } else { self.weights().map(drop) }
+    }
+
+    /// How the weights were changed after their rule made them.
+    pub fn alterations(&self) -> Alterations {
+        if let Self::Memory(memory, _) = self {
+            memory.alterations()
+        } else {
+            Alterations::default()
         }
     }
 
@@ -143,7 +162,9 @@ fn bit_overlaps(patterns: &Patterns, step: usize) -> Result<Array2<f64>> {
 fn sparse_overlaps(memory: &Memory, step: usize) -> Array2<f64> {
     let gauge = Gauge::of(memory);
     let sample: Vec<_> = memory.patterns().iter().step_by(step).map(Into::into).collect();
-    Array2::from_shape_fn((sample.len(), sample.len()), |(a, b)| gauge.overlap(a * step, &sample[b]))
+    Array2::from_shape_fn((sample.len(), sample.len()), |(a, b)| {
+        gauge.overlap(a * step, &sample[b])
+    })
 }
 
 fn cosines(memory: &SoftmaxMemory, step: usize) -> Array2<f64> {

@@ -123,7 +123,8 @@ impl Model {
             let batch = self.prepare(self.random_starts(count, &mut random), &recall)?;
             let ends = batch.run(&stage(observer, round, rounds))?.results;
             let identify = |(index, end)| identity(&batch, index, end);
-            let identities = ends.par_iter().enumerate().map(identify).collect::<Result<Vec<_>>>()?;
+            let identities =
+                ends.par_iter().enumerate().map(identify).collect::<Result<Vec<_>>>()?;
             for (end, identity) in ends.into_iter().zip(identities) {
                 let Some(identity) = identity else {
                     sample.unsettled += 1;
@@ -145,7 +146,8 @@ impl Model {
         let bytes_of = |layer: &Layer<'_>| {
             if layer.is_real() { layer.neurons() * size_of::<f32>() } else { layer.neurons() / 4 }
         };
-        let each = size_of::<SampledAttractor>() + self.layers().iter().map(bytes_of).sum::<usize>();
+        let each =
+            size_of::<SampledAttractor>() + self.layers().iter().map(bytes_of).sum::<usize>();
         (starts as u64).saturating_mul(each as u64)
     }
 
@@ -155,7 +157,9 @@ impl Model {
         if let Self::Softmax(memory, _) = self {
             let (low, high) = memory.range();
             let width = f64::from(high) - f64::from(low);
-            let start = |_| Array1::from_shape_simple_fn(neurons, || f64::from(low) + width * random.unit());
+            let start = |_| {
+                Array1::from_shape_simple_fn(neurons, || f64::from(low) + width * random.unit())
+            };
             return Cues::Values((0..count).map(start).collect::<Vec<_>>().into());
         }
         let gauge = if let Self::Memory(memory, _) = self { Some(Gauge::of(memory)) } else { None };
@@ -168,7 +172,8 @@ impl Model {
 }
 
 fn identity(batch: &Batch<'_>, index: usize, end: &Recall) -> Result<Option<Identity>> {
-    let words = |neurons: &Neurons| neurons.bits().map_or(Vec::new(), |state| state.words().to_vec());
+    let words =
+        |neurons: &Neurons| neurons.bits().map_or(Vec::new(), |state| state.words().to_vec());
     Ok(match (end.stop, &end.state) {
         (Stop::Cycle, _) => {
             let states = batch.steps(index)?;

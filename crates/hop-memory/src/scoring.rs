@@ -53,7 +53,11 @@ impl Scoring {
     }
 
     /// The memory with these constants. It shares the patterns.
-    pub(crate) fn of_reals(&self, memory: &SoftmaxMemory, catalog: &Catalog) -> Result<SoftmaxMemory> {
+    pub(crate) fn of_reals(
+        &self,
+        memory: &SoftmaxMemory,
+        catalog: &Catalog,
+    ) -> Result<SoftmaxMemory> {
         let mut tuned = memory.clone();
         if let Some(similarity) = self.similarity.filter(|&new| new != memory.similarity()) {
             tuned = tuned.with_similarity(similarity);

@@ -33,5 +33,5 @@ fn chart(basins: &Basins, title: &str, axis: &'static str, part: fn(&Score) -> f
     }
     let means = noises.iter().copied().zip(basins.mean(part));
     series.push(Series::new("all patterns", Style::Marked, 0, means));
-    Chart::new(title, ["noise", axis], series)
+    Chart::new(title, [if basins.gaussian { "Gaussian noise" } else { "noise" }, axis], series)
 }

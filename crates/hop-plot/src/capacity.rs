@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use hop_memory::capacity::{Row, hebb_critical_load, hebb_overlap};
+use hop_memory::capacity::{Histogram, Row, Theory, Variable, hebb_critical_load};
 use ndarray::Array2;
 
 use crate::plot::{Chart, Figure, Heat, Scale, Series, Style};
@@ -15,101 +15,183 @@ const LIMIT_SEGMENTS: u32 = 25;
 /// The samples on a side of the heat map, about one for two pixels.
 const MAP_SIDE: usize = 240;
 
-/// A setting that can vary from row to row.
-#[derive(Clone, Copy, PartialEq)]
-enum Variable {
-    Load,
-    Noise,
-    Temperature,
-}
+/// The longest name of a curve that fits beside a chart of half the width.
+const LONGEST_SHORT_NAME: usize = 22;
 
-impl Variable {
-    const ALL: [Self; 3] = [Self::Load, Self::Noise, Self::Temperature];
+/// The most histograms, and the most in a row.
+const MOST_HISTOGRAMS: usize = 9;
+const HISTOGRAMS_IN_A_ROW: usize = 3;
 
-    fn name(self) -> &'static str {
-        match self {
-            Self::Load => "load",
-            Self::Noise => "noise",
-            Self::Temperature => "temperature",
-        }
-    }
+/// The most bars in a histogram. With more counts than that, they are binned.
+const MOST_BARS: usize = 60;
 
-    fn of(self, row: &Row) -> f64 {
-        match self {
-            Self::Load => row.load,
-            Self::Noise => row.noise,
-            Self::Temperature => row.temperature,
-        }
-    }
-
-    /// Its distinct values, in rising order.
-    fn values(self, rows: &[Row]) -> Vec<f64> {
-        let mut values: Vec<f64> = rows.iter().map(|row| self.of(row)).collect();
-        values.sort_by(f64::total_cmp);
-        values.dedup();
-        values
-    }
-}
+/// The share of its place that a bar fills.
+const BAR_WIDTH: f64 = 0.85;
 
 /// Rows that differ only in the variable of the horizontal axis, in its order.
 struct Curve<'a> {
     name: String,
     rows: Vec<&'a Row>,
+    /// The ends of the axis. A rule that lacks its variable is drawn level between them.
+    span: [f64; 2],
 }
 
 /// Curves against the setting with the most values, and maps if load and temperature both vary.
+///
+/// Rows that have histograms get those instead.
 pub fn figure(rows: &[Row]) -> Figure {
-    // Of equals, the last is taken.
-    let across = [Variable::Noise, Variable::Temperature, Variable::Load]
-        .into_iter()
-        .max_by_key(|variable| variable.values(rows).len())
-        .expect("there are variables");
-    let curves = curves(rows, across);
-    let mut overlaps = measured(&curves, across, |row| row.mean_overlap.zip(row.overlap_error));
-    overlaps.extend(predicted(&curves, across));
-    let exact = measured(&curves, across, |row| row.exact.zip(row.exact_error));
-
-    let mut figure = Figure::default()
-        .below(Chart::new(overlap_title(rows), [across.name(), "overlap"], overlaps))
-        .beside(Chart::new("Exact recall", [across.name(), "share"], exact));
-    for map in rows.chunk_by(|a, b| a.rule == b.rule).filter_map(phase_map) {
-        figure = figure.below(map);
+    if rows.iter().any(|row| row.histogram.is_some()) {
+        return histograms(rows).remark(constants(rows));
     }
-    figure
-}
+    let varying = Variable::varying(rows);
+    // Of equals, the last is taken.
+    let across = varying.iter().copied().max_by_key(|variable| variable.values(rows).len());
+    let across = across.unwrap_or(Variable::Load);
+    let curves = curves(rows, across);
+    let chart =
+        |title: &str, axis, series: Vec<Series>| Chart::new(title, [across.name(), axis], series);
 
-fn overlap_title(rows: &[Row]) -> String {
-    let neurons = rows.first().map_or(0, |row| row.neurons);
-    let mut title = format!("Final overlap, {neurons} neurons");
-    for variable in Variable::ALL {
-        if let [value] = variable.values(rows)[..]
-            && value > 0.0
-        {
-            title += &format!(", {} {}", variable.name(), number(value));
+    let mut overlaps = measured(&curves, across, |row| row.mean_overlap.zip(row.overlap_error));
+    overlaps.extend(predicted(&curves, across, Row::predicted_overlap));
+    let is_hot = rows.iter().any(|row| row.temperature > 0.0);
+    let overlaps = chart(
+        if is_hot { "Overlap, averaged over time" } else { "Final overlap" },
+        "overlap",
+        overlaps,
+    );
+    // After one step, or in the heat, hardly any cue is exact.
+    let second = if is_hot
+        || rows.iter().all(|row| row.sweeps == Some(1) && row.bit_error.is_some())
+    {
+        let mut errors = measured(&curves, across, |row| row.bit_error.zip(Some(0.0)));
+        errors.extend(
+            predicted(&curves, across, Row::predicted_bit_error).into_iter().filter(|_| !is_hot),
+        );
+        chart("Wrong bits", "share", errors)
+    } else {
+        chart(
+            "Exact recall",
+            "share",
+            measured(&curves, across, |row| row.exact.zip(row.exact_error)),
+        )
+    };
+
+    let figure = Figure::default().below(overlaps);
+    let names_fit = curves.iter().all(|curve| curve.name.len() <= LONGEST_SHORT_NAME);
+    let mut figure = if names_fit { figure.beside(second) } else { figure.below(second) };
+    let is_mapped = |variable: &Variable| {
+        matches!(variable, Variable::Load | Variable::Temperature | Variable::Noise)
+    };
+    if varying.iter().all(is_mapped) {
+        for map in rows.chunk_by(|a, b| a.rule == b.rule).filter_map(phase_map) {
+            figure = figure.below(map);
         }
     }
-    title
+    figure.remark(constants(rows))
+}
+
+/// Each setting of a row that is not at its default, with its name.
+fn settings(row: &Row, is_shown: impl Fn(Variable) -> bool) -> Vec<String> {
+    let mut words = vec![row.rule.clone()];
+    words.extend(row.similarity.map(|similarity| similarity.to_string()));
+    let separation = row.separation.filter(|&separation| separation != Default::default());
+    words.extend(separation.map(|separation| separation.to_string()));
+    let switches = [
+        ("sequence", row.sequence),
+        ("diagonal kept", row.keep_diagonal),
+        ("asymmetric", row.asymmetric),
+    ];
+    words.extend(switches.iter().filter(|(_, is_on)| *is_on).map(|(name, _)| name.to_string()));
+    for variable in Variable::ALL.into_iter().filter(|&variable| is_shown(variable)) {
+        words
+            .extend(variable.of(row).map(|value| format!("{} {}", variable.name(), number(value))));
+    }
+    words
+}
+
+/// What tells a row from the others, apart from the variable of the horizontal axis.
+fn name_of(row: &Row, varying: &[Variable], shared: &[String]) -> String {
+    let mut words = settings(row, |variable| varying.contains(&variable));
+    words.retain(|word| !shared.contains(word));
+    if words.is_empty() { row.rule.clone() } else { words.join(", ") }
+}
+
+/// The settings that all rows have in common.
+fn shared_settings(rows: &[Row]) -> Vec<String> {
+    let is_set = |variable: Variable| matches!(variable.values(rows)[..], [value] if value != 0.0);
+    let fixed: Vec<Variable> =
+        Variable::ALL.into_iter().filter(|&variable| is_set(variable)).collect();
+    let mut all = rows.iter().map(|row| settings(row, |variable| fixed.contains(&variable)));
+    let mut shared = all.next().unwrap_or_default();
+    for words in all {
+        shared.retain(|word| words.contains(word));
+    }
+    shared
+}
+
+fn constants(rows: &[Row]) -> String {
+    let mut words = shared_settings(rows);
+    if let Some(first) = rows.first() {
+        words.extend(first.y_neurons.map(|neurons| format!("a BAM with {neurons} neurons in Y")));
+        words.push(format!("{} cues for each point", first.trials));
+    }
+    words.join(", ")
 }
 
 fn curves(rows: &[Row], across: Variable) -> Vec<Curve<'_>> {
-    let mut others = Variable::ALL.to_vec();
-    others.retain(|&other| other != across && other.values(rows).len() > 1);
+    let mut others = Variable::varying(rows);
+    others.retain(|&other| other != across);
+    let shared = shared_settings(rows);
+    let places = across.values(rows);
+    let span = places.first().zip(places.last()).map_or([0.0; 2], |(&low, &high)| [low, high]);
     let mut curves: Vec<Curve<'_>> = Vec::new();
     for row in rows {
-        let mut name = row.rule.clone();
-        for &other in &others {
-            let symbol = if other == Variable::Temperature { "T" } else { other.name() };
-            name += &format!(" {symbol}={}", number(other.of(row)));
-        }
+        let name = name_of(row, &others, &shared);
         match curves.iter_mut().find(|curve| curve.name == name) {
             Some(curve) => curve.rows.push(row),
-            None => curves.push(Curve { name, rows: vec![row] }),
+            None => curves.push(Curve { name, rows: vec![row], span }),
         }
     }
     for curve in &mut curves {
-        curve.rows.sort_by(|a, b| across.of(a).total_cmp(&across.of(b)));
+        curve
+            .rows
+            .sort_by(|a, b| across.of(a).partial_cmp(&across.of(b)).expect("settings are finite"));
     }
     curves
+}
+
+/// A histogram of wrong bits for each row, as in Hopfield's paper of 1982.
+fn histograms(rows: &[Row]) -> Figure {
+    let counted: Vec<(&Row, &Histogram)> =
+        rows.iter().filter_map(|row| Some(row).zip(row.histogram.as_ref())).collect();
+    let shown = &counted[..counted.len().min(MOST_HISTOGRAMS)];
+    let all_counts = shown.iter().flat_map(|(_, histogram)| &histogram.0);
+    let most_wrong = all_counts.map(|&[wrong, _]| wrong).max().unwrap_or(0);
+    let bin = (most_wrong + 1).div_ceil(MOST_BARS);
+    let mut varying = Variable::varying(rows);
+    varying.retain(|&variable| variable != Variable::Load);
+    varying.push(Variable::Patterns);
+    let shared = shared_settings(rows);
+
+    let mut figure = Figure::default();
+    for (index, (row, histogram)) in shown.iter().enumerate() {
+        let mut shares = vec![0.0; most_wrong / bin + 1];
+        for &[wrong, cues] in &histogram.0 {
+            shares[wrong / bin] += cues as f64 / row.trials as f64;
+        }
+        let middle = |place: usize| (place * bin) as f64 + (bin - 1) as f64 / 2.0;
+        let tops = shares.into_iter().enumerate().map(|(place, share)| (middle(place), share));
+        let bars = Series::bars(0, BAR_WIDTH * bin as f64, tops);
+        let title = name_of(row, &varying, &shared);
+        let chart = Chart::new(title, ["wrong bits", "share of cues"], [bars]);
+        let chart = Chart { ranges: [None, Some(0.0..1.0)], ..chart };
+        figure = if index % HISTOGRAMS_IN_A_ROW == 0 {
+            figure.below(chart)
+        } else {
+            figure.beside(chart)
+        };
+    }
+    figure.first_of(MOST_HISTOGRAMS, counted.len(), "rows")
 }
 
 /// `score` gives a row's mean and its error.
@@ -122,8 +204,9 @@ fn measured(
     for (colour, curve) in curves.iter().enumerate() {
         let mut series = Series::new(&curve.name, Style::Marked, colour, []);
         for row in &curve.rows {
-            if let Some((mean, error)) = score(row) {
-                series.points.push((across.of(row), mean));
+            let Some((mean, error)) = score(row) else { continue };
+            for place in across.of(row).map_or(curve.span.to_vec(), |place| vec![place]) {
+                series.points.push((place, mean));
                 series.errors.push(error);
             }
         }
@@ -132,24 +215,39 @@ fn measured(
     all
 }
 
-fn predicted(curves: &[Curve<'_>], across: Variable) -> Vec<Series> {
+/// A curve of theory for each curve whose rows are all described by one theory.
+fn predicted(
+    curves: &[Curve<'_>],
+    across: Variable,
+    predict: fn(&Row) -> Option<f64>,
+) -> Vec<Series> {
     let mut all = Vec::new();
     for (colour, curve) in curves.iter().enumerate() {
         let first = curve.rows[0];
-        if first.theory.is_none() || across == Variable::Noise {
+        let last = curve.rows[curve.rows.len() - 1];
+        let Some(theory) = first.theory_of else { continue };
+        let Some((low, high)) = across.of(first).zip(across.of(last)) else { continue };
+        if curve.rows.iter().any(|row| row.theory_of != first.theory_of) {
             continue;
         }
-        let low = across.of(first);
-        let high = across.of(curve.rows[curve.rows.len() - 1]);
         let point = |step: u32| {
-            let x = low + (high - low) * f64::from(step) / f64::from(THEORY_SEGMENTS);
-            match across {
-                Variable::Load => (x, hebb_overlap(x, first.temperature)),
-                _ => (x, hebb_overlap(first.load, x)),
+            let mut row = first.clone();
+            let place = low + (high - low) * f64::from(step) / f64::from(THEORY_SEGMENTS);
+            across.set(&mut row, place);
+            if across == Variable::Neurons && first.patterns == last.patterns {
+                Variable::Patterns.set(&mut row, first.patterns as f64);
             }
+            // A finite network has a whole number of patterns, and steps between them would show.
+            let is_exact = theory == Theory::OneStep && across == Variable::Load;
+            let place = if is_exact { row.patterns as f64 / row.neurons as f64 } else { place };
+            Some((place, predict(&row)?))
         };
-        let name = if all.is_empty() { "theory, N → ∞" } else { "" };
-        all.push(Series::new(name, Style::Dashed, colour, (0..=THEORY_SEGMENTS).map(point)));
+        let name = match theory {
+            _ if !all.is_empty() => "",
+            Theory::OneStep => "theory",
+            _ => "theory, N → ∞",
+        };
+        all.push(Series::new(name, Style::Dashed, colour, (0..=THEORY_SEGMENTS).filter_map(point)));
     }
     all
 }
@@ -178,8 +276,9 @@ fn phase_map(rows: &[Row]) -> Option<Chart> {
         .map(|step| f64::from(step) / f64::from(LIMIT_SEGMENTS))
         .map(|temperature| (hebb_critical_load(temperature), temperature))
         .filter(|(load, temperature)| x.contains(load) && y.contains(temperature));
-    let theory = rows[0].theory.map(|_| Series::new("theory's limit", Style::Line, 1, limit));
-    let title = format!("Final overlap under {}", rows[0].rule);
+    let has_limit = rows[0].theory_of == Some(Theory::Retrieval) && rows[0].dilute.is_none();
+    let theory = has_limit.then(|| Series::new("theory's limit", Style::Line, 1, limit));
+    let title = format!("Overlap under {}, at noise {}", rows[0].rule, number(rows[0].noise));
     Some(Chart {
         ranges: [Some(x), Some(y)],
         heat: Some(Heat::new(map.view(), Scale::Share)),

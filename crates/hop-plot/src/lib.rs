@@ -24,5 +24,6 @@ pub mod recall;
 pub mod states;
 pub mod text;
 pub mod tsp;
+mod tsp_animation;
 
 pub use plot::Figure;

@@ -11,6 +11,8 @@ pub const TERMINAL_SIDE: usize = 36;
 /// The least difference in ink that shows in a small picture.
 const VISIBLE_INK: f32 = 0.1;
 
+const UNKNOWN_ORANGE: [u8; 3] = [240, 170, 90];
+
 /// A state as a small picture, for a figure or for the terminal.
 #[derive(Clone)]
 pub enum Picture {
@@ -20,6 +22,8 @@ pub enum Picture {
         width: usize,
         /// The ink of each pixel.
         ink: Vec<f32>,
+        /// The red, green and blue of each pixel, for a picture in colour.
+        colours: Option<Vec<[u8; 3]>>,
     },
     /// The word that the neurons spell.
     Word(String),
@@ -33,9 +37,21 @@ impl Picture {
             None if neurons <= TERMINAL_SIDE => neurons,
             None => (neurons as f64).sqrt().ceil() as usize,
         };
-        let ink_or_blank = |pixel| if pixel < neurons { ink(pixel) } else { 0.0 };
-        let sampled = sample(width, neurons.div_ceil(width), LONGEST_SIDE, ink_or_blank);
-        Self::Pixels { width: sampled.width, ink: sampled.ink }
+        if form.channels() == 1 {
+            let ink_or_blank = |pixel| if pixel < neurons { ink(pixel) } else { 0.0 };
+            let sampled = sample(width, neurons.div_ceil(width), LONGEST_SIDE, ink_or_blank);
+            return Self::Pixels { width: sampled.width, ink: sampled.ink, colours: None };
+        }
+        let [red, green, blue] = [0, 1, 2].map(|channel| {
+            sample(width, neurons / 3 / width, LONGEST_SIDE, |pixel| ink(3 * pixel + channel))
+        });
+        let pixels =
+            (0..red.ink.len()).map(|pixel| [&red, &green, &blue].map(|plane| plane.ink[pixel]));
+        Self::Pixels {
+            width: red.width,
+            ink: pixels.clone().map(|inks| inks.iter().sum::<f32>() / 3.0).collect(),
+            colours: Some(pixels.map(colour_of).collect()),
+        }
     }
 
     /// The picture of a state, in the form of its layer.
@@ -46,17 +62,29 @@ impl Picture {
         Self::new(form, neurons.count(), |neuron| neurons.ink(neuron))
     }
 
-    pub(crate) fn looks_like(&self, other: &Self) -> bool {
-        let is_alike =
-            |(a, b): (&f32, &f32)| (a - b).abs() < VISIBLE_INK || (a.is_nan() && b.is_nan());
+    /// The ink that differs from that of another picture, or 0 if no difference would show.
+    pub(crate) fn change_to(&self, other: &Self) -> f64 {
+        let change = |(a, b): (&f32, &f32)| match (a - b).abs() {
+            gap if gap.is_nan() => f64::from(a.is_nan() != b.is_nan()),
+            gap => gap.into(),
+        };
         match (self, other) {
-            (Self::Word(a), Self::Word(b)) => a == b,
             (Self::Pixels { ink: a, .. }, Self::Pixels { ink: b, .. }) => {
-                a.iter().zip(b).all(is_alike)
+                let is_visible = a.iter().zip(b).map(change).any(|gap| gap >= VISIBLE_INK.into());
+                if is_visible { a.iter().zip(b).map(change).sum() } else { 0.0 }
             }
-            _ => false,
+            (Self::Word(a), Self::Word(b)) => f64::from(a != b),
+            _ => 1.0,
         }
     }
+}
+
+/// The colour of a pixel that lacks this much of its red, green and blue.
+pub(crate) fn colour_of(inks: [f32; 3]) -> [u8; 3] {
+    if inks.iter().any(|ink| ink.is_nan()) {
+        return UNKNOWN_ORANGE;
+    }
+    inks.map(|ink| (255.0 * (1.0 - ink)) as u8)
 }
 
 /// The word that the neurons hold, with an ellipsis if some are unknown.

@@ -67,7 +67,7 @@ impl Solved<'_> {
         Ok(figure)
     }
 
-    fn map_chart(&self, title: String, tour: &Tour, map: &Array2<f64>) -> Chart {
+    pub(crate) fn map_chart(&self, title: String, tour: &Tour, map: &Array2<f64>) -> Chart {
         let order = tour.cities();
         let place = |&city: &usize| (map[[city, 0]], map[[city, 1]]);
         let round_trip = order.iter().chain(order.first()).map(place);
@@ -86,7 +86,7 @@ impl Solved<'_> {
     }
 
     /// The length of each leg, for cities that have no map.
-    fn legs_chart(&self, title: String, tour: &Tour) -> Chart {
+    pub(crate) fn legs_chart(&self, title: String, tour: &Tour) -> Chart {
         let lengths = tour.legs().map(|(from, to)| self.cities.instance.distance(from, to));
         let stops = (1_u32..).map(f64::from);
         let legs = Series::new("", Style::Marked, 0, stops.zip(lengths));

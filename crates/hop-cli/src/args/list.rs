@@ -33,6 +33,22 @@ impl FromStr for List {
     }
 }
 
+/// A [`List`] of whole numbers.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Counts<T>(pub Vec<T>);
+
+impl<T: FromStr> FromStr for Counts<T> {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let List(values) = text.parse()?;
+        let count = |value: f64| {
+            value.to_string().parse().map_err(|_| format!("{value} is not a whole number in range"))
+        };
+        values.into_iter().map(count).collect::<Result<_, _>>().map(Self)
+    }
+}
+
 /// The numbers of a flag that takes a list, or the name of a file that holds one.
 pub fn list_or_file(source: &Path, reader: &Reader) -> anyhow::Result<Array1<f64>> {
     match source.to_string_lossy().parse() {

@@ -2,12 +2,16 @@
 
 mod list;
 mod paths;
+mod plot;
 mod reading;
+mod scoring;
 mod sweeps;
 mod values;
 
-pub use list::{List, list_or_file};
-pub use paths::{Plot, numbers_path, text_path};
+pub use list::{Counts, List, list_or_file};
+pub use paths::{numbers_path, text_path};
+pub use plot::Plot;
 pub use reading::{PatternReading, Reading};
-pub use sweeps::{Sweeps, TIES, UPDATES};
+pub use scoring::{Retuning, SEPARATIONS, SIMILARITIES, ScoringArgs};
+pub use sweeps::{Sweeps, TIES, UPDATES, Visits};
 pub use values::{duration, fraction, named, non_negative};

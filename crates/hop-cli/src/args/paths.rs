@@ -2,21 +2,6 @@
 
 use std::path::PathBuf;
 
-#[derive(clap::Args, Default)]
-pub struct Plot {
-    /// Draw a plot, as .svg or .png
-    #[arg(id = "plot", long = "plot", value_name = "FILE", value_parser = plot_path)]
-    pub path: Option<PathBuf>,
-}
-
-fn plot_path(text: &str) -> Result<PathBuf, &'static str> {
-    match hop_io::extension(text.as_ref()).as_str() {
-        "svg" | "png" => Ok(text.into()),
-        _ if hop_io::is_stream(text.as_ref()) => Ok(text.into()),
-        _ => Err("a plot's name ends in .svg or .png"),
-    }
-}
-
 /// An output that is numbers, as text or as an array.
 pub fn numbers_path(text: &str) -> Result<PathBuf, &'static str> {
     let path = PathBuf::from(text);

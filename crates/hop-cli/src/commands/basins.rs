@@ -8,7 +8,7 @@ use hop_memory::{BasinSettings, Basins, Dynamics, Error, Model, Side};
 use hop_plot::basins::figure;
 use serde::Serialize;
 
-use crate::args::{List, Plot, Sweeps, UPDATES, named, text_path};
+use crate::args::{List, Plot, Retuning, Sweeps, UPDATES, named, text_path};
 use crate::session::{Exit, Job, Report, Session, Streamed};
 use crate::text::{number, percent, table};
 
@@ -21,6 +21,11 @@ pub struct Args {
     /// The shares of bits to flip [default: 0:0.5:0.05]
     #[arg(long, value_name = "LIST")]
     noise: Option<List>,
+    /// For real values, the standard deviations of normal noise
+    #[arg(long, value_name = "LIST", conflicts_with = "noise")]
+    gaussian: Option<List>,
+    #[command(flatten)]
+    retuning: Retuning,
     /// Cues for each pattern and level of noise [default: 20]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=10_000_000))]
     trials: Option<u32>,
@@ -44,7 +49,9 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit> {
     let model = Model::load(&args.model, session.memory_limit())?;
     let defaults = BasinSettings::default();
     let settings = BasinSettings {
-        noises: args.noise.clone().map_or(defaults.noises, |list| list.0),
+        noises: args.noise.clone().or(args.gaussian.clone()).map_or(defaults.noises, |list| list.0),
+        gaussian: args.gaussian.is_some(),
+        scoring: args.retuning.scoring(),
         trials: args.trials.map_or(defaults.trials, |trials| trials as usize),
         side: args.side,
         updates: args.sweeps.updates(args.update),
@@ -62,7 +69,7 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit> {
 
     let measured = Measured { basins, trials: settings.trials, seconds };
     session.save(args.output.as_deref(), |path| measured.write(path));
-    session.save(args.plot.path.as_deref(), |path| figure(&measured.basins).save(path));
+    args.plot.save(session, || Ok(figure(&measured.basins)));
     session.report(&measured)
 }
 
@@ -78,6 +85,7 @@ struct Row<'a> {
     noise: f64,
     exact: f64,
     mean_overlap: f64,
+    bit_error: Option<f64>,
 }
 
 #[derive(Serialize)]
@@ -96,6 +104,7 @@ impl Measured {
                 noise,
                 exact: score.exact,
                 mean_overlap: score.mean_overlap,
+                bit_error: score.bit_error,
             })
         })
     }

@@ -195,7 +195,7 @@ impl Stage<'_> {
         self.scene(
             "The travelling salesman: a neuron for each city at each stop, annealed into a tour.",
             &solved,
-            || solved.figure(),
+            || solved.plotted().figure(),
         )
     }
 
@@ -253,7 +253,7 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit> {
     let stage = Stage { session, plotted: args.plot.path.is_some() };
     let scene = args.topic.map_or_else(|| stage.tour(), |topic| stage.show(topic))?;
     if let Some(figure) = scene.figure {
-        session.save(args.plot.path.as_deref(), |path| figure.save(path));
+        args.plot.save(session, || Ok(figure));
     }
     session.report(&Prepared { text: scene.text, facts: Vec::new(), json: scene.json })
 }

@@ -1,10 +1,7 @@
 //! The flags that choose a storage rule.
 
-use anyhow::Result;
 use clap::ValueEnum;
-use hop_memory::{Interaction, Rule, Storage};
-
-use crate::session::refuse_flags;
+use hop_memory::Constants;
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum RuleName {
@@ -18,10 +15,19 @@ pub enum RuleName {
     Projection,
     /// Weights fitted for the widest basins
     Margin,
+    /// The covariance rule, for sparse patterns
+    Covariance,
     /// Dense associative memory
     Dense,
-    /// Dense memory for grey images and real vectors
+    /// Dense memory for images and real vectors
     Softmax,
+}
+
+impl RuleName {
+    /// The name that the libraries know it by.
+    pub fn name(self) -> String {
+        self.to_possible_value().expect("no rule is hidden").get_name().into()
+    }
 }
 
 /// The flags of dense memory's interaction.
@@ -36,39 +42,7 @@ pub struct Sharpness {
 }
 
 impl Sharpness {
-    /// The rule with this name, with its constant.
-    pub fn storage(&self, name: RuleName) -> Storage {
-        match name {
-            RuleName::Auto => Storage::Auto,
-            RuleName::Hebb => Rule::Hebb.into(),
-            RuleName::Storkey => Rule::Storkey.into(),
-            RuleName::Projection => Rule::Projection.into(),
-            RuleName::Margin => Rule::Margin.into(),
-            RuleName::Dense => Rule::Dense(self.interaction()).into(),
-            RuleName::Softmax => Storage::Softmax { beta: self.beta },
-        }
-    }
-
-    fn interaction(&self) -> Interaction {
-        match (self.degree, self.beta) {
-            (Some(degree), _) => Interaction::Power { degree },
-            (_, Some(beta)) => Interaction::Exponential { beta },
-            _ => Interaction::DEFAULT,
-        }
-    }
-
-    /// Each flag, and whether it was given.
-    pub fn flags(&self) -> [(&'static str, bool); 2] {
-        [("--beta", self.beta.is_some()), ("--degree", self.degree.is_some())]
-    }
-
-    /// Refuses the flags unless one of these rules uses them.
-    pub fn check(&self, rules: &[RuleName]) -> Result<()> {
-        let dense = rules.contains(&RuleName::Dense);
-        let unused_beta = self.beta.is_some() && !dense && !rules.contains(&RuleName::Softmax);
-        refuse_flags(
-            &[("--beta", unused_beta), ("--degree", self.degree.is_some() && !dense)],
-            "without --rule dense",
-        )
+    pub fn constants(&self) -> Constants {
+        Constants { beta: self.beta, degree: self.degree, ..Constants::default() }
     }
 }

@@ -36,6 +36,10 @@ impl SearchArgs {
         }
     }
 
+    pub fn is_animated(&self) -> bool {
+        self.plot.is_animated()
+    }
+
     pub fn outputs(&self) -> impl Iterator<Item = &PathBuf> {
         self.plot.path.iter().chain(&self.trace)
     }
@@ -55,7 +59,7 @@ impl SearchArgs {
             }
             hop_io::write_csv(path, rows)
         });
-        session.save(self.plot.path.as_deref(), |path| figure()?.save(path));
+        self.plot.save(session, figure);
     }
 }
 

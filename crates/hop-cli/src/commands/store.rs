@@ -6,12 +6,13 @@ use anyhow::{Result, anyhow};
 use hop_io::patterns::{self, Options};
 use hop_io::{Lock, ModelFile, Reader};
 use hop_memory::{
-    Catalog, Collection, Form, MemoryLimit, Model, Rule, Size, Storage, StoreSettings,
+    Alterations, Catalog, Collection, Constants, Form, MemoryLimit, Model, Rule, Size, Storage,
+    StoreSettings,
 };
 
 use super::rules::{RuleName, Sharpness};
 use super::stored;
-use crate::args::{PatternReading, Plot};
+use crate::args::{PatternReading, Plot, ScoringArgs, fraction};
 use crate::session::{Exit, Job, Session, refuse_flags};
 
 /// Store patterns in a new memory, or add them to one
@@ -29,6 +30,14 @@ pub struct Args {
     rule: Option<RuleName>,
     #[command(flatten)]
     sharpness: Sharpness,
+    /// The threshold of the covariance rule [default: the one at which most patterns are stable]
+    #[arg(long, value_name = "X", allow_negative_numbers = true)]
+    theta: Option<f64>,
+    #[command(flatten)]
+    scoring: ScoringArgs,
+    /// Store the patterns in order, so that each leads to the next and the last to the first
+    #[arg(long)]
+    sequence: bool,
     /// Add to the patterns that MODEL holds, prepared as they were
     #[arg(long)]
     append: bool,
@@ -41,74 +50,126 @@ pub struct Args {
     /// Read a word from each line of text
     #[arg(long, conflicts_with_all = ["size", "threshold"])]
     words: bool,
+    /// Store colour images as grey, in a softmax memory
+    #[arg(long, alias = "gray")]
+    grey: bool,
     #[command(flatten)]
     reading: PatternReading,
     #[command(flatten)]
     plot: Plot,
+    #[command(flatten)]
+    alterations: AlterationArgs,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Altering the weights (by default those of --rule hebb)")]
+struct AlterationArgs {
+    /// Keep each neuron's weight onto itself
+    #[arg(long)]
+    keep_diagonal: bool,
+    /// Cut each connection with this chance
+    #[arg(long, value_name = "F", value_parser = fraction)]
+    dilute: Option<f64>,
+    /// Cut the two directions of a connection independently
+    #[arg(long)]
+    asymmetric: bool,
+    /// Dream N times: relax from a random state, and weaken the state that it ends in
+    #[arg(long, value_name = "N")]
+    unlearn: Option<u32>,
+    /// How much a dream weakens, where Hebb's rule adds 1 for a pattern [default: 0.05]
+    #[arg(long, value_name = "X")]
+    unlearn_rate: Option<f64>,
 }
 
 pub fn run(args: &Args, session: &Session) -> Result<Exit> {
-    args.sharpness.check(args.rule.as_slice())?;
+    let settings = args.settings(session)?;
     session.check_outputs(&args.patterns, [&args.output].into_iter().chain(&args.plot.path))?;
     Model::check_replaceable(&args.output)?;
     let limit = session.memory_limit();
-    let rule = args.rule.map(|name| args.sharpness.storage(name));
-    let settings = StoreSettings { rule, seed: session.seed() };
 
     // Two appends at once would each save the model without the other's patterns.
     let _turn = args.append.then(|| Lock::wait_for(&args.output)).transpose()?;
     let (stored, seconds) = if args.append {
         let model = Model::load(&args.output, limit)?;
-        let rule = model.rule_for_append(&settings).map_err(|_| args.cannot_append())?;
+        let all_settings =
+            model.settings_for_append(&settings).map_err(|_| args.cannot_append())?;
         let layer = model.layer(None)?;
         args.check_same_preparation(layer.catalog())?;
         let more = args.reading.read(session, |reader| {
             Ok(patterns::read_more_patterns(&args.patterns, &layer, reader)?)
         })?;
-        allow(rule, layer.count() + more.count(), layer.neurons().max(more.neurons()), limit)?;
+        allow(
+            &all_settings,
+            layer.count() + more.count(),
+            layer.neurons().max(more.neurons()),
+            limit,
+        )?;
         session.watch(Job::Whole, |observer| model.append(more, &settings, observer))?
     } else {
-        let patterns = args.reading.read(session, |reader| args.read(reader))?;
-        allow(rule.unwrap_or_default(), patterns.count(), patterns.neurons(), limit)?;
+        settings.check()?;
+        let patterns =
+            args.reading.read(session, |reader| args.read(settings.storage(), reader))?;
+        allow(&settings, patterns.count(), patterns.neurons(), limit)?;
         session.watch(Job::Whole, |observer| Model::store(patterns, &settings, observer))?
     };
     stored::finish(&stored, seconds, &args.output, &args.plot, session)
 }
 
-fn allow(rule: Storage, count: usize, neurons: usize, limit: MemoryLimit) -> Result<()> {
+fn allow(settings: &StoreSettings, count: usize, neurons: usize, limit: MemoryLimit) -> Result<()> {
+    let rule = settings.storage();
     // The automatic rule begins with a trial of Hebb's.
     let first_rule = if rule == Storage::Auto { Rule::Hebb.into() } else { rule };
     let job = format!("--rule {first_rule} on {neurons} neurons");
-    Ok(limit.allow(&job, rule.bytes_needed(count, neurons))?)
+    Ok(limit.allow(&job, settings.bytes_needed(count, neurons))?)
 }
 
 impl Args {
-    fn read(&self, reader: &Reader) -> Result<Collection> {
+    fn settings(&self, session: &Session) -> Result<StoreSettings> {
+        let AlterationArgs { keep_diagonal, dilute, asymmetric, unlearn, unlearn_rate } =
+            self.alterations;
+        let settings = StoreSettings {
+            sequence: self.sequence,
+            alterations: Alterations { keep_diagonal, unlearn, unlearn_rate, dilute, asymmetric },
+            similarity: self.scoring.similarity,
+            separation: self.scoring.separation,
+            seed: session.seed(),
+            ..StoreSettings::default()
+        };
+        let constants = Constants { theta: self.theta, ..self.sharpness.constants() };
+        Ok(settings.with_rule(self.rule.map(RuleName::name).as_deref(), constants)?)
+    }
+
+    fn read(&self, rule: Storage, reader: &Reader) -> Result<Collection> {
         let options = Options {
             size: self.size,
             threshold: self.threshold,
             words: self.words,
+            colour: !self.grey,
             reader: reader.clone(),
         };
-        if self.rule == Some(RuleName::Softmax) {
+        if matches!(rule, Storage::Softmax { .. }) {
             let flags = [("--threshold", self.threshold.is_some()), ("--words", self.words)];
             refuse_flags(&flags, "with --rule softmax, which keeps real values")?;
             let (rows, catalog) = patterns::read_real_patterns(&self.patterns, &options)?;
             return Ok(Collection::from_reals(rows, catalog)?);
         }
+        refuse_flags(
+            &[("--grey", self.grey)],
+            "without --rule softmax, since bits have no colour",
+        )?;
         let (bits, catalog) = patterns::read_patterns(&self.patterns, &options)?;
         Ok(Collection::from_bits(bits, catalog)?)
     }
 
     fn check_same_preparation(&self, catalog: &Catalog) -> Result<()> {
-        let size_differs =
-            self.size.is_some_and(|size| catalog.form != Form::Image { size, resize: true });
+        let size_differs = self.size.is_some() && self.size != catalog.form.scaled_size();
         let flags = [
             ("another --size", size_differs),
             (
                 "another --threshold",
                 self.threshold.is_some() && self.threshold != catalog.threshold,
             ),
+            ("--grey", self.grey && catalog.form.channels() > 1),
             ("--words", self.words && catalog.form != Form::Words),
         ];
         refuse_flags(&flags, "with --append, which prepares patterns as the model's were")

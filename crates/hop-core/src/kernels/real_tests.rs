@@ -21,8 +21,11 @@ fn similarities_leave_out_unknown_entries() {
             let known = pattern.iter().zip(&state).filter(|(_, entry)| !entry.is_nan());
             known.map(|(&a, &b)| f64::from(term(a, b))).sum()
         };
-        let expected =
-            Products { mixed: sum(|a, b| a * b), pattern: sum(|a, _| a * a), state: sum(|_, b| b * b) };
+        let expected = Products {
+            mixed: sum(|a, b| a * b),
+            pattern: sum(|a, _| a * a),
+            state: sum(|_, b| b * b),
+        };
         for level in levels() {
             assert_eq!(products(level, &pattern, &state), expected);
             assert_eq!(manhattan_distance(level, &pattern, &state), sum(|a, b| (a - b).abs()));
@@ -61,7 +64,8 @@ fn a_panel_sums_each_term() {
             let mut sums = vec![1.0; 2 * QUERIES * PANEL];
             panels::add_sums(level, term, &panel, blocks, &mut sums, PANEL);
             assert_eq!(sums, (0..sums.len()).map(expected).collect::<Vec<_>>(), "{term:?}");
-            let largest = sums.chunks(PANEL).map(|row| row.iter().copied().fold(f32::MIN, f32::max));
+            let largest =
+                sums.chunks(PANEL).map(|row| row.iter().copied().fold(f32::MIN, f32::max));
             assert_eq!(panels::maxima(level, sums.as_chunks().0), largest.collect::<Vec<_>>());
         }
     }

@@ -1,12 +1,11 @@
 //! The slopes and curvatures of a dense memory's terms, for all overlaps at once in single precision.
 
-
-use std::fmt::Debug;
 use fearless_simd::{Level, Simd, dispatch, prelude::*};
 use fearless_simd_macros::simd;
+use std::fmt::Debug;
 
-use super::real::power_of_two;
 use super::layout::{LANES, Lanes};
+use super::real::power_of_two;
 
 /// The blocks that are summed in single precision. Each lane then takes at most 256 terms.
 const BLOCKS_PER_SUM: usize = 64;

@@ -174,7 +174,9 @@ impl Covariance {
             // A pattern with no silent or no active neuron gets the range of a lone pattern.
             let mut highest_silent = None;
             let mut lowest_active = None;
-            for (&sum, active) in cache.estimates.tiles.as_flattened().iter().zip(spins.state().iter()) {
+            for (&sum, active) in
+                cache.estimates.tiles.as_flattened().iter().zip(spins.state().iter())
+            {
                 if active {
                     lowest_active = Some(sum.min(lowest_active.unwrap_or(sum)));
                 } else {

@@ -56,7 +56,8 @@ impl<'a> Scores<'a> {
     /// The patterns whose similarity may be within `window` of the best, if they are at most `most`.
     fn shortlist(&self, window: f64, most: usize) -> Option<Shortlist> {
         let Accuracy { offset, error } = self.accuracy;
-        let limit = ((f64::from(self.best) - window - 2.0 * error) as f32).next_down().max(f32::MIN);
+        let limit =
+            ((f64::from(self.best) - window - 2.0 * error) as f32).next_down().max(f32::MIN);
         let mut patterns = Vec::new();
         let mut others = f32::NEG_INFINITY;
         for (panel, &maximum) in self.maxima.iter().enumerate() {
@@ -135,7 +136,10 @@ fn sum(weights: &[f32]) -> f64 {
 }
 
 /// Even groups of states, whose scores do not take much memory.
-fn groups<'a, 's>(states: &'a [&'s [f32]], patterns: usize) -> impl Iterator<Item = &'a [&'s [f32]]> {
+fn groups<'a, 's>(
+    states: &'a [&'s [f32]],
+    patterns: usize,
+) -> impl Iterator<Item = &'a [&'s [f32]]> {
     let count = states.len().div_ceil((SCORES_TOGETHER / patterns).max(FEWEST_TOGETHER));
     states.chunks(states.len().div_ceil(count.max(1)).max(1).next_multiple_of(QUERIES))
 }

@@ -292,13 +292,15 @@ impl SoftmaxMemory {
         let updater = self.updater();
         let mut updates = vec![None; states.len()];
         if let Some(Some(screen)) = self.layouts.screen.get() {
-            let screened: Vec<usize> = (0..states.len()).filter(|&index| !is_crowded(index)).collect();
+            let screened: Vec<usize> =
+                (0..states.len()).filter(|&index| !is_crowded(index)).collect();
             let lists = screen.shortlists(&pick(&screened), 2.0 * updater.window());
             for (index, list) in screened.into_iter().zip(lists) {
                 updates[index] = list.map(|list| updater.update(&states[index], Some(list)));
             }
         }
-        let waiting: Vec<usize> = (0..states.len()).filter(|&index| updates[index].is_none()).collect();
+        let waiting: Vec<usize> =
+            (0..states.len()).filter(|&index| updates[index].is_none()).collect();
         if !waiting.is_empty() {
             let rest = match self.rough() {
                 Some(rough) => batch::update_all(updater, rough, &pick(&waiting)),
@@ -315,7 +317,11 @@ impl SoftmaxMemory {
     ///
     /// # Errors
     /// [`Error::Empty`] if the count is 0, and those of [`SoftmaxMemory::squared_distances`].
-    pub fn rank_all(&self, states: &[ArrayView1<'_, f32>], count: usize) -> Result<Vec<Vec<Share>>> {
+    pub fn rank_all(
+        &self,
+        states: &[ArrayView1<'_, f32>],
+        count: usize,
+    ) -> Result<Vec<Vec<Share>>> {
         check::at_least_one("pattern to list", count)?;
         let updates = self.update_all(states)?;
         let states = states.iter().map(|&state| self.checked(state)).collect::<Result<Vec<_>>>()?;

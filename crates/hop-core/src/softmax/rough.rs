@@ -78,7 +78,15 @@ impl RoughPatterns {
             }
         };
         let squared_lengths = squared_lengths.into_iter().map(|square| square as f32).collect();
-        Some(Self { similarity, count, centre, points, squared_lengths, radius, columns: OnceLock::new() })
+        Some(Self {
+            similarity,
+            count,
+            centre,
+            points,
+            squared_lengths,
+            radius,
+            columns: OnceLock::new(),
+        })
     }
 
     /// A row of scores for each state, filled up with -∞ to whole panels. A row means nothing
@@ -149,7 +157,9 @@ impl RoughPatterns {
             (Similarity::Cosine, Some(squares)) => {
                 merge(sums, squares, |dot, square| dot / square.max(f32::MIN_POSITIVE).sqrt());
             }
-            (Similarity::Manhattan, Some(extras)) => merge(sums, extras, |gaps, extra| extra - gaps),
+            (Similarity::Manhattan, Some(extras)) => {
+                merge(sums, extras, |gaps, extra| extra - gaps)
+            }
             (Similarity::Manhattan, None) => sums.iter_mut().for_each(|gaps| *gaps = -*gaps),
             (Similarity::Dot | Similarity::Cosine, _) => {}
         }
@@ -158,7 +168,8 @@ impl RoughPatterns {
     /// There is none for a state that is too long or too short for single precision.
     pub(super) fn accuracy(&self, state: &[f32]) -> Option<Accuracy> {
         let level = Level::new();
-        let share = (self.points.roundings() + OTHER_ROUNDINGS) as f64 * f64::from(f32::EPSILON) / 2.0;
+        let share =
+            (self.points.roundings() + OTHER_ROUNDINGS) as f64 * f64::from(f32::EPSILON) / 2.0;
         let with_centre = products(level, &self.centre, state);
         let length = with_centre.state.sqrt();
         let (size, offset, largest_sum) = match self.similarity {

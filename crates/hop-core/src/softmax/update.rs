@@ -109,8 +109,11 @@ impl<'a> Updater<'a> {
 
     /// The `count` most similar of some patterns, best first and with no weights yet.
     pub(super) fn ranked(self, state: &[f32], patterns: Vec<usize>, count: usize) -> Vec<Share> {
-        let share =
-            |pattern| Share { pattern, similarity: self.similarity_of(pattern, state), weight: 0.0 };
+        let share = |pattern| Share {
+            pattern,
+            similarity: self.similarity_of(pattern, state),
+            weight: 0.0,
+        };
         let mut shares: Vec<Share> = patterns.into_iter().map(share).collect();
         shares.sort_by(|a, b| b.similarity.total_cmp(&a.similarity));
         shares.truncate(count);
@@ -166,7 +169,9 @@ impl<'a> Updater<'a> {
                 let distance = (-2.0 * others).max(0.0).sqrt() - moved;
                 -distance.max(0.0).powi(2) / 2.0
             }
-            Similarity::Manhattan => others + loosened(manhattan_distance(self.level, state, earlier)),
+            Similarity::Manhattan => {
+                others + loosened(manhattan_distance(self.level, state, earlier))
+            }
             Similarity::Dot => {
                 let known_only: Vec<f32> =
                     earlier.iter().map(|&entry| if entry.is_nan() { 0.0 } else { entry }).collect();
@@ -183,7 +188,12 @@ impl<'a> Updater<'a> {
     }
 
     /// The mean of the listed patterns, which have these similarities.
-    fn weigh(self, state: &[f32], similarities: &[f64], around: Arc<Surroundings>) -> SoftmaxUpdate {
+    fn weigh(
+        self,
+        state: &[f32],
+        similarities: &[f64],
+        around: Arc<Surroundings>,
+    ) -> SoftmaxUpdate {
         let best = largest(similarities);
         let listed = around.list.patterns.iter().copied().zip(similarities.iter().copied());
         let near = listed.filter(|&(_, similarity)| similarity >= best - self.window());
@@ -191,7 +201,8 @@ impl<'a> Updater<'a> {
         let (nearest, _) = nearest.expect("a list is not empty");
         let exponents = near.clone().map(|(_, similarity)| self.beta * (similarity - best));
         let level = self.separation.level(exponents);
-        let weighing = Weighing { separation: self.separation, beta: self.beta, nearest, best, level };
+        let weighing =
+            Weighing { separation: self.separation, beta: self.beta, nearest, best, level };
 
         let share = |(pattern, similarity)| Share {
             pattern,
@@ -214,7 +225,12 @@ impl<'a> Updater<'a> {
     }
 
     /// The update of a state under softmax, whose mean of all the patterns is known.
-    pub(super) fn blended(self, state: &[f32], weighing: Weighing, next: Array1<f32>) -> SoftmaxUpdate {
+    pub(super) fn blended(
+        self,
+        state: &[f32],
+        weighing: Weighing,
+        next: Array1<f32>,
+    ) -> SoftmaxUpdate {
         let energy = self.energy(state, weighing.smooth_best(std::iter::empty()));
         SoftmaxUpdate { next, energy, nearest: weighing.nearest, weighing, around: None }
     }

@@ -109,7 +109,8 @@ impl<'a> Gauge<'a> {
         let pattern = self.patterns.get(index).expect("the index is that of a pattern");
         let counted = self.counted(spins);
         let differing = pattern.zip_with(spins.state(), |a, b| a ^ b);
-        let differing = differing.zip_with(counted, |differs, counts| differs & counts).count_ones();
+        let differing =
+            differing.zip_with(counted, |differs, counts| differs & counts).count_ones();
         let counted = counted.count_ones();
         let agreeing = (counted - differing) as f64;
         let sum = if self.activity.is_some() { agreeing } else { agreeing - differing as f64 };
@@ -172,7 +173,8 @@ impl<'a> Gauge<'a> {
             }
         };
         // Of equals, the last is taken.
-        let nearest = (0..dots.len()).rev().max_by(|&a, &b| correlation(a).total_cmp(&correlation(b)));
+        let nearest =
+            (0..dots.len()).rev().max_by(|&a, &b| correlation(a).total_cmp(&correlation(b)));
         let nearest = nearest.expect("there is at least one pattern");
         let outcome = match correlation(nearest) {
             f64::INFINITY => Outcome::Stored,

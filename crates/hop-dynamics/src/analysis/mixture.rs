@@ -43,7 +43,11 @@ impl Candidate {
 }
 
 /// A state is the majority of three patterns exactly when no two differ from it in the same place.
-pub(super) fn majority_parts(patterns: &Patterns, state: &State, dots: &[i32]) -> Option<Vec<Part>> {
+pub(super) fn majority_parts(
+    patterns: &Patterns,
+    state: &State,
+    dots: &[i32],
+) -> Option<Vec<Part>> {
     let mut largest = 0;
     let mut second = 0;
     for size in dots.iter().map(|dot| dot.abs()) {

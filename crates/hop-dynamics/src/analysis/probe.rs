@@ -60,7 +60,15 @@ impl<N: Network> Probe for WithPatterns<'_, N> {
         random: &mut Random,
         observer: Observer<'_>,
     ) -> Result<Trial> {
-        probe_bits(self.network, Gauge::new(self.patterns), index, noise, settings, random, observer)
+        probe_bits(
+            self.network,
+            Gauge::new(self.patterns),
+            index,
+            noise,
+            settings,
+            random,
+            observer,
+        )
     }
 }
 

@@ -181,7 +181,9 @@ impl<'a> Parser<'a> {
             "MAX" | "MAXIMIZE" | "MAXIMISE" => Sense::Maximize,
             "MIN" | "MINIMIZE" | "MINIMISE" => Sense::Minimize,
             _ => {
-                return Err(self.fault(format!("the sense must be MAX or MIN, not {}", quote(word))));
+                return Err(
+                    self.fault(format!("the sense must be MAX or MIN, not {}", quote(word)))
+                );
             }
         };
         Ok(())
@@ -194,7 +196,9 @@ impl<'a> Parser<'a> {
             "E" | "e" => Some(Relation::Equal),
             "G" | "g" => Some(Relation::AtLeast),
             _ => {
-                return Err(self.fault(format!("a row's type is N, L, E or G, not {}", quote(kind))));
+                return Err(
+                    self.fault(format!("a row's type is N, L, E or G, not {}", quote(kind)))
+                );
             }
         };
         let line = self.line;

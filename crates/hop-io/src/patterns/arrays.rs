@@ -57,7 +57,9 @@ impl Division {
         let (length, size) = match *shape {
             [length] => (expected.pattern_length(1, length), None),
             [rows, columns] => (expected.pattern_length(rows, columns), None),
-            [height, width, 3] if expected.are_real && expected.neurons == Some(3 * height * width) => {
+            [height, width, 3]
+                if expected.are_real && expected.neurons == Some(3 * height * width) =>
+            {
                 (3 * height * width, Some(Size { width: width as u32, height: height as u32 }))
             }
             // Keras puts the one channel of a grey image last, and PyTorch first.

@@ -26,7 +26,11 @@ const WORKING_BYTES: u64 = 32;
 const ALMOST_WHITE: f32 = 0.95;
 
 /// Each frame of an image, upright and on a white background. `wanted` is the size that they will be scaled to.
-pub(super) fn frames(input: Input<'_>, wanted: Option<Size>, keeps_colour: bool) -> Result<Vec<Planes>> {
+pub(super) fn frames(
+    input: Input<'_>,
+    wanted: Option<Size>,
+    keeps_colour: bool,
+) -> Result<Vec<Planes>> {
     let Input { path, reader, .. } = input;
     let bytes = input.into_bytes(1)?;
     let unreadable = |error| unreadable(path, &error);

@@ -27,6 +27,6 @@ pub use options::Options;
 pub use pairs::{Pairs, read_pairs};
 pub use reals::{read_real_cues, read_real_patterns};
 pub use typed::{parse_cue, parse_values};
-pub use write::{output_paths, write_reals, write_states};
+pub use write::{output_paths, write_neurons, write_reals, write_states};
 
 pub use crate::paths::files;

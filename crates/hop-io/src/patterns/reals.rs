@@ -128,7 +128,8 @@ fn read<T: Real>(
             bytes + held.fetch_add(bytes, Ordering::Relaxed),
         )
     };
-    let scale = |image: Planes| -> Vec<T> { image.into_pixels(size).into_iter().map(T::from).collect() };
+    let scale =
+        |image: Planes| -> Vec<T> { image.into_pixels(size).into_iter().map(T::from).collect() };
     read_items(paths, expected, |path: &Path| {
         let input = Input::open(path, reader)?;
         if input.kind == Kind::Image {

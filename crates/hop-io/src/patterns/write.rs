@@ -5,7 +5,7 @@ use std::io::Cursor;
 use std::path::{Path, PathBuf};
 
 use hop_core::{State, check};
-use hop_memory::{Catalog, Form, Shades, Size, words};
+use hop_memory::{Catalog, Form, Neurons, Shades, Size, words};
 use image::codecs::pnm::{PnmEncoder, PnmSubtype, SampleEncoding};
 use image::{DynamicImage, GrayImage, ImageFormat, ImageResult, RgbImage};
 use ndarray::{Array2, ArrayView2};
@@ -59,6 +59,36 @@ pub fn output_paths(path: &Path, labels: &[String], form: Form) -> Result<Vec<Pa
         }
     };
     Ok(labels.iter().enumerate().map(path_of).collect())
+}
+
+/// Writes the states of any kind of memory, one for each label. They are all of one kind.
+///
+/// # Errors
+/// As for [`write_states`].
+pub fn write_neurons(
+    path: &Path,
+    labels: &[String],
+    states: &[Neurons],
+    catalog: &Catalog,
+) -> Result<()> {
+    fn rows<T>(path: &Path, states: &[Neurons], convert: fn(f64) -> T) -> Result<Array2<T>> {
+        let values = states.iter().flat_map(Neurons::to_array).map(convert).collect();
+        Array2::from_shape_vec((states.len(), states[0].count()), values).in_file(path)
+    }
+    match states.first() {
+        Some(Neurons::Reals { shades, .. }) => {
+            let rows = rows(path, states, |value| value as f32)?;
+            write_reals(path, labels, rows.view(), catalog.form, *shades)
+        }
+        Some(Neurons::Outputs { activation, .. }) => {
+            let shades = Shades { black: 1.0, white: activation.floor() as f32 };
+            write_reals(path, labels, rows(path, states, f64::from)?.view(), catalog.form, shades)
+        }
+        Some(Neurons::Bits { .. }) | None => {
+            let states: Vec<State> = states.iter().filter_map(Neurons::bits).collect();
+            write_states(path, labels, &states, catalog)
+        }
+    }
 }
 
 /// Writes states, one for each label, in the catalog's coding. In an image, high is black.
@@ -168,9 +198,7 @@ fn encode(path: &Path, image: DynamicImage) -> ImageResult<Vec<u8>> {
             image.write_with_encoder(pnm(&mut bytes, PnmSubtype::Bitmap))?;
         }
         "pgm" => image.into_luma8().write_with_encoder(pnm(&mut bytes, PnmSubtype::Graymap))?,
-        "ppm" => image
-            .into_rgb8()
-            .write_with_encoder(pnm(&mut bytes, PnmSubtype::Pixmap))?,
+        "ppm" => image.into_rgb8().write_with_encoder(pnm(&mut bytes, PnmSubtype::Pixmap))?,
         "gif" => image.into_rgba8().write_to(&mut bytes, ImageFormat::Gif)?,
         _ => image.write_to(&mut bytes, ImageFormat::from_path(path)?)?,
     }

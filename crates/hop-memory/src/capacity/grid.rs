@@ -51,8 +51,9 @@ impl Sweep {
 
     fn storages(&self) -> Vec<Storage> {
         let is_sparse = !self.activities.is_empty() || !self.thetas.is_empty();
-        let is_real =
-            !self.similarities.is_empty() || !self.separations.is_empty() || !self.gaussians.is_empty();
+        let is_real = !self.similarities.is_empty()
+            || !self.separations.is_empty()
+            || !self.gaussians.is_empty();
         match self.rules.as_slice() {
             [] if is_sparse => vec![Rule::Covariance { theta: None }.into()],
             [] if is_real => vec![Storage::Softmax { beta: None }],
@@ -62,7 +63,8 @@ impl Sweep {
     }
 
     fn check_lists(&self) -> Result<()> {
-        let is_sized = !self.neurons.is_empty() && self.loads.is_empty() != self.patterns.is_empty();
+        let is_sized =
+            !self.neurons.is_empty() && self.loads.is_empty() != self.patterns.is_empty();
         check::that(is_sized, "a sweep needs neurons, and either loads or numbers of patterns")?;
         let has_two_noises = !self.noises.is_empty() && !self.gaussians.is_empty();
         check::that(!has_two_noises, "give shares of noise or Gaussian noise, not both")?;
@@ -101,7 +103,9 @@ impl Sweep {
             && !matches!(storage, Storage::Rule(Rule::Storkey | Rule::Margin));
         match storage {
             Storage::Auto | Storage::Rule(Rule::Given) => {
-                return Err(Error::invalid("a sweep measures named rules, and neither auto nor given"));
+                return Err(Error::invalid(
+                    "a sweep measures named rules, and neither auto nor given",
+                ));
             }
             Storage::Rule(Rule::Dense(Interaction::Exponential { beta })) => row.beta = Some(beta),
             Storage::Rule(Rule::Dense(Interaction::Power { degree })) => row.degree = Some(degree),
@@ -110,7 +114,9 @@ impl Sweep {
                 row.activity = Some(DEFAULT_ACTIVITY);
             }
             Storage::Rule(_) => {}
-            Storage::Softmax { beta } => return Ok(self.scored_rows(Row { beta, temperature: 0.0, ..row })),
+            Storage::Softmax { beta } => {
+                return Ok(self.scored_rows(Row { beta, temperature: 0.0, ..row }));
+            }
         }
         Ok(vec![row])
     }
@@ -122,14 +128,19 @@ impl Sweep {
         let mut rows = Vec::new();
         for similarity in or_default(&self.similarities) {
             for separation in or_default(&self.separations) {
-                rows.push(Row { similarity: Some(similarity), separation: Some(separation), ..row.clone() });
+                rows.push(Row {
+                    similarity: Some(similarity),
+                    separation: Some(separation),
+                    ..row.clone()
+                });
             }
         }
         rows
     }
 
     fn has_one_matrix(&self, storage: Storage) -> bool {
-        let has_weights = !matches!(storage, Storage::Softmax { .. } | Storage::Rule(Rule::Dense(_)));
+        let has_weights =
+            !matches!(storage, Storage::Softmax { .. } | Storage::Rule(Rule::Dense(_)));
         has_weights && self.y_neurons.is_none()
     }
 
@@ -177,7 +188,9 @@ impl Sweep {
         row.asymmetric = self.asymmetric && row.dilute.is_some();
         let storage = match (storage, row.degree, row.beta) {
             (Storage::Softmax { .. }, _, beta) => Storage::Softmax { beta },
-            (Storage::Rule(Rule::Covariance { .. }), ..) => Rule::Covariance { theta: row.theta }.into(),
+            (Storage::Rule(Rule::Covariance { .. }), ..) => {
+                Rule::Covariance { theta: row.theta }.into()
+            }
             (_, Some(degree), _) => Rule::Dense(Interaction::Power { degree }).into(),
             (_, _, Some(beta)) => Rule::Dense(Interaction::Exponential { beta }).into(),
             _ => storage,

@@ -98,6 +98,15 @@ impl Variable {
         values
     }
 
+    /// The settings that differ among some rows. The load and the patterns follow each other, so
+    /// only the one with fewer values counts.
+    pub fn varying(rows: &[Row]) -> Vec<Self> {
+        let has_fewer_patterns = Self::Patterns.values(rows).len() < Self::Load.values(rows).len();
+        let follower = if has_fewer_patterns { Self::Load } else { Self::Patterns };
+        let varies = |variable: &Self| *variable != follower && variable.values(rows).len() > 1;
+        Self::ALL.into_iter().filter(varies).collect()
+    }
+
     /// Sets it in a row, rounded if it is a count. The load and the patterns follow each other, and
     /// the patterns follow the neurons.
     pub fn set(self, row: &mut Row, value: f64) {

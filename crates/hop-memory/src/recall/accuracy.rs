@@ -42,7 +42,8 @@ impl Answers {
             }
         };
         let label_of = |values: &Array1<f64>| {
-            let hidden = neurons.iter().map(|&neuron| values.get(neuron).filter(|value| !value.is_nan()));
+            let hidden =
+                neurons.iter().map(|&neuron| values.get(neuron).filter(|value| !value.is_nan()));
             let hidden: Vec<f64> = hidden.map(|value| value.copied()).collect::<Option<_>>()?;
             let high = highest(&hidden, layer.is_real());
             let levels: HashSet<u64> = hidden.iter().map(|value| (value + 0.0).to_bits()).collect();
@@ -66,7 +67,8 @@ impl Answers {
                 }
                 let is_right = |result: &&Recall| {
                     let is_inverse = result.overlap.is_some_and(|overlap| overlap < 0.0);
-                    !is_inverse && result.nearest.is_some_and(|nearest| labels[nearest] == result.cue)
+                    !is_inverse
+                        && result.nearest.is_some_and(|nearest| labels[nearest] == result.cue)
                 };
                 results.iter().filter(is_right).count()
             }

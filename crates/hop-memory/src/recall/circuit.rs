@@ -28,7 +28,9 @@ impl CircuitSettings {
     /// The circuit of a stored memory. Binary weights that were given run as a network given by hand.
     pub(super) fn for_memory<'a>(&self, memory: &'a Memory) -> Result<Circuit<'a>> {
         if matches!(memory.rule(), Rule::Covariance { .. }) {
-            return Err(Error::invalid("the covariance rule is for threshold neurons, not the circuit"));
+            return Err(Error::invalid(
+                "the covariance rule is for threshold neurons, not the circuit",
+            ));
         }
         if memory.network().coding() == Coding::Binary {
             let activation = self.activation_for(Coding::Binary);
@@ -91,9 +93,9 @@ pub(super) fn prepare_starts(
             Circumstance::RealCues.refuse(Setting::Mask, settings.mask.is_some())?;
             Ok(outputs.map(|outputs| start_at(outputs, activation, settings.clamp)))
         }
-        bits => {
-            Ok(bits.prepare_bits(layer, None, settings)?.map(|cue| Start::from_cue(&cue, activation)))
-        }
+        bits => Ok(bits
+            .prepare_bits(layer, None, settings)?
+            .map(|cue| Start::from_cue(&cue, activation))),
     }
 }
 
@@ -150,7 +152,8 @@ impl Runs for CircuitRuns<'_> {
     }
 
     fn overlaps(&self, moment: &dyn Moment) -> Vec<f64> {
-        self.judge.map_or(Vec::new(), |judge| judge.overlaps(&self.spins_of(moment.values().view())))
+        self.judge
+            .map_or(Vec::new(), |judge| judge.overlaps(&self.spins_of(moment.values().view())))
     }
 
     fn circuit(&self) -> Option<&Circuit<'_>> {

@@ -36,9 +36,10 @@ impl<N: Clone> DiscreteRuns<'_, N> {
     }
 }
 
-impl<N: Network + Clone> Runs for DiscreteRuns<'_, N> {
+impl<N: Network + Clone + Send> Runs for DiscreteRuns<'_, N> {
     fn run(&self, observer: Observer<'_>) -> Result<Recalled> {
-        let averages: Vec<_> = self.origins.iter().map(|_| TimeAverage::new(&self.settings)).collect();
+        let averages: Vec<_> =
+            self.origins.iter().map(|_| TimeAverage::new(&self.settings)).collect();
         let after_sweep = |index: usize, sweeps: u64, spins: &Spins| {
             if let Some(average) = averages.get(index) {
                 average.add(sweeps, || self.own_overlap(index, sweeps, spins));

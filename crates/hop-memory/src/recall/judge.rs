@@ -22,7 +22,8 @@ pub(super) struct Judge<'a> {
 impl<'a> Judge<'a> {
     pub(super) fn new(gauge: Gauge<'a>, rule: Rule, settings: &RecallSettings) -> Result<Self> {
         let gauge = gauge.with_near(settings.near.unwrap_or(NEAR))?;
-        let interaction = if let Rule::Dense(interaction) = rule { Some(interaction) } else { None };
+        let interaction =
+            if let Rule::Dense(interaction) = rule { Some(interaction) } else { None };
         Ok(Self { gauge, cue_gauge: gauge, top: settings.top, interaction })
     }
 
@@ -44,9 +45,8 @@ impl<'a> Judge<'a> {
         observer: Observer<'_>,
     ) -> Result<Vec<Recall>> {
         let classes = self.gauge.classify_batch(ends, &|_| observer(Status::new(1.0)))?;
-        let complete = |(index, (result, class))| {
-            self.complete(result, class, &start_of(index), &ends[index])
-        };
+        let complete =
+            |(index, (result, class))| self.complete(result, class, &start_of(index), &ends[index]);
         results.into_par_iter().zip(classes).enumerate().map(complete).collect()
     }
 

@@ -61,7 +61,13 @@ impl Model {
         let batch = match self {
             Self::Memory(memory, _) if settings.is_continuous() => {
                 let judge = Judge::new(Gauge::of(memory), memory.rule(), settings)?;
-                continuous(settings.circuit.for_memory(memory)?, Some(judge), layer, cues, settings)?
+                continuous(
+                    settings.circuit.for_memory(memory)?,
+                    Some(judge),
+                    layer,
+                    cues,
+                    settings,
+                )?
             }
             Self::Network(matrix) if settings.is_continuous() => {
                 continuous(settings.circuit.for_weights(matrix)?, None, layer, cues, settings)?
@@ -123,7 +129,9 @@ impl Model {
         check::size("cues for Y", x.cues.len(), y.cues.len())?;
 
         let known_share = |cues: &[Cue]| -> f64 {
-            cues.iter().map(|cue| cue.spins().known().count_ones() as f64 / cue.neurons() as f64).sum()
+            cues.iter()
+                .map(|cue| cue.spins().known().count_ones() as f64 / cue.neurons() as f64)
+                .sum()
         };
         let side = if known_share(&x.cues) >= known_share(&y.cues) { Side::X } else { Side::Y };
         let cues = x.cues.iter().zip(&y.cues).map(|(x, y)| x.join(y)).collect();
@@ -152,7 +160,12 @@ impl Model {
             settings: settings.updates.discrete(settings.budget, settings.seed)?,
         };
         let batch = one_layer(labels, cue_layer, runs);
-        Ok(Batch { neurons: bam.pairs().neurons(), answer_layer, answers: Answers::Labels, ..batch })
+        Ok(Batch {
+            neurons: bam.pairs().neurons(),
+            answer_layer,
+            answers: Answers::Labels,
+            ..batch
+        })
     }
 
     /// Refuses settings that this model would ignore, as [`Model::prepare`] does, but with no cues.
@@ -221,7 +234,7 @@ fn stored<'a>(
     discrete(network, Some(judge), layer, cues, settings)
 }
 
-fn discrete<'a, N: Network + Clone>(
+fn discrete<'a, N: Network + Clone + Send>(
     network: Cow<'a, N>,
     judge: Option<Judge<'a>>,
     layer: Layer<'a>,
@@ -246,7 +259,11 @@ fn discrete<'a, N: Network + Clone>(
     };
     let Labelled { labels, cues } = cues.prepare_bits(&layer, gauge, settings)?;
     let coding = layer.catalog().coding;
-    Ok(one_layer(labels, layer, DiscreteRuns { network, judge, coding, cues, origins, settings: run }))
+    Ok(one_layer(
+        labels,
+        layer,
+        DiscreteRuns { network, judge, coding, cues, origins, settings: run },
+    ))
 }
 
 /// For each cue, the first of the patterns that it is most like.
@@ -254,7 +271,8 @@ fn origins(gauge: Gauge<'_>, cues: &[Cue]) -> Result<Vec<usize>> {
     let origin = |cue: &Cue| {
         let overlaps = gauge.overlaps(cue.spins())?;
         // Of equals, the last is taken.
-        let nearest = (0..overlaps.len()).rev().max_by(|&a, &b| overlaps[a].total_cmp(&overlaps[b]));
+        let nearest =
+            (0..overlaps.len()).rev().max_by(|&a, &b| overlaps[a].total_cmp(&overlaps[b]));
         Ok(nearest.expect("there is at least one pattern"))
     };
     cues.par_iter().map(origin).collect()

@@ -141,7 +141,8 @@ impl Runs for SoftmaxRuns {
 
     fn watch(&self, index: usize, observer: Observer<'_>) -> Result<Recall> {
         let cue = self.cues[index].view();
-        let mut result = self.describe(retrieve(&self.memory, cue, self.clamp, self.budget, observer)?);
+        let mut result =
+            self.describe(retrieve(&self.memory, cue, self.clamp, self.budget, observer)?);
         self.compare(&self.cues[index..=index], std::slice::from_mut(&mut result), &unobserved)?;
         Ok(result)
     }

@@ -40,6 +40,35 @@ impl Batch<'_> {
         Ok(moments.into_iter().flatten().skip(1).collect())
     }
 
+    /// What a batch leaves behind, with a label for each: its end states, or for a sequence the
+    /// state after each step of each cue.
+    ///
+    /// # Errors
+    /// As for [`Batch::watch`].
+    pub fn outputs(&self, recalled: &Recalled) -> Result<(Vec<String>, Vec<Neurons>)> {
+        if !self.is_sequence() {
+            return Ok(recalled
+                .results
+                .iter()
+                .map(|end| (end.cue.clone(), end.state.clone()))
+                .unzip());
+        }
+        let mut labels = Vec::new();
+        let mut states = Vec::new();
+        for (index, cue) in self.labels().iter().enumerate() {
+            let steps = self.steps(index)?;
+            labels.extend((1..=steps.len()).map(|step| format!("{cue} step {step}")));
+            states.extend(steps);
+        }
+        Ok((labels, states))
+    }
+
+    /// About how many bytes it takes to write [`Batch::outputs`] for a sequence.
+    pub fn bytes_to_play(&self, recalled: &Recalled) -> u64 {
+        let steps = recalled.results.iter().map(|end| end.sweeps).sum::<u64>();
+        if self.is_sequence() { steps.saturating_mul(2 * self.neurons() as u64) } else { 0 }
+    }
+
     /// Runs every cue again, and records each whole step.
     ///
     /// ```

@@ -69,7 +69,11 @@ impl Model {
 
 /// Fits the weights that are not 0 as a multiple of Hebb's sums. The factor is about 1 for such
 /// sums, however they were pruned, and about 1/N for every rule that has divided by N.
-fn likely_scale(patterns: &Patterns, weights: ArrayView2<'_, f64>, is_sequence: bool) -> Result<f64> {
+fn likely_scale(
+    patterns: &Patterns,
+    weights: ArrayView2<'_, f64>,
+    is_sequence: bool,
+) -> Result<f64> {
     let store = if is_sequence { Memory::store_sequence } else { Memory::store };
     let sums = store(patterns.clone(), Rule::Hebb)?.network().weights()?;
     let mut products = 0.0;

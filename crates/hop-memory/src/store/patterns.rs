@@ -42,7 +42,11 @@ impl Model {
         if let Storage::Softmax { beta } = storage {
             let (rows, catalog) = patterns.into_reals()?;
             let catalog = Catalog { automatic: beta.is_none(), ..catalog };
-            return Stored::new(Self::Softmax(store_reals(rows, settings)?, catalog), None, observer);
+            return Stored::new(
+                Self::Softmax(store_reals(rows, settings)?, catalog),
+                None,
+                observer,
+            );
         }
         let (patterns, catalog) = patterns.into_bits()?;
         let (memory, trial) = store_bits(patterns, settings, &Stored::first_stage(observer))?;

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::{Circumstance, Result};
 use crate::scoring::Scoring;
-use crate::storage::Storage;
+use crate::storage::{Constants, Storage};
 
 /// How to store. When appending, what is not given here is as in the model.
 #[derive(Debug, Clone, Copy, PartialEq, Default, Serialize, Deserialize)]
@@ -33,6 +33,20 @@ impl<T: Into<Storage>> From<T> for StoreSettings {
 }
 
 impl StoreSettings {
+    /// Sets the rule from its name and its constants. With no name, the constants are those of the
+    /// rule that the other settings imply.
+    ///
+    /// # Errors
+    /// As for [`Storage::named`].
+    pub fn with_rule(mut self, name: Option<&str>, constants: Constants) -> Result<Self> {
+        let implied = self.storage().to_string();
+        let storage = Storage::named(name.unwrap_or(&implied), constants)?;
+        if name.is_some() || constants != Constants::default() {
+            self.rule = Some(storage);
+        }
+        Ok(self)
+    }
+
     /// The rule that a new model gets.
     pub fn storage(&self) -> Storage {
         let is_scored = self.similarity.is_some() || self.separation.is_some();

@@ -20,8 +20,22 @@ const SMALLEST_WITH_EXPONENT: f64 = 1e6;
 const MOST_TICKS: usize = 7;
 
 /// The names of axes on which only whole numbers mean anything.
-const COUNTS: [&str; 8] =
-    ["bit", "neuron", "pattern", "samples", "spin", "stop", "sweep", "variable"];
+const COUNTS: &[&str] = &[
+    "attractor",
+    "degree",
+    "patterns",
+    "step",
+    "sweeps",
+    "wrong bits",
+    "bit",
+    "neuron",
+    "pattern",
+    "samples",
+    "spin",
+    "stop",
+    "sweep",
+    "variable",
+];
 
 pub(super) struct Axis {
     pub(super) name: &'static str,

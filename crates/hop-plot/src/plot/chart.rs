@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use ndarray::ArrayView2;
 
+use super::axis::Axis;
 use super::heat::{Heat, Scale};
 use super::series::{Point, Series};
 
@@ -53,6 +54,20 @@ impl Chart {
         };
         let row_numbers: Vec<String> = (1..=values.nrows()).map(|row| row.to_string()).collect();
         chart.with_row_names(&row_numbers)
+    }
+
+    /// Leaves out the points past this x, and keeps the axes that all the points would have.
+    pub fn until(mut self, last_x: f64) -> Self {
+        let points = self.series.iter().flat_map(|series| &series.points);
+        let [x, y] = self.ranges.clone();
+        self.ranges = [
+            Some(Axis::new("", x, points.clone().map(|&(x, _)| x)).range),
+            Some(Axis::new("", y, points.map(|&(_, y)| y)).range),
+        ];
+        for series in &mut self.series {
+            series.points.retain(|&(x, _)| x <= last_x);
+        }
+        self
     }
 
     /// Names the rows of a matrix, unless there are too many.

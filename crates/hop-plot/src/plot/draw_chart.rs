@@ -5,10 +5,10 @@ use plotters::prelude::*;
 
 use super::axis::Axis;
 use super::chart::Chart;
-use super::keys::{self, COLOUR_BAR_WIDTH, LEGEND_WIDTH};
+use super::keys::{self, COLOUR_BAR_WIDTH};
 use super::marks::{self, Axes};
 use super::panel::{Area, Frame, INK, Images, Panel, TEXT_SIZE, font, label};
-use super::series::{Point, Series};
+use super::series::Point;
 
 /// A chart that is wider than this has its row to itself, and is made taller.
 const WIDEST_IN_A_SHARED_ROW: u32 = 600;
@@ -33,12 +33,13 @@ const GRID_OPACITY: f64 = 0.08;
 impl Panel for Chart {
     fn height(&self, width: u32) -> u32 {
         let is_alone = width > WIDEST_IN_A_SHARED_ROW;
-        match (self.square, is_alone) {
+        let usual = match (self.square, is_alone) {
             (true, true) => 860,
             (true, false) => width - 40,
             (false, true) => 520,
             (false, false) => 360,
-        }
+        };
+        usual.max(keys::legend_height(self) + 2 * MARGIN + TITLE_HEIGHT)
     }
 
     fn draw(&self, area: &Area<'_>, images: &mut Images) -> Result<()> {
@@ -77,7 +78,7 @@ impl Chart {
         let mut axes = ChartBuilder::on(area)
             .caption(title, font(TITLE_SIZE))
             .margin(MARGIN)
-            .margin_right(self.room_at_right())
+            .margin_right(self.room_at_right(width))
             .x_label_area_size(X_LABELS_HEIGHT)
             .y_label_area_size(self.room_at_left())
             .build_cartesian_2d(x.range.clone(), y.range.clone())?;
@@ -107,7 +108,7 @@ impl Chart {
         let mut y = Axis::new(y_name, y_range, points.map(|&(_, y)| y));
         if self.square && self.heat.is_none() {
             let (width, height) = area.dim_in_pixel();
-            let width = f64::from(width - MARGIN - self.room_at_left() - self.room_at_right());
+            let width = f64::from(width - MARGIN - self.room_at_left() - self.room_at_right(width));
             let height = f64::from(height - 2 * MARGIN - TITLE_HEIGHT - X_LABELS_HEIGHT);
             let units_per_pixel = (x.span() / width).max(y.span() / height);
             x.set_span(units_per_pixel * width);
@@ -122,11 +123,8 @@ impl Chart {
         if has_labels { Y_LABELS_WIDTH } else { UNLABELLED_WIDTH }
     }
 
-    fn room_at_right(&self) -> u32 {
-        let mut room = RIGHT_MARGIN;
-        if self.series.iter().any(Series::is_in_legend) {
-            room += LEGEND_WIDTH;
-        }
+    fn room_at_right(&self, width: u32) -> u32 {
+        let mut room = RIGHT_MARGIN + keys::legend_width(self, width);
         if self.heat.is_some() {
             room += COLOUR_BAR_WIDTH;
         }

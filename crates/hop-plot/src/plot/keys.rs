@@ -1,17 +1,18 @@
 //! What stands beside the axes to explain them: the names of rows, the colour bar and the legend.
 
 use anyhow::Result;
+use plotters::element::DashedPathElement;
 use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 
 use super::chart::Chart;
 use super::heat::Heat;
+use super::marks::{DASH_GAP, DASH_LENGTH, draw_marker};
 use super::panel::{Area, Frame, Images, TEXT_SIZE, aligned_font, label};
 use super::series::{Series, Style};
 use crate::text::{number, rounded};
 
-// The room that each key takes at the right, with its text.
-pub(super) const LEGEND_WIDTH: u32 = 150;
+/// The room that the colour bar takes at the right, with its text.
 pub(super) const COLOUR_BAR_WIDTH: u32 = 90;
 
 /// The space between the axes and the first key.
@@ -22,7 +23,10 @@ const NAME_GAP: i32 = 5;
 
 // The most characters that fit in the room for each.
 const LONGEST_ROW_NAME: usize = 11;
-const LONGEST_SERIES_NAME: usize = 20;
+const LONGEST_SERIES_NAME: usize = 70;
+
+/// About the width of a character of a name.
+const CHARACTER_WIDTH: u32 = 7;
 
 // The colour bar's strip, and the numbers at its ends.
 const STRIP_WIDTH: i32 = 12;
@@ -33,8 +37,21 @@ const STRIP_NUMBER_DIGITS: usize = 3;
 // An entry of the legend is a short stroke, and then a name.
 const ENTRY_HEIGHT: usize = 19;
 const ENTRY_MIDDLE: i32 = 8;
-const STROKE_LENGTH: i32 = 14;
-const STROKE_WIDTH: u32 = 4;
+const STROKE_LENGTH: i32 = 22;
+const STROKE_WIDTH: u32 = 3;
+
+/// The room that a chart's legend takes at the right. It is at most a third of the chart.
+pub(super) fn legend_width(chart: &Chart, chart_width: u32) -> u32 {
+    let names = chart.series.iter().filter(|series| series.is_in_legend());
+    let Some(longest) = names.map(|series| series.name.chars().count()).max() else { return 0 };
+    let text = CHARACTER_WIDTH * longest.min(LONGEST_SERIES_NAME) as u32;
+    ((KEY_GAP + STROKE_LENGTH + NAME_GAP) as u32 + text).min(chart_width / 3)
+}
+
+/// The height that all the entries of a chart's legend take.
+pub(super) fn legend_height(chart: &Chart) -> u32 {
+    (ENTRY_HEIGHT * chart.series.iter().filter(|series| series.is_in_legend()).count()) as u32
+}
 
 /// Draws the keys around the frame of a chart's axes.
 pub(super) fn draw(
@@ -51,7 +68,10 @@ pub(super) fn draw(
         left += COLOUR_BAR_WIDTH as i32;
     }
     let entries = chart.series.iter().filter(|series| series.is_in_legend());
-    for (series, top) in entries.zip(axes.y.clone().step_by(ENTRY_HEIGHT)) {
+    // In a squeezed chart the entries close up, so that none is left out.
+    let count = entries.clone().count().max(1);
+    let spacing = ENTRY_HEIGHT.min((area.dim_in_pixel().1 as i32 - axes.y.start) as usize / count);
+    for (series, top) in entries.zip((axes.y.start..).step_by(spacing.max(1))) {
         draw_entry(series, area, left, top + ENTRY_MIDDLE)?;
     }
     Ok(())
@@ -80,10 +100,16 @@ fn draw_colour_bar(heat: &Heat, area: &Area<'_>, strip: &Frame, images: &mut Ima
 }
 
 fn draw_entry(series: &Series, area: &Area<'_>, left: i32, y: i32) -> Result<()> {
-    let width = if series.style == Style::Dashed { 1 } else { STROKE_WIDTH };
     let right = left + STROKE_LENGTH;
-    area.draw(&PathElement::new([(left, y), (right, y)], series.rgb().stroke_width(width)))?;
-    let name = label(&series.name, LONGEST_SERIES_NAME);
+    let stroke = [(left, y), (right, y)];
+    if series.style == Style::Dashed {
+        area.draw(&DashedPathElement::new(stroke, DASH_LENGTH, DASH_GAP, series.rgb()))?;
+    } else {
+        area.draw(&PathElement::new(stroke, series.rgb().stroke_width(STROKE_WIDTH)))?;
+    }
+    draw_marker(area, series, (left + STROKE_LENGTH / 2, y))?;
+    let room = area.dim_in_pixel().0.saturating_sub((right + NAME_GAP) as u32);
+    let name = label(&series.name, (room / CHARACTER_WIDTH) as usize);
     area.draw_text(&name, &aligned_font(TEXT_SIZE, HPos::Left), (right + NAME_GAP, y))?;
     Ok(())
 }

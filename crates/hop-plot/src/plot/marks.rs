@@ -12,13 +12,21 @@ pub(super) type Axes<'a, 'b> =
 
 // The lines and dots of a series.
 const LINE_WIDTH: u32 = 2;
-const DASH_LENGTH: u32 = 6;
-const DASH_GAP: u32 = 4;
+pub(super) const DASH_LENGTH: u32 = 6;
+pub(super) const DASH_GAP: u32 = 4;
 const DOT_RADIUS: u32 = 4;
 const SMALL_DOT_RADIUS: u32 = 2;
 
 /// A series with more points gets small dots, so that they stay apart.
 const MOST_LARGE_DOTS: usize = 200;
+
+/// The corners of the markers that take turns with the dot, so that series differ in grey print too.
+const MARKERS: [&[Pixel]; 4] = [
+    &[(-4, -4), (4, -4), (4, 4), (-4, 4)],
+    &[(0, -6), (5, 4), (-5, 4)],
+    &[(0, -6), (5, 0), (0, 6), (-5, 0)],
+    &[(0, 6), (5, -4), (-5, -4)],
+];
 
 // An arrow stops short of the dot that it points at. These are distances back from that dot.
 const ARROW_TIP: f64 = 6.0;
@@ -57,13 +65,35 @@ pub(super) fn draw_series(axes: &mut Axes<'_, '_>, series: &Series) -> Result<()
         }
         Style::Dots => {}
     }
-    if matches!(series.style, Style::Dots | Style::Marked) {
+    if let Some(corners) = marker_of(series) {
+        let marker = |point| EmptyElement::at(point) + Polygon::new(corners, colour.filled());
+        axes.draw_series(points.clone().map(marker))?;
+    } else if matches!(series.style, Style::Dots | Style::Marked) {
         let is_crowded = series.points.len() > MOST_LARGE_DOTS;
         let radius = if is_crowded { SMALL_DOT_RADIUS } else { DOT_RADIUS };
         axes.draw_series(points.clone().map(|point| Circle::new(point, radius, colour.filled())))?;
     }
     for ((x, y), error) in points.zip(&series.errors) {
         axes.draw_series([PathElement::new([(x, y - error), (x, y + error)], stroke)])?;
+    }
+    Ok(())
+}
+
+/// The corners of a series' marker, unless that is a dot or it has none.
+fn marker_of(series: &Series) -> Option<&'static [Pixel]> {
+    let turn = (series.colour % (MARKERS.len() + 1)).checked_sub(1)?;
+    (series.style == Style::Marked).then_some(MARKERS[turn])
+}
+
+/// Draws a series' marker in a legend, if it has one.
+pub(super) fn draw_marker(area: &Area<'_>, series: &Series, place: Pixel) -> Result<()> {
+    let fill = series.rgb().filled();
+    match marker_of(series) {
+        Some(corners) => area.draw(&(EmptyElement::at(place) + Polygon::new(corners, fill)))?,
+        None if series.style == Style::Marked => {
+            area.draw(&Circle::new(place, DOT_RADIUS, fill))?
+        }
+        None => {}
     }
     Ok(())
 }

@@ -1,10 +1,11 @@
-//! Plots. A [`Figure`] is rows of panels. It is drawn once, as SVG, and a PNG is rendered from that.
+//! Plots. A [`Figure`] is rows of panels. It is drawn once, as SVG, and a PNG or a GIF is rendered from that.
 
 mod axis;
 mod chart;
 mod draw_chart;
 mod figure;
 mod gallery;
+mod gif;
 mod heat;
 mod keys;
 mod marks;

@@ -30,6 +30,11 @@ pub trait Panel {
     /// The height that suits this width.
     fn height(&self, width: u32) -> u32;
 
+    /// Whether it can be given another height, to fill a figure of a given size.
+    fn stretches(&self) -> bool {
+        true
+    }
+
     /// Draws on the area, and adds any images that go beneath it.
     fn draw(&self, area: &Area<'_>, images: &mut Images) -> Result<()>;
 }

@@ -14,7 +14,19 @@ const BANDS: u32 = 2;
 /// Red, green, blue and opacity.
 const BYTES_PER_PIXEL: usize = 4;
 
+/// Red, green, blue and opacity, row by row.
+pub(super) struct Pixels {
+    pub(super) width: u32,
+    pub(super) height: u32,
+    pub(super) bytes: Vec<u8>,
+}
+
 pub(super) fn render(svg: &str) -> Result<Vec<u8>> {
+    let Pixels { width, height, bytes } = rasterise(svg)?;
+    encode(&bytes, width, height, ExtendedColorType::Rgba8)
+}
+
+pub(super) fn rasterise(svg: &str) -> Result<Pixels> {
     let font = usvg::fontdb::Source::Binary(Arc::new(dejavu::sans::regular()));
     let mut options = usvg::Options::default();
     options.fontdb_mut().load_font_source(font);
@@ -33,7 +45,7 @@ pub(super) fn render(svg: &str) -> Result<Vec<u8>> {
     };
     let mut bytes = vec![0; row_bytes * height as usize];
     bytes.par_chunks_mut(row_bytes * band_rows).enumerate().try_for_each(render_band)?;
-    encode(&bytes, width, height, ExtendedColorType::Rgba8)
+    Ok(Pixels { width, height, bytes })
 }
 
 pub(super) fn encode(

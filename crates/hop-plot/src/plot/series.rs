@@ -1,6 +1,6 @@
 //! Points that are drawn alike.
 
-use plotters::style::RGBColor;
+use plotters::style::{Color, HSLColor, RGBColor};
 
 /// The x and y of a point, in the units of its chart.
 pub(super) type Point = (f64, f64);
@@ -19,13 +19,21 @@ const PALETTE: [RGBColor; 10] = [
     RGBColor(150, 160, 30),
 ];
 
+/// Later colours are this share of a turn apart in hue: the golden angle, which never comes back.
+const HUE_STEP: f64 = 0.381_966;
+
+/// Their lightnesses, in turn, which are all dark enough on white.
+const LIGHTNESSES: [f64; 3] = [0.25, 0.42, 0.6];
+
+const SATURATION: f64 = 0.75;
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Style {
     Line,
     Thin,
     Dashed,
     Dots,
-    /// A line with a dot at each point.
+    /// A line with a marker at each point, whose shape goes with its colour.
     Marked,
     /// The polygon with these corners.
     Filled,
@@ -38,7 +46,7 @@ pub struct Series {
     /// Half the length of each point's error bar, if there are any.
     pub errors: Vec<f64>,
     pub style: Style,
-    /// An index into the palette, which repeats.
+    /// The number of its colour. No two numbers have the same.
     pub colour: usize,
 }
 
@@ -53,8 +61,23 @@ impl Series {
         Self { name: name.into(), points, errors: Vec::new(), style, colour }
     }
 
+    /// A bar from 0 up to each point.
+    pub fn bars(colour: usize, width: f64, tops: impl IntoIterator<Item = Point>) -> Self {
+        let corners = |(x, y): Point| {
+            let left = x - width / 2.0;
+            let right = x + width / 2.0;
+            [(left, 0.0), (left, y), (right, y), (right, 0.0)]
+        };
+        Self::new("", Style::Filled, colour, tops.into_iter().flat_map(corners))
+    }
+
     pub(super) fn rgb(&self) -> RGBColor {
-        PALETTE[self.colour % PALETTE.len()]
+        PALETTE.get(self.colour).copied().unwrap_or_else(|| {
+            let hue = (HUE_STEP * self.colour as f64).fract();
+            let lightness = LIGHTNESSES[self.colour % LIGHTNESSES.len()];
+            let (red, green, blue) = HSLColor(hue, SATURATION, lightness).to_rgba().rgb();
+            RGBColor(red, green, blue)
+        })
     }
 
     pub(super) fn is_in_legend(&self) -> bool {

@@ -1,94 +1,59 @@
 //! The plot of runs over time: pictures of the states, the energy and the overlaps.
 
+use ndarray::Array2;
+
 use super::circuit_figure;
+use super::record::{Film, SHOWN_CURVES, changing_times, films, overlap_curves};
 use super::results::Results;
 use crate::picture::Picture;
-use crate::plot::{Chart, Figure, Gallery, Series, Style};
-use crate::text::number;
-
-/// The most cues, and the most patterns, whose curves can be told apart.
-const SHOWN_CURVES: usize = 8;
+use crate::plot::{Chart, Figure, Gallery, Scale, Series, Style};
 
 /// The most pictures that fit between a single cue and its end.
 const STILLS_BETWEEN: usize = 5;
 
-/// Pictures are kept of this many distinct states of a run, which bounds the memory of a long one.
-const KEPT_STILLS: usize = 64;
+/// The most steps of a sequence that are pictured beside its cue.
+const SHOWN_STEPS: u64 = 11;
 
-/// The latest picture that stands for the middle of a run. Later ones look like its end.
-const LATEST_MIDDLE_STILL: usize = 8;
+/// The most steps and frames in the map of a sequence, which then has a pixel or two for each.
+const MAPPED_STEPS: usize = 256;
 
-/// The record of one run.
-#[derive(Default)]
-struct Film {
-    energy: Vec<(f64, f64)>,
-    /// For the pattern nearest the end state, and then for those nearest the cue.
-    overlaps: Vec<OverlapCurve>,
-    /// Pictures, with captions that give their times.
-    stills: Vec<(String, Picture)>,
-}
-
-struct OverlapCurve {
-    pattern: usize,
-    points: Vec<(f64, f64)>,
-}
-
-/// The first cues on their way, with their energies and overlaps. Those cues run again.
+/// Pictures of the first runs, with their energies and their overlaps over time.
 pub fn figure(results: &Results<'_>) -> Figure {
-    let cues = results.ends().len();
-    let films: Vec<Film> = (0..cues.min(SHOWN_CURVES)).map(|cue| record(results, cue)).collect();
+    let films = films(results);
     let times = circuit_figure::eventful_times(results, films.len());
     let chart = |title: &str, axis, series: Vec<Series>| Chart {
         ranges: [times.clone(), None],
         ..Chart::new(title, [results.clock(), axis], series)
     };
-    let (pictures, overlaps) = if let [film] = films.as_slice() {
-        let overlaps = overlaps_of_one(results, film);
-        (pictures_of_one(results, film), chart("Overlap with stored patterns", "overlap", overlaps))
-    } else {
-        let title = "Overlap with the pattern nearest each end state";
-        (
-            pictures_of_many(results, &films),
-            chart(title, "overlap", overlaps_of_many(results, &films)),
-        )
+    let pictures = match films.as_slice() {
+        _ if results.batch.is_sequence() => pictures_of_steps(results, &films),
+        [film] => pictures_of_one(results, film),
+        _ => pictures_of_many(results, &films),
     };
-    let energy = |(cue, film): (usize, Film)| Series::new("", Style::Line, cue, film.energy);
-    let energies = films.into_iter().enumerate().map(energy).collect();
+    let (title, overlaps) = overlap_curves(results, &films);
 
-    let mut figure =
-        pictures.first_of(SHOWN_CURVES, cues, "cues").below(chart("Energy", "energy", energies));
-    if !overlaps.series.is_empty() {
-        figure = figure.beside(overlaps);
+    let mut charts = Vec::new();
+    if results.batch.is_sequence() {
+        charts.push(map_of_frames(results));
+    } else if !has_unknown_reals(results) {
+        let energy = |film: Film| Series::new("", Style::Line, film.cue, film.energy);
+        charts.push(chart("Energy", "energy", films.into_iter().map(energy).collect()));
+    }
+    if !overlaps.is_empty() {
+        charts.push(chart(title, "overlap", overlaps));
+    }
+    let mut figure = pictures.first_of(SHOWN_CURVES, results.ends().len(), "cues");
+    for (index, chart) in charts.into_iter().enumerate() {
+        figure = if index == 0 { figure.below(chart) } else { figure.beside(chart) };
     }
     circuit_figure::add_panels(figure, results)
 }
 
-fn record(results: &Results<'_>, cue: usize) -> Film {
-    let form = results.batch.cue_layer().catalog().form;
-    let ending = results.ends()[cue].nearest;
-    let mut film = Film::default();
-    results.replay(cue, |now| {
-        if film.energy.is_empty() {
-            let near_cue = now.nearest().into_iter().map(|near| near.pattern);
-            let others = near_cue.filter(|&pattern| Some(pattern) != ending);
-            let shown = ending.into_iter().chain(others).take(SHOWN_CURVES);
-            film.overlaps =
-                shown.map(|pattern| OverlapCurve { pattern, points: Vec::new() }).collect();
-        }
-        film.energy.push((now.time(), now.energy()));
-        let overlaps = now.overlaps();
-        for curve in &mut film.overlaps {
-            curve.points.push((now.time(), overlaps[curve.pattern]));
-        }
-        if film.stills.len() < KEPT_STILLS {
-            let picture = Picture::of(form, &now.neurons());
-            if film.stills.last().is_none_or(|(_, last)| !last.looks_like(&picture)) {
-                let time = number((now.time() * 100.0).round() / 100.0);
-                film.stills.push((format!("{} {time}", results.clock()), picture));
-            }
-        }
-    });
-    film
+/// The energy of a real cue is over its known entries only, so it says nothing beside later ones.
+fn has_unknown_reals(results: &Results<'_>) -> bool {
+    let has_unknown = |cue| results.batch.cue(cue).is_ok_and(|start| start.to_array().is_any_nan());
+    results.batch.cue_layer().is_real()
+        && (0..results.ends().len().min(SHOWN_CURVES)).any(has_unknown)
 }
 
 fn start_still(results: &Results<'_>, cue: usize) -> (String, Picture) {
@@ -99,45 +64,60 @@ fn end_still(results: &Results<'_>, cue: usize) -> (String, Picture) {
     (format!("→ {}", results.caption(&results.ends()[cue])), results.end_picture(cue))
 }
 
-/// One row, from the cue to its end.
-fn pictures_of_one(results: &Results<'_>, film: &Film) -> Figure {
-    let mut stills = vec![start_still(results, 0)];
-    if let [_, between @ .., _] = film.stills.as_slice() {
-        let step = between.len().div_ceil(STILLS_BETWEEN).max(1);
-        stills.extend(between.iter().step_by(step).cloned());
-    }
-    stills.push(end_still(results, 0));
-    Figure::default().below(Gallery(stills))
+fn stills(results: &Results<'_>, film: &Film, times: &[f64]) -> Vec<(String, Picture)> {
+    times.iter().map(|&time| results.moment(time)).zip(film.pictures(results, times)).collect()
 }
 
-/// A row of cues, a row from the middle of their runs, and a row of their ends.
+/// One row, from the cue to its end.
+fn pictures_of_one(results: &Results<'_>, film: &Film) -> Figure {
+    let mut times = changing_times(std::slice::from_ref(film), STILLS_BETWEEN + 1);
+    times.pop();
+    let mut row = vec![start_still(results, 0)];
+    row.extend(stills(results, film, &times));
+    row.push(end_still(results, 0));
+    Figure::default().below(Gallery(row))
+}
+
+/// A row of cues, a row from halfway through their changes, and a row of their ends.
 fn pictures_of_many(results: &Results<'_>, films: &[Film]) -> Figure {
     let starts = (0..films.len()).map(|cue| start_still(results, cue));
     let ends = (0..films.len()).map(|cue| end_still(results, cue));
     let mut figure = Figure::default().below(Gallery(starts.collect()));
-    if films.iter().any(|film| film.stills.len() > 2) {
-        let middle =
-            |film: &Film| film.stills[(film.stills.len() / 2).min(LATEST_MIDDLE_STILL)].clone();
-        figure = figure.below(Gallery(films.iter().map(middle).collect()));
+    if films.iter().any(|film| film.changes.len() > 1) {
+        let middle = |film: &Film| {
+            let times = changing_times(std::slice::from_ref(film), 2);
+            stills(results, film, &[times.first().copied().unwrap_or(0.0)])
+        };
+        figure = figure.below(Gallery(films.iter().flat_map(middle).collect()));
     }
     figure.below(Gallery(ends.collect()))
 }
 
-fn overlaps_of_one(results: &Results<'_>, film: &Film) -> Vec<Series> {
-    let series = |(colour, curve): (usize, &OverlapCurve)| {
-        let name = &results.pattern_labels()[curve.pattern];
-        Series::new(name, Style::Line, colour, curve.points.clone())
-    };
-    film.overlaps.iter().enumerate().map(series).collect()
+/// A row for each cue of a sequence, with its first steps.
+fn pictures_of_steps(results: &Results<'_>, films: &[Film]) -> Figure {
+    let mut figure = Figure::default();
+    for film in films {
+        let steps = 1..=results.ends()[film.cue].sweeps.min(SHOWN_STEPS);
+        let times: Vec<f64> = steps.map(|step| step as f64).collect();
+        let mut row = vec![start_still(results, film.cue)];
+        row.extend(stills(results, film, &times));
+        figure = figure.below(Gallery(row));
+    }
+    figure
 }
 
-fn overlaps_of_many(results: &Results<'_>, films: &[Film]) -> Vec<Series> {
-    let series = |(cue, film): (usize, &Film)| {
-        let curve = film.overlaps.first()?;
-        let from = &results.ends()[cue].cue;
-        let to = &results.pattern_labels()[curve.pattern];
-        let name = if from == to { to.clone() } else { format!("{from} → {to}") };
-        Some(Series::new(name, Style::Line, cue, curve.points.clone()))
-    };
-    films.iter().enumerate().filter_map(series).collect()
+/// The overlap of the first cue's run with every frame, which shows a sequence as a diagonal.
+fn map_of_frames(results: &Results<'_>) -> Chart {
+    let mut steps = Vec::new();
+    results.replay(0, |now| {
+        if now.time() > 0.0 && steps.len() < MAPPED_STEPS {
+            steps.push(now.overlaps());
+        }
+    });
+    let frames = results.pattern_labels();
+    let shape = (frames.len(), steps.len());
+    let overlaps = Array2::from_shape_fn(shape, |(frame, step)| steps[step][frame]);
+    let chart =
+        Chart::of_matrix("Overlap with each frame", "sweep", overlaps.view(), Scale::Signed);
+    Chart { square: false, ..chart.with_row_names(frames) }
 }

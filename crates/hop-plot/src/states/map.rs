@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use hop_memory::{Attractor, States};
+use hop_memory::{Attractor, Outcome, States};
 
 use crate::text::number;
 
@@ -76,7 +76,7 @@ impl StateMap {
     /// A few words about an attractor, such as `stored A` or `2-cycle`.
     pub fn kind(&self, attractor: &Attractor) -> String {
         match self.states.classify(attractor) {
-            Some(class) if class.overlap.abs() == 1.0 => {
+            Some(class) if !matches!(class.outcome, Outcome::Mixture | Outcome::Spurious) => {
                 format!("{} {}", class.outcome, self.labels[class.nearest])
             }
             Some(class) => class.outcome.to_string(),

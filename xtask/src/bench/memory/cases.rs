@@ -1,6 +1,7 @@
 //! The rows of the memory benchmark: every rule with every update, at its usual size, with many
 //! neurons, and with many patterns.
 
+use hop_core::Similarity;
 use serde::Serialize;
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
@@ -16,8 +17,37 @@ pub(super) enum Kind {
     Softmax,
     /// Softmax memory with so low a β that every pattern carries weight.
     Blend,
+    /// Softmax memory under the dot product.
+    Dot,
+    Cosine,
+    Manhattan,
+    /// Real-valued memory under Euclidean distance and sparsemax.
+    Sparsemax,
     Bam,
     DenseBam,
+    /// Sparse patterns.
+    Covariance,
+    /// Hebb's rule with half of the pairs cut.
+    Diluted,
+    Sequence,
+    DenseSequence,
+}
+
+impl Kind {
+    /// How it scores its patterns, if they are real.
+    pub(super) fn similarity(self) -> Option<Similarity> {
+        match self {
+            Self::Softmax | Self::Blend | Self::Sparsemax => Some(Similarity::Euclidean),
+            Self::Dot => Some(Similarity::Dot),
+            Self::Cosine => Some(Similarity::Cosine),
+            Self::Manhattan => Some(Similarity::Manhattan),
+            _ => None,
+        }
+    }
+
+    pub(super) fn is_sequence(self) -> bool {
+        matches!(self, Self::Sequence | Self::DenseSequence)
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
@@ -35,7 +65,7 @@ pub(super) enum Work {
     HotSync,
     HotAsync,
     Ode,
-    /// A BAM's passes, or softmax's updates.
+    /// A BAM's passes, softmax's updates, or some steps of a sequence.
     Recall,
 }
 
@@ -45,7 +75,7 @@ pub(super) struct Case {
     pub(super) neurons: usize,
     pub(super) patterns: usize,
     pub(super) cues: usize,
-    /// The share of each cue's bits that is flipped, or the deviation of the noise on real values.
+    /// The share of each cue's bits that is flipped, of its active neurons that is moved, or the deviation of the noise on real values.
     pub(super) noise: f64,
     /// Each kind of work, with the speed-up over the peer to reach.
     pub(super) targets: &'static [(Work, f64)],
@@ -66,6 +96,10 @@ const DENSE: &[(Work, f64)] = &[(Work::Sync, 1.5), (Work::Async, 1.5)];
 const QUARTIC: &[(Work, f64)] = &[(Work::Sync, 1.0), (Work::Async, 2.0)];
 const STORE: &[(Work, f64)] = &[(Work::Store, 1.0)];
 const SOFTMAX: &[(Work, f64)] = &[(Work::Recall, 3.0)];
+const SIMILARITY: &[(Work, f64)] = &[(Work::Recall, 2.0)];
+const COVARIANCE: &[(Work, f64)] = &[(Work::Sync, 4.0), (Work::Async, 1.0)];
+const DILUTED: &[(Work, f64)] = &[(Work::Sync, 2.0), (Work::Async, 2.0)];
+const SEQUENCE: &[(Work, f64)] = &[(Work::Recall, 4.0)];
 const BAM: &[(Work, f64)] = &[(Work::Recall, 8.0)];
 const DENSE_BAM: &[(Work, f64)] = &[(Work::Recall, 1.0)];
 
@@ -78,7 +112,12 @@ impl Case {
 
     /// Softmax's β.
     pub(super) fn beta(&self) -> f64 {
-        if self.kind == Kind::Blend { 0.01 } else { 2.0 }
+        match self.kind {
+            Kind::Blend => 0.01,
+            // Cosines differ by less than 1, where the other similarities differ by hundreds.
+            Kind::Cosine => 200.0,
+            _ => 2.0,
+        }
     }
 
     const fn with_noise(self, noise: f64) -> Self {
@@ -133,6 +172,22 @@ pub(super) const CASES: &[Case] = &[
     Case::new(Kind::Softmax, [16_384, 500, 1], STORE),
     Case::new(Kind::Softmax, [128, 10_000, 1], STORE),
     Case::new(Kind::Blend, [384, 5000, 200], &[(Work::Recall, 1.0)]).with_noise(0.5),
+    Case::new(Kind::Dot, [384, 20_000, 1000], SIMILARITY).with_noise(0.5),
+    Case::new(Kind::Dot, [784, 1000, 1000], SIMILARITY).with_noise(0.5),
+    Case::new(Kind::Cosine, [384, 20_000, 1000], SIMILARITY).with_noise(0.5),
+    Case::new(Kind::Cosine, [784, 1000, 1000], SIMILARITY).with_noise(0.5),
+    Case::new(Kind::Manhattan, [384, 5000, 200], SIMILARITY).with_noise(0.5),
+    Case::new(Kind::Manhattan, [784, 1000, 400], SIMILARITY).with_noise(0.5),
+    Case::new(Kind::Sparsemax, [384, 20_000, 1000], SIMILARITY).with_noise(0.5),
+    Case::new(Kind::Covariance, [2000, 800, 1000], COVARIANCE),
+    Case::new(Kind::Covariance, [8000, 400, 500], COVARIANCE),
+    Case::new(Kind::Covariance, [4000, 2000, 500], COVARIANCE),
+    Case::new(Kind::Diluted, [2000, 100, 1000], DILUTED),
+    Case::new(Kind::Sequence, [2000, 400, 200], SEQUENCE),
+    Case::new(Kind::Sequence, [2000, 400, 1], SEQUENCE),
+    Case::new(Kind::Sequence, [16_384, 100, 100], SEQUENCE),
+    Case::new(Kind::DenseSequence, [4096, 500, 100], SEQUENCE),
+    Case::new(Kind::DenseSequence, [1024, 10_000, 100], SEQUENCE),
     Case::new(Kind::Bam, [4096, 200, 1000], BAM),
     Case::new(Kind::Bam, [32_768, 50, 200], BAM),
     Case::new(Kind::Bam, [8192, 500, 300], BAM),

@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::cases::{CASES, Case, Kind, Work};
 use super::processes;
-use super::runs::{COMPARED_ROWS, HOT_SWEEPS, Subject, TEMPERATURE};
+use super::runs::{COMPARED_ROWS, SWEEPS, Subject, TEMPERATURE, THETA};
 use crate::bench::context::{Bench, number};
 
 /// Real answers agree within this. The peers' own floats have 32 bits.
@@ -38,7 +38,8 @@ fn compare(bench: &mut Bench<'_>, case: &Case) -> Result<()> {
         "kind": case.kind,
         "works": targets.iter().map(|(work, _)| work).collect::<Vec<_>>(),
         "temperature": TEMPERATURE,
-        "sweeps": HOT_SWEEPS,
+        "sweeps": SWEEPS,
+        "theta": THETA,
         "beta": case.beta(),
         "compared_rows": COMPARED_ROWS,
     });
@@ -72,7 +73,7 @@ fn compare(bench: &mut Bench<'_>, case: &Case) -> Result<()> {
 
 /// The command line that does the same recall from files.
 fn command(kind: Kind, work: Work) -> Option<String> {
-    let heat = format!("--temperature {TEMPERATURE} --sweeps {HOT_SWEEPS}");
+    let heat = format!("--temperature {TEMPERATURE} --sweeps {SWEEPS}");
     let recall = "recall model.hop cues.npy -o ends.npy";
     Some(match work {
         Work::Store | Work::Matrix | Work::One => return None,
@@ -81,7 +82,11 @@ fn command(kind: Kind, work: Work) -> Option<String> {
         Work::HotSync => format!("{recall} --update sync {heat}"),
         Work::HotAsync => format!("{recall} --order cyclic {heat}"),
         Work::Ode => format!("{recall} --update ode"),
-        Work::Recall if matches!(kind, Kind::Softmax | Kind::Blend) => recall.into(),
+        Work::Recall if kind.similarity().is_some() => recall.into(),
+        // Its output would hold every step.
+        Work::Recall if kind.is_sequence() => {
+            format!("recall model.hop cues.npy --sweeps {SWEEPS}")
+        }
         Work::Recall => "bam recall model.hop --x cues.npy -o ends.npy".into(),
     })
 }

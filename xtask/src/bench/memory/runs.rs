@@ -5,11 +5,11 @@ use std::path::Path;
 use anyhow::Result;
 use hop_bam::{Bam, Side};
 use hop_core::{
-    Budget, Coding, Cue, Hebb, Interaction, Memory, Patterns, Projection, Random, Rule,
-    SoftmaxMemory, State, unobserved,
+    Alterations, Budget, Coding, Cue, Hebb, Interaction, Memory, Patterns, Projection, Random,
+    Rule, Separation, SoftmaxMemory, State, unobserved,
 };
 use hop_dynamics::continuous::{Activation, Circuit, Integration, Start};
-use hop_dynamics::{Order, Settings, Update, recall, recall_batch, softmax};
+use hop_dynamics::{Order, Settings, Update, alter, recall, recall_batch, softmax};
 use hop_io::patterns::Catalog;
 use hop_io::{Model, ModelFile, write_matrix};
 use ndarray::{Array1, Array2, Axis, array};
@@ -18,9 +18,13 @@ use super::cases::{Case, Kind, Work};
 use crate::bench::inputs::save_states;
 use crate::bench::timing::best_time;
 
-/// The temperature and the sweeps of hot runs. The peers are told them.
+/// The temperature of hot runs, and the sweeps of those and of sequences. The peers are told them.
 pub(super) const TEMPERATURE: f64 = 0.3;
-pub(super) const HOT_SWEEPS: u64 = 20;
+pub(super) const SWEEPS: u64 = 20;
+
+/// The activity and the threshold of sparse patterns.
+const ACTIVITY: f64 = 0.05;
+pub(super) const THETA: f64 = 0.5;
 
 /// The rows of a weight matrix that are compared.
 pub(super) const COMPARED_ROWS: usize = 64;
@@ -45,7 +49,7 @@ impl Subject {
     /// Makes random patterns and cues, and saves them with the model for the peers and the command.
     pub(super) fn new(case: &Case, folder: &Path) -> Result<Self> {
         let catalog = Catalog { labels: vec![String::new(); case.patterns], ..Catalog::default() };
-        let subject = if matches!(case.kind, Kind::Softmax | Kind::Blend) {
+        let subject = if case.kind.similarity().is_some() {
             Self::of_reals(case, catalog, folder)?
         } else {
             Self::of_bits(case, catalog, folder)?
@@ -63,18 +67,29 @@ impl Subject {
         });
         write_matrix(&folder.join("patterns.npy"), patterns.mapv(f64::from).view())?;
         write_matrix(&folder.join("cues.npy"), cues.mapv(f64::from).view())?;
-        let model = Model::Softmax(SoftmaxMemory::new(patterns)?.with_beta(case.beta())?, catalog);
+        let is_sparse = case.kind == Kind::Sparsemax;
+        let memory = SoftmaxMemory::new(patterns)?
+            .with_similarity(case.kind.similarity().unwrap_or_default())
+            .with_separation(if is_sparse { Separation::Sparsemax } else { Separation::Softmax })
+            .with_beta(case.beta())?;
+        let model = Model::Softmax(memory, catalog);
         let real_cues = cues.outer_iter().map(|cue| cue.to_owned()).collect();
         Ok(Self { model, bit_cues: Vec::new(), real_cues })
     }
 
     fn of_bits(case: &Case, catalog: Catalog, folder: &Path) -> Result<Self> {
         let mut random = Random::new(1);
-        let patterns = Patterns::random(case.patterns, case.neurons, &mut random)?;
+        let is_sparse = case.kind == Kind::Covariance;
+        let patterns = if is_sparse {
+            Patterns::random_sparse(case.patterns, case.neurons, ACTIVITY, &mut random)?
+        } else {
+            Patterns::random(case.patterns, case.neurons, &mut random)?
+        };
+        let add_noise = if is_sparse { Cue::with_moves } else { Cue::with_noise };
         let mut bit_cues = Vec::new();
         for cue in 0..case.cues {
             let original = patterns.get(cue % case.patterns).expect("the index is below the count");
-            bit_cues.push(Cue::from(original).with_noise(case.noise, &mut random)?);
+            bit_cues.push(add_noise(original.into(), case.noise, &mut random)?);
         }
         save_states(&folder.join("patterns.npy"), patterns.iter())?;
         save_states(
@@ -85,9 +100,10 @@ impl Subject {
             Kind::Storkey => Rule::Storkey,
             Kind::Projection => Rule::Projection,
             Kind::Margin => Rule::Margin,
-            Kind::Dense | Kind::DenseBam => Rule::DENSE,
+            Kind::Dense | Kind::DenseBam | Kind::DenseSequence => Rule::DENSE,
+            Kind::Covariance => Rule::Covariance { theta: Some(THETA) },
             Kind::Quartic => Rule::Dense(Interaction::Power { degree: 4 }),
-            Kind::Hebb | Kind::Bam | Kind::Softmax | Kind::Blend => Rule::Hebb,
+            _ => Rule::Hebb,
         };
         let model = if matches!(case.kind, Kind::Bam | Kind::DenseBam) {
             let partners = Patterns::random(case.patterns, case.neurons, &mut random)?;
@@ -96,8 +112,15 @@ impl Subject {
                 Bam::store(patterns, partners, rule, Coding::Bipolar)?,
                 [catalog.clone(), catalog],
             )
+        } else if case.kind.is_sequence() {
+            Model::Memory(Memory::store_sequence(patterns, rule)?, catalog)
         } else {
-            Model::Memory(Memory::store(patterns, rule)?, catalog)
+            let dilute = (case.kind == Kind::Diluted).then_some(0.5);
+            let alterations = Alterations { dilute, ..Alterations::default() };
+            Model::Memory(
+                alter(Memory::store(patterns, rule)?, alterations, 0, &unobserved)?,
+                catalog,
+            )
         };
         if let Model::Memory(memory, _) = &model {
             save_constants(&model, memory, folder)?;
@@ -161,7 +184,7 @@ fn save_constants(model: &Model, memory: &Memory, folder: &Path) -> Result<()> {
     let Ok(pairwise) = memory.network().pairwise() else { return Ok(()) };
     let gain = Circuit::for_memory(memory, Activation::Tanh)?.gain_at(0.0);
     write_matrix(&folder.join("gain.npy"), array![[gain]].view())?;
-    if memory.rule().fits_matrix() {
+    if memory.rule().fits_matrix() || memory.alterations().any() {
         let biases =
             Array2::from_shape_fn((1, pairwise.size()), |(_, neuron)| pairwise.bias(neuron));
         write_matrix(&folder.join("weights.npy"), model.weights()?.view())?;
@@ -174,8 +197,14 @@ fn settings(work: Work) -> Settings {
     let update =
         if matches!(work, Work::Sync | Work::HotSync) { Update::Sync } else { Update::Async };
     let cold = Settings { update, order: Order::Cyclic, ..Settings::default() };
-    let hot = Settings { temperature: TEMPERATURE, budget: Budget::Steps(HOT_SWEEPS), ..cold };
-    if matches!(work, Work::HotSync | Work::HotAsync) { hot } else { cold }
+    let hot = Settings { temperature: TEMPERATURE, budget: Budget::Steps(SWEEPS), ..cold };
+    match work {
+        Work::HotSync | Work::HotAsync => hot,
+        Work::Recall => {
+            Settings { update: Update::Sync, temperature: 0.0, runs_to_limit: true, ..hot }
+        }
+        _ => cold,
+    }
 }
 
 fn rows(states: impl IntoIterator<Item = State>) -> Result<Array2<f64>> {

@@ -8,12 +8,14 @@ use hop_io::ModelFile;
 use hop_memory::{Dynamics, Form, Model, RecallSettings, Side};
 
 use crate::args::{Sweeps, UPDATES, named};
-use crate::commands::recall::{CueArgs, OutputArgs, Source, prepare};
+use crate::commands::recall::{CueArgs, OutputArgs, Source, prepare, prepare_both};
 use crate::session::{Exit, Session};
 
-/// Recall the other side of a pair
+/// Recall the other side of a pair, or a pair from parts of both sides
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  hop bam recall pairs.hop --x letters/A.pbm --noise 0.1", group(ArgGroup::new("cue").required(true)))]
+#[command(after_help = "Example:\n  hop bam recall pairs.hop --x letters/A.pbm --noise 0.1", group(ArgGroup::new("cue").required(true).multiple(true)))]
+#[command(group(ArgGroup::new("x_cue").args(["x", "x_word", "x_state"])))]
+#[command(group(ArgGroup::new("y_cue").args(["y", "y_word", "y_state"])))]
 pub struct Args {
     /// The model file
     model: PathBuf,
@@ -55,17 +57,23 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit> {
     let model = Model::load(&args.model, session.memory_limit())?;
     let name = args.model.display();
     ensure!(model.has_sides(), "{name}: this is not a two-layer memory; use `hop recall`");
-    let (side, source) = match Source::new(&args.x_word, &args.x_state, &args.x) {
-        Source::Stored => (Side::Y, Source::new(&args.y_word, &args.y_state, &args.y)),
-        source => (Side::X, source),
+    let settings = RecallSettings {
+        updates: args.sweeps.updates(args.update),
+        budget: args.sweeps.budget(),
+        ..args.preparation.settings(session)
+    };
+    let x = Source::new(&args.x_word, &args.x_state, &args.x);
+    let y = Source::new(&args.y_word, &args.y_state, &args.y);
+    let (side, source) = match (x, y) {
+        (Source::Stored, _) => (Side::Y, y),
+        (_, Source::Stored) => (Side::X, x),
+        _ => {
+            let batch = prepare_both(&model, [x, y], &args.preparation, settings, session)?;
+            return args.output.finish(batch, &inputs, session);
+        }
     };
     let prepare_for = |side| {
-        let settings = RecallSettings {
-            side: Some(side),
-            updates: args.sweeps.updates(args.update),
-            budget: args.sweeps.budget(),
-            ..args.preparation.settings(session)
-        };
+        let settings = RecallSettings { side: Some(side), ..settings.clone() };
         prepare(&model, source, &args.preparation, settings, session)
     };
     let error = match prepare_for(side) {

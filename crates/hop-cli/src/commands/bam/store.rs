@@ -7,7 +7,7 @@ use clap::ValueEnum;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use hop_io::ModelFile;
 use hop_io::patterns::{Options, Pairs, read_pairs};
-use hop_memory::{CoreError, Error, Model, Side, Size, StoreSettings};
+use hop_memory::{CoreError, Error, Model, Side, Size, Storage, StoreSettings};
 
 use crate::args::{Plot, Reading};
 use crate::commands::rules::{RuleName, Sharpness};
@@ -58,7 +58,7 @@ fn pair_rules() -> impl TypedValueParser<Value = RuleName> {
 }
 
 pub fn run(args: &Args, session: &Session) -> Result<Exit> {
-    args.sharpness.check(&[args.rule])?;
+    let rule = Storage::named(&args.rule.name(), args.sharpness.constants())?;
     if args.words == Some(Sides::Both) {
         let flags = [("--size", args.size.is_some()), ("--threshold", args.threshold.is_some())];
         refuse_flags(&flags, "with --words both")?;
@@ -76,16 +76,15 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit> {
         let options = Options {
             size: args.size,
             threshold: args.threshold,
-            words: false,
             reader: reader.clone(),
+            ..Options::default()
         };
         Ok(read_pairs(&args.x, &args.y, words, &options)?)
     })?;
-    let rule = args.sharpness.storage(args.rule);
     let bytes = rule.bytes_needed_for_pairs(x.count(), x.neurons() + y.neurons());
     session.memory_limit().allow("these pairs", bytes)?;
 
-    let settings = StoreSettings { rule: Some(rule), seed: session.seed() };
+    let settings = StoreSettings { seed: session.seed(), ..rule.into() };
     let (pairs, seconds) = session
         .watch(Job::Whole, |observer| Model::store_pairs(x, y, &pairing, &settings, observer))
         .map_err(|error| args.name_files(error))?;

@@ -1,6 +1,8 @@
 //! `hop capacity`.
 
 mod command;
+mod flags;
 mod report;
 
-pub use command::{Args, run};
+pub use command::run;
+pub use flags::Args;

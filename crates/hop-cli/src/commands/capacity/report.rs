@@ -3,12 +3,12 @@
 use std::path::Path;
 
 use anyhow::Result;
-use hop_memory::capacity::Row;
+use hop_memory::capacity::{Row, Variable};
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use crate::session::Report;
-use crate::text::{number, percent, table_of};
+use crate::text::{number, percent, some_of, table_of};
 
 /// The most rows that are printed. The rows are the whole result, so this is far above a screen.
 const SHOWN_ROWS: usize = 1000;
@@ -40,18 +40,26 @@ fn fields(row: &Row) -> Map<String, Value> {
 
 impl Report for Measured {
     fn text(&self) -> String {
-        let header = [
-            "rule",
-            "load",
-            "patterns",
-            "noise",
-            "temperature",
-            "overlap",
-            "error",
-            "theory",
-            "exact",
-        ];
-        table_of(&header, self.rows.iter().map(cells), SHOWN_ROWS)
+        // The other settings get a column only if some row has them, and the size only if it varies.
+        let usual = [Variable::Load, Variable::Patterns, Variable::Noise, Variable::Temperature];
+        let has_column = |variable: &Variable| match variable.values(&self.rows).len() {
+            values if *variable == Variable::Neurons => values > 1,
+            values => values > 0 && !usual.contains(variable),
+        };
+        let others = Variable::ALL.into_iter().filter(has_column);
+        let variables: Vec<Variable> = usual.into_iter().chain(others).collect();
+        let mut header = vec!["rule"];
+        header.extend(variables.iter().map(|variable| variable.name()));
+        header.extend(["overlap", "error", "theory", "exact", "bit error"]);
+        let mut text =
+            table_of(&header, self.rows.iter().map(|row| cells(row, &variables)), SHOWN_ROWS);
+        for row in self.rows.iter().take(SHOWN_ROWS) {
+            let Some(histogram) = &row.histogram else { continue };
+            let counts: Vec<String> =
+                histogram.0.iter().map(|[wrong, cues]| format!("{cues} with {wrong}")).collect();
+            text += &format!("row {}, cues by wrong bits: {}\n", row.row, some_of(&counts));
+        }
+        text
     }
 
     fn json(&self) -> impl Serialize {
@@ -59,17 +67,15 @@ impl Report for Measured {
     }
 }
 
-fn cells(row: &Row) -> Vec<String> {
+fn cells(row: &Row, variables: &[Variable]) -> Vec<String> {
     let decimals = |value: Option<f64>| value.map_or("-".into(), |value| format!("{value:.4}"));
-    vec![
-        row.rule.clone(),
-        number(row.load),
-        row.patterns.to_string(),
-        number(row.noise),
-        number(row.temperature),
-        decimals(row.mean_overlap),
-        decimals(row.overlap_error),
-        decimals(row.theory),
-        row.exact.map_or("-".into(), percent),
-    ]
+    let mut cells = vec![match row.similarity.zip(row.separation) {
+        Some((similarity, separation)) => format!("{separation} {similarity}"),
+        None => row.rule.clone(),
+    }];
+    cells.extend(variables.iter().map(|variable| variable.of(row).map_or("-".into(), number)));
+    cells.extend([row.mean_overlap, row.overlap_error, row.theory].map(decimals));
+    cells.push(row.exact.map_or("-".into(), percent));
+    cells.push(decimals(row.bit_error));
+    cells
 }

@@ -1,18 +1,19 @@
 //! The facts about a model, as text and as JSON.
 
 use hop_memory::{
-    Coding, Convergence, Description, Form, GivenConstants, Guarantee, Interaction, LayerShape,
-    Rule, Storage, words,
+    Alterations, Coding, Convergence, Description, Form, GivenConstants, Guarantee, Interaction,
+    LayerShape, Rule, Storage, words,
 };
 use serde_json::{Map, Value, json};
 
 use crate::session::Prepared;
-use crate::text::{number, some_of};
+use crate::text::{count, number, percent, some_of};
 
 pub(super) fn render(about: &Description) -> Prepared {
     let mut sheet = Sheet::default();
     let (kind, layer_names): (_, &[_]) = match (about.rule, about.layers.len()) {
         (None, _) => ("network", &["neurons"]),
+        (_, 1) if about.sequence => ("sequence", &["neurons"]),
         (_, 1) => ("memory", &["neurons"]),
         _ => ("bam", &["x neurons", "y neurons"]),
     };
@@ -20,12 +21,28 @@ pub(super) fn render(about: &Description) -> Prepared {
     if let Some(rule) = about.rule {
         sheet.rule(rule);
     }
+    if let Some(text) = alterations(about.alterations) {
+        sheet.add("altered", text, json!(about.alterations));
+    }
+    if let (Some(similarity), Some(separation)) = (about.similarity, about.separation) {
+        sheet.plain("similarity", similarity.to_string());
+        sheet.plain("separation", separation.to_string());
+    }
+    if let Some(activity) = about.activity {
+        sheet.number("activity", activity);
+    }
     for (name, &layer) in layer_names.iter().zip(&about.layers) {
         sheet.layer(name, layer);
     }
-    match &about.given {
-        Some(constants) => sheet.constants(constants),
-        None => sheet.patterns(&about.labels, &about.stable),
+    if let Some(constants) = &about.given {
+        sheet.constants(constants);
+    }
+    if let Some(scale) = about.scale {
+        let text = format!("a temperature and the circuit see W / {}", number(scale));
+        sheet.add("scale", text, scale.into());
+    }
+    if about.rule.is_some() {
+        sheet.patterns(&about.labels, &about.stable);
     }
     if let Some(load) = about.load {
         sheet.number("load", load);
@@ -35,6 +52,19 @@ pub(super) fn render(about: &Description) -> Prepared {
     }
     sheet.convergence(about.convergence);
     Prepared { text: String::new(), facts: sheet.rows, json: sheet.json.into() }
+}
+
+/// How the weights were changed, if they were.
+pub fn alterations(alterations: Alterations) -> Option<String> {
+    let mut changes = Vec::new();
+    if alterations.keep_diagonal {
+        changes.push("the diagonal is kept".to_owned());
+    }
+    changes.extend(alterations.unlearn.map(|dreams| count(dreams as usize, "dream")));
+    let cut = if alterations.asymmetric { "weights" } else { "pairs" };
+    changes
+        .extend(alterations.dilute.map(|share| format!("{} of the {cut} are cut", percent(share))));
+    alterations.any().then(|| changes.join(", "))
 }
 
 /// Facts in both forms.
@@ -68,6 +98,7 @@ impl Sheet {
                 self.plain("degree", degree)
             }
             Storage::Softmax { beta: Some(beta) } => self.number("beta", beta),
+            Storage::Rule(Rule::Covariance { theta: Some(theta) }) => self.number("theta", theta),
             _ => {}
         }
     }
@@ -76,6 +107,7 @@ impl Sheet {
         let text = match form {
             Form::Vector => neurons.to_string(),
             Form::Image { size, .. } => format!("{neurons}, an image of {size}"),
+            Form::Colour { size, .. } => format!("{neurons}, a colour image of {size}"),
             Form::Words => {
                 format!("{neurons}, a word of up to {} bytes", neurons / words::BITS_PER_BYTE)
             }
@@ -111,6 +143,7 @@ impl Sheet {
             Convergence::Softmax => {
                 self.rows.push(("updates", "the energy of a complete state never rises".into()));
             }
+            Convergence::Unknown => self.rows.push(("updates", "no energy is sure to fall".into())),
             Convergence::Passes => {
                 let text = "the energy never rises under asynchronous passes, and both layers come to rest";
                 self.rows.push(("passes", text.into()));

@@ -8,6 +8,7 @@ use anyhow::{Context, Result};
 use hop_io::ModelFile;
 use hop_memory::Model;
 
+pub use self::description::alterations;
 use crate::args::{Plot, numbers_path};
 use crate::session::{Exit, Job, Session};
 
@@ -17,7 +18,7 @@ use crate::session::{Exit, Job, Session};
 pub struct Args {
     /// The model file
     model: PathBuf,
-    /// Write the weight matrix, as .npy or .csv
+    /// Write the weight matrix, as .npy or .csv, or as .npz with the thresholds and the scale
     #[arg(long, value_name = "OUT", value_parser = numbers_path)]
     weights: Option<PathBuf>,
     #[command(flatten)]
@@ -29,8 +30,8 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit> {
     let model = Model::load(&args.model, session.memory_limit())?;
     if let Some(path) = &args.weights {
         session.memory_limit().allow("the weight matrix", model.bytes_of_weights())?;
-        let weights = model.weights().with_context(|| args.model.display().to_string())?;
-        session.save(Some(path), |path| hop_io::write_matrix(path, weights.view()));
+        model.check_has_weights().with_context(|| args.model.display().to_string())?;
+        session.save(Some(path), |path| hop_io::write_weights(path, &model));
     }
     show(&model, &args.plot, session)
 }
@@ -45,9 +46,11 @@ pub fn show(model: &Model, plot: &Plot, session: &Session) -> Result<Exit> {
 
 /// Draws the model, if a plot was asked for.
 pub fn plot(model: &Model, plot: &Plot, session: &Session) -> Result<()> {
-    let Some(path) = &plot.path else { return Ok(()) };
+    if plot.path.is_none() {
+        return Ok(());
+    }
     session.memory_limit().allow("the plot of the weights", model.bytes_to_sample_weights())?;
     let figure = hop_plot::model::figure(model)?;
-    session.save(Some(path), |path| figure.save(path));
+    plot.save(session, || Ok(figure));
     Ok(())
 }

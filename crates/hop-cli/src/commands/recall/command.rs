@@ -10,7 +10,7 @@ use hop_memory::{Dynamics, Model, RecallSettings, Updates};
 use super::circuit::CircuitArgs;
 use super::cues::{CueArgs, Source, prepare};
 use super::outputs::OutputArgs;
-use crate::args::{Sweeps, non_negative};
+use crate::args::{Retuning, Sweeps, non_negative};
 use crate::session::{Exit, Session};
 
 /// Run cues on a model, and say where they end
@@ -19,7 +19,7 @@ use crate::session::{Exit, Session};
 pub struct Args {
     /// The model file
     model: PathBuf,
-    /// Tables, arrays, images or folders [default: each stored pattern]
+    /// Tables, arrays, images or folders [default: each stored pattern, or the first frame of a sequence]
     cues: Vec<PathBuf>,
     /// The start of a stored word; ? stands for any byte
     #[arg(long, value_name = "TEXT", conflicts_with_all = ["cues", "state"])]
@@ -33,8 +33,19 @@ pub struct Args {
     /// Make updates stochastic; Hebbian memory melts at 1
     #[arg(long, value_name = "T", value_parser = non_negative)]
     temperature: Option<f64>,
+    /// The sweeps that a time average leaves out [default: half of them at a temperature]
+    #[arg(long, value_name = "N")]
+    burn_in: Option<u64>,
     #[command(flatten)]
     sweeps: Sweeps,
+    /// Add normal noise with this standard deviation to real cues
+    #[arg(long, value_name = "SIGMA", value_parser = non_negative)]
+    gaussian: Option<f64>,
+    /// Give the masked entries of real cues this value, rather than leave them unknown
+    #[arg(long, value_name = "X", allow_negative_numbers = true)]
+    fill: Option<f64>,
+    #[command(flatten)]
+    retuning: Retuning,
     #[command(flatten)]
     preparation: CueArgs,
     #[command(flatten)]
@@ -60,7 +71,11 @@ impl Args {
             UpdateName::Sync => Dynamics::Sync,
             UpdateName::Ode => Dynamics::Ode,
         });
-        Updates { temperature: self.temperature, ..self.sweeps.updates(update) }
+        Updates {
+            temperature: self.temperature,
+            burn_in: self.burn_in,
+            ..self.sweeps.updates(update)
+        }
     }
 }
 
@@ -74,6 +89,9 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit> {
     let name = args.model.display();
     ensure!(!model.has_sides(), "{name}: this is a two-layer memory; use `hop bam recall`");
     let settings = RecallSettings {
+        gaussian: args.gaussian,
+        fill: args.fill,
+        scoring: args.retuning.scoring(),
         updates: args.updates(),
         circuit: args.circuit.settings(session.reader())?,
         budget: args.sweeps.budget(),

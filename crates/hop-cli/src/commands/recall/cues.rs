@@ -4,9 +4,8 @@ use std::io;
 use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
-use hop_io::ErrorKind;
-use hop_io::patterns;
-use hop_memory::{Batch, CoreError, Cues, Error, Layer, Model, RecallSettings};
+use hop_io::{ErrorKind, Reader, patterns};
+use hop_memory::{Batch, CoreError, Cues, Error, Layer, Model, RecallSettings, Side};
 
 use crate::args::{PatternReading, fraction};
 use crate::session::Session;
@@ -34,7 +33,7 @@ impl<'a> Source<'a> {
 
 #[derive(clap::Args)]
 pub struct CueArgs {
-    /// Flip this share of each cue's known bits (for softmax, redraw this share of its entries)
+    /// Flip this share of each cue's known bits (for covariance, move this share of its active neurons; for softmax, redraw this share of its entries)
     #[arg(long, value_name = "F", value_parser = fraction)]
     noise: Option<f64>,
     /// A pattern whose ink or 1s mark the unknown neurons of every cue
@@ -43,6 +42,12 @@ pub struct CueArgs {
     /// Hold the known neurons fixed
     #[arg(long)]
     clamp: bool,
+    /// List the K patterns that are most like each cue
+    #[arg(long, value_name = "K", value_parser = clap::value_parser!(u32).range(1..))]
+    top: Option<u32>,
+    /// The overlap from which an end state is near a pattern [default: 0.95]
+    #[arg(long, value_name = "M", value_parser = fraction)]
+    near: Option<f64>,
     #[command(flatten)]
     reading: PatternReading,
 }
@@ -50,8 +55,14 @@ pub struct CueArgs {
 impl CueArgs {
     /// The settings that these flags give, but for the mask, which [`prepare`] reads.
     pub fn settings(&self, session: &Session) -> RecallSettings {
-        let seed = session.seed();
-        RecallSettings { noise: self.noise, clamp: self.clamp, seed, ..RecallSettings::default() }
+        RecallSettings {
+            noise: self.noise,
+            clamp: self.clamp,
+            top: self.top.map(|count| count as usize),
+            near: self.near,
+            seed: session.seed(),
+            ..RecallSettings::default()
+        }
     }
 }
 
@@ -63,23 +74,61 @@ pub fn prepare<'a>(
     mut settings: RecallSettings,
     session: &Session,
 ) -> Result<Batch<'a>> {
-    model.check_recall(&settings)?;
-    let limit = session.memory_limit();
     let layer = model.layer(settings.side)?;
+    add_mask(model, &layer, flags, &mut settings, session)?;
+    let cues = flags.reading.read(session, |reader| read(source, &layer, &settings, reader))?;
+    let job = if settings.is_continuous() { "the circuit" } else { "recalling these cues" };
+    session.memory_limit().allow(job, model.bytes_to_recall(&cues, &settings))?;
+    model.prepare(cues, &settings).map_err(|error| explain(error, &layer))
+}
+
+/// [`prepare`] for a BAM with cues for X and for Y.
+pub fn prepare_both<'a>(
+    model: &'a Model,
+    [x, y]: [Source<'_>; 2],
+    flags: &CueArgs,
+    mut settings: RecallSettings,
+    session: &Session,
+) -> Result<Batch<'a>> {
+    let x_layer = model.layer(Some(Side::X))?;
+    let y_layer = model.layer(Some(Side::Y))?;
+    add_mask(model, &x_layer, flags, &mut settings, session)?;
+    let [x, y] = flags.reading.read(session, |reader| {
+        Ok([read(x, &x_layer, &settings, reader)?, read(y, &y_layer, &settings, reader)?])
+    })?;
+    session.memory_limit().allow("recalling these cues", model.bytes_to_recall(&x, &settings))?;
+    model.prepare_both(x, y, &settings).map_err(|error| explain(error, &x_layer))
+}
+
+/// Reads the mask, once the other settings are known to be good.
+fn add_mask(
+    model: &Model,
+    layer: &Layer<'_>,
+    flags: &CueArgs,
+    settings: &mut RecallSettings,
+    session: &Session,
+) -> Result<()> {
+    model.check_recall(settings)?;
     if let Some(path) = &flags.mask {
-        settings.mask = Some(patterns::read_mask(path, &layer, session.reader())?);
+        settings.mask = Some(patterns::read_mask(path, layer, session.reader())?);
     }
-    let cues = flags.reading.read(session, |reader| match source {
+    Ok(())
+}
+
+fn read(
+    source: Source<'_>,
+    layer: &Layer<'_>,
+    settings: &RecallSettings,
+    reader: &Reader,
+) -> Result<Cues> {
+    match source {
         Source::Stored => Ok(Cues::Stored),
         Source::Word(word) => Ok(Cues::Word(word.into())),
-        Source::Typed(text) => parse_typed(text, &layer, &settings),
+        Source::Typed(text) => parse_typed(text, layer, settings),
         Source::Files(paths) => {
-            Ok(patterns::read_cues_for(paths, &layer, &settings, reader).map_err(suggest_typing)?)
+            Ok(patterns::read_cues_for(paths, layer, settings, reader).map_err(suggest_typing)?)
         }
-    })?;
-    let job = if settings.is_continuous() { "the circuit" } else { "recalling these cues" };
-    limit.allow(job, model.bytes_to_recall(&cues, &settings))?;
-    model.prepare(cues, &settings).map_err(|error| explain(error, &layer))
+    }
 }
 
 /// For a network given by hand, a list such as `0,0` is the circuit's outputs, and not bits.

@@ -8,6 +8,6 @@ mod report;
 mod trace;
 
 pub use command::{Args, run};
-pub use cues::{CueArgs, Source, prepare};
+pub use cues::{CueArgs, Source, prepare, prepare_both};
 pub use outputs::OutputArgs;
 pub use report::RecallReport;

@@ -3,17 +3,20 @@
 use std::collections::{BTreeMap, HashSet};
 
 use anyhow::Result;
-use hop_memory::{Batch, Neurons, Outcome, Recall, Stop};
+use hop_memory::{Batch, Neurons, Outcome, Part, Ranked, Recall, Stop};
 use hop_plot::recall::Results;
 use serde::Serialize;
 
 use crate::session::{Job, Report, Session, Streamed};
 use crate::terminal::draw_pairs;
-use crate::text::{count, duration, number, table};
+use crate::text::{count, duration, number, percent, table};
 
 /// The most bits, and the most real values, that fit in a cell of the table.
 const SHOWN_BITS: usize = 48;
 const SHOWN_VALUES: usize = 6;
+
+/// The most steps of a sequence that are named, so that they fit on about a line.
+const NAMED_STEPS: usize = 24;
 
 pub struct RecallReport<'a> {
     pub results: Results<'a>,
@@ -24,6 +27,7 @@ pub struct RecallReport<'a> {
 #[derive(Serialize)]
 struct Document<List> {
     results: List,
+    accuracy: Option<f64>,
     seconds: f64,
 }
 
@@ -34,6 +38,13 @@ struct Entry<'a> {
     outcome: Option<Outcome>,
     nearest: Option<&'a str>,
     overlap: Option<f64>,
+    similarity: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    mean_overlap: Option<f64>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    parts: Vec<Named<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    top: Vec<Named<'a>>,
     energy: f64,
     sweeps: u64,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -44,6 +55,17 @@ struct Entry<'a> {
     word: Option<&'a str>,
     #[serde(flatten)]
     values: Option<Values>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cued_state: Option<Vec<i8>>,
+}
+
+/// A part of a mixture, or one of the patterns that are most like a cue.
+#[derive(Serialize)]
+struct Named<'a> {
+    label: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    similarity: Option<f64>,
+    weight: Option<f64>,
 }
 
 #[derive(Serialize)]
@@ -69,13 +91,26 @@ impl Report for RecallReport<'_> {
         } else {
             header.extend(["outcome", "nearest", "overlap"]);
         }
-        let rows = table(&header, self.results.ends().iter().map(|end| self.cells(end)));
-        format!("{}{rows}{}\n", draw_pairs(pictures), self.summary())
+        let extras = self.extra_columns();
+        header.extend(extras.iter().map(|column| column.name));
+        let cells = |end| {
+            let extras = extras.iter().map(|column| (column.cell)(self, end));
+            self.cells(end).into_iter().chain(extras).collect()
+        };
+        let rows = table(&header, self.results.ends().iter().map(cells));
+        format!(
+            "{}{rows}{}{}{}\n",
+            draw_pairs(pictures),
+            self.top_table(),
+            self.order(),
+            self.summary()
+        )
     }
 
     fn json(&self) -> impl Serialize {
         let results = Streamed(|| self.results.ends().iter().map(|end| self.entry(end)));
-        Document { results, seconds: self.results.recalled.seconds }
+        let recalled = &self.results.recalled;
+        Document { results, accuracy: recalled.accuracy, seconds: recalled.seconds }
     }
 }
 
@@ -86,7 +121,69 @@ impl<'a> RecallReport<'a> {
     }
 }
 
+/// A column that only some recalls have.
+struct Column<'a> {
+    name: &'static str,
+    cell: fn(&RecallReport<'a>, &Recall) -> String,
+}
+
+impl<'a> RecallReport<'a> {
+    fn extra_columns(&self) -> Vec<Column<'a>> {
+        let ends = self.results.ends();
+        let mut columns = Vec::new();
+        if self.results.batch.cue_layer().is_real() {
+            let cell = |_: &Self, end: &Recall| end.similarity.map_or("-".into(), number);
+            columns.push(Column { name: "similarity", cell });
+        }
+        if ends.iter().any(|end| end.mean_overlap.is_some()) {
+            let cell = |_: &Self, end: &Recall| decimals(end.mean_overlap);
+            columns.push(Column { name: "time average", cell });
+        }
+        if ends.iter().any(|end| !end.parts.is_empty()) {
+            let cell = |report: &Self, end: &Recall| {
+                if end.parts.is_empty() { String::new() } else { report.results.caption(end) }
+            };
+            columns.push(Column { name: "parts", cell });
+        }
+        columns
+    }
+}
+
+fn decimals(value: Option<f64>) -> String {
+    value.map_or("-".into(), |value| format!("{value:.4}"))
+}
+
 impl RecallReport<'_> {
+    fn top_table(&self) -> String {
+        let labels = self.results.pattern_labels();
+        let mut rows = Vec::new();
+        for end in self.results.ends() {
+            rows.extend(end.top.iter().map(|ranked| {
+                let label = labels[ranked.pattern].clone();
+                vec![end.cue.clone(), label, number(ranked.similarity), decimals(ranked.weight)]
+            }));
+        }
+        if rows.is_empty() {
+            return String::new();
+        }
+        format!("\n{}\n", table(&["cue", "top", "similarity", "weight"], rows.into_iter()))
+    }
+
+    /// The frames that the first cue of a sequence went through.
+    fn order(&self) -> String {
+        if !self.results.batch.is_sequence() {
+            return String::new();
+        }
+        let labels = self.results.pattern_labels();
+        let mut names: Vec<&str> = Vec::new();
+        self.results.replay(0, |now| match names.len() {
+            ..NAMED_STEPS => names.push(&labels[now.nearest()[0].pattern]),
+            NAMED_STEPS => names.push("…"),
+            _ => {}
+        });
+        format!("nearest frames: {}\n", hop_io::printable(&names.join(" → ")))
+    }
+
     fn cells(&self, end: &Recall) -> Vec<String> {
         let stop = end.period.map_or(end.stop.to_string(), |period| format!("{period}-cycle"));
         let length = end.time.map_or(end.sweeps.to_string(), |time| format!("{time:.2}"));
@@ -116,21 +213,49 @@ impl RecallReport<'_> {
         // If the cues are named after patterns, `stored` alone would hide those that ended on another.
         let labels = self.results.pattern_labels();
         let names: HashSet<&String> = labels.iter().collect();
-        if self.results.ends().iter().all(|end| names.contains(&end.cue)) {
+        let are_named = self.results.ends().iter().all(|end| names.contains(&end.cue));
+        let mut own_share = None;
+        if are_named && !self.results.batch.is_sequence() {
             let returned =
                 self.results.ends().iter().filter(|end| end.is_own_pattern(labels)).count();
             summary += &format!("; {returned} ended on the cue's own pattern");
+            own_share = Some(returned as f64 / self.results.ends().len() as f64);
+        }
+        // With a label for each pattern, an accuracy that is that same share adds nothing.
+        let has_classes = names.len() < labels.len();
+        let accuracy = self.results.recalled.accuracy;
+        if let Some(accuracy) = accuracy.filter(|_| has_classes || accuracy != own_share) {
+            summary += &format!("; accuracy {}", percent(accuracy));
         }
         summary
     }
 
     fn entry<'a>(&'a self, end: &'a Recall) -> Entry<'a> {
+        let labels = self.results.pattern_labels();
+        let part = |part: &Part| Named {
+            label: &labels[part.pattern],
+            similarity: None,
+            weight: Some(part.weight),
+        };
+        let ranked = |ranked: &Ranked| Named {
+            label: &labels[ranked.pattern],
+            similarity: Some(ranked.similarity),
+            weight: ranked.weight,
+        };
+        let cue_coding = self.results.batch.cue_layer().catalog().coding;
+        let cued_state =
+            end.cued_state.as_ref().filter(|_| !self.are_saved).and_then(Neurons::bits);
         Entry {
             cue: &end.cue,
             stop: end.stop,
             outcome: end.outcome,
             nearest: self.results.nearest_label(end),
             overlap: end.overlap,
+            similarity: end.similarity,
+            mean_overlap: end.mean_overlap,
+            parts: end.parts.iter().map(part).collect(),
+            top: end.top.iter().map(ranked).collect(),
+            cued_state: cued_state.map(|state| state.to_array(cue_coding).to_vec()),
             energy: end.energy,
             sweeps: end.sweeps,
             period: end.period,

@@ -2,6 +2,7 @@
 
 mod command;
 mod report;
+mod sample;
 
 pub use command::{Args, run};
 pub use report::StatesReport;

@@ -54,7 +54,9 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit> {
     {
         solved.shows_whole_tour = !session.save(Some(path), |path| write_tour(path, &cities, tour));
     }
-    args.search.save("length", &solved.solution.history, || solved.figure(), session);
+    let plotted = solved.plotted();
+    let figure = || if args.search.is_animated() { plotted.animation() } else { plotted.figure() };
+    args.search.save("length", &solved.solution.history, figure, session);
     match session.report(&solved)? {
         Exit::Done if solved.solution.tour.is_none() => Ok(Exit::NoSolution),
         exit => Ok(exit),

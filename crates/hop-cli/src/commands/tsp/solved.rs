@@ -3,7 +3,6 @@
 use anyhow::Result;
 use hop_io::tsp::Cities;
 use hop_opt::tsp::{Settings, Solution, Tour, score, solve};
-use hop_plot::Figure;
 
 use crate::session::{Job, Session, timed};
 
@@ -46,13 +45,12 @@ impl<'a> Solved<'a> {
         })
     }
 
-    pub fn figure(&self) -> Result<Figure> {
-        let solved = hop_plot::tsp::Solved {
+    pub fn plotted(&self) -> hop_plot::tsp::Solved<'_> {
+        hop_plot::tsp::Solved {
             cities: self.cities,
             settings: self.settings.as_ref(),
             solution: &self.solution,
             seconds: self.seconds,
-        };
-        solved.figure()
+        }
     }
 }

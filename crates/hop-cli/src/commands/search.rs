@@ -40,6 +40,10 @@ impl SearchArgs {
         }
     }
 
+    pub fn is_animated(&self) -> bool {
+        self.plot.is_animated()
+    }
+
     pub fn outputs(&self) -> impl Iterator<Item = &PathBuf> {
         self.plot.path.iter().chain(&self.trace)
     }
@@ -59,7 +63,7 @@ impl SearchArgs {
             }
             hop_io::write_csv(path, rows)
         });
-        session.save(self.plot.path.as_deref(), |path| figure()?.save(path));
+        self.plot.save(session, figure);
     }
 }
 

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use hop_core::{Budget, Coding, Memory, Rule, SoftmaxMemory, unobserved};
+use hop_core::{Budget, Coding, Memory, Rule, Similarity, SoftmaxMemory, unobserved};
 use hop_dynamics::analysis::basins;
 use hop_dynamics::{Settings, softmax, store_auto};
 use hop_io::patterns::{Options, Size, files, read_patterns, read_real_patterns};
@@ -26,16 +26,28 @@ const CUT_GAP: f64 = 0.01;
 /// The same for a QUBO. Annealing misses by up to 0.003%, and plain descent typically by 0.3%.
 const QUBO_GAP: f64 = 0.0001;
 
+/// For 1000 MNIST digits whose lower half is set to 0, the share that is most like its own digit.
+const HALF_DIGIT_SHARES: [(Similarity, f64); 4] = [
+    (Similarity::Euclidean, 0.32),
+    (Similarity::Dot, 0.36),
+    (Similarity::Manhattan, 0.60),
+    (Similarity::Cosine, 0.95),
+];
+
+/// By how much those shares vary from one thousand of digits to another.
+const HALF_DIGIT_SPREAD: f64 = 0.06;
+
 /// Checks one folder, and returns how many files or figures it checked.
 type Check = fn(&Path) -> Result<usize>;
 
-const CHECKS: [(&str, Check); 6] = [
+const CHECKS: [(&str, Check); 7] = [
     ("tsplib", tsplib),
     ("gset", gset),
     ("qubo", qubo),
     ("pngsuite", png_suite),
     ("letters", letters),
     ("photos", photos),
+    ("mnist", mnist),
 ];
 
 pub fn run(folder: &Path) -> Result<()> {
@@ -181,4 +193,21 @@ fn photos(folder: &Path) -> Result<usize> {
         ensure!(end.state == photo, "{name} does not come back from its top half");
     }
     Ok(catalog.labels.len())
+}
+
+/// The folder holds 1000 digits, as an array or a table with white on black.
+fn mnist(folder: &Path) -> Result<usize> {
+    let (digits, _) = read_real_patterns(&[folder.into()], &Options::default())?;
+    let mut halves = digits.clone();
+    halves.slice_axis_mut(Axis(1), Slice::from(digits.ncols() / 2..)).fill(0.0);
+    let cues: Vec<_> = halves.outer_iter().collect();
+    let memory = SoftmaxMemory::new(digits)?;
+    for (similarity, expected) in HALF_DIGIT_SHARES {
+        let scored = memory.clone().with_similarity(similarity);
+        let rankings = softmax::rank_batch(&scored, &cues, 1, &unobserved)?;
+        let right = rankings.iter().enumerate().filter(|(digit, top)| top[0].pattern == *digit);
+        let share = right.count() as f64 / cues.len() as f64;
+        ensure!((share - expected).abs() <= HALF_DIGIT_SPREAD, "{similarity} finds {share} of the digits");
+    }
+    Ok(HALF_DIGIT_SHARES.len())
 }

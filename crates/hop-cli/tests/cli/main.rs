@@ -1,6 +1,7 @@
 //! The `hop` command as a user runs it.
 
 mod faults;
+mod lab;
 mod manual;
 mod memory;
 mod optimisation;

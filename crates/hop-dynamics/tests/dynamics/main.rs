@@ -6,6 +6,8 @@ mod continuous;
 mod control;
 mod dense;
 mod discrete;
+mod lab;
+mod scoring;
 mod shortcuts;
 mod softmax;
 mod states;

@@ -2,6 +2,7 @@
 
 mod constrained;
 mod faults;
+mod lab;
 mod manual;
 mod memory;
 mod optimisation;

@@ -1,7 +1,7 @@
 //! The file formats of the hop toolkit.
 //!
 //! [`patterns`] reads tables, arrays, images, folders and words; [`ModelFile`] saves and loads a
-//! [`Model`]; `tsp` and `quadratic` hold the optimisation formats. A [`Reader`] holds the settings
+//! [`Model`]; `tsp`, `quadratic`, `constrained` and `qap` hold the optimisation formats. A [`Reader`] holds the settings
 //! for reading, takes bytes in place of files, and notes what was not data. Every error names its
 //! file, its line if it has one, and any [`Remedy`]. Every write is atomic.
 //!
@@ -27,6 +27,8 @@
 
 mod atomic;
 mod brackets;
+#[cfg(feature = "opt")]
+pub mod constrained;
 mod container;
 mod destination;
 mod error;
@@ -44,12 +46,15 @@ mod paths;
 pub mod patterns;
 mod printable;
 #[cfg(feature = "opt")]
+pub mod qap;
+#[cfg(feature = "opt")]
 pub mod quadratic;
 mod reader;
 mod records;
 mod table;
 mod tensors;
 mod text;
+mod traces;
 #[cfg(feature = "opt")]
 pub mod tsp;
 
@@ -60,11 +65,12 @@ pub use error::{Error, ErrorKind, Remedy, Result};
 pub use hop_core::MemoryLimit;
 pub use hop_memory::Model;
 pub use lock::Lock;
-pub use matrix::{read_matrix, read_vector, write_matrix};
+pub use matrix::{Values as MatrixValues, read_matrix, read_vector, write_matrix};
 pub use model::ModelFile;
-pub use network::{read_network, write_network};
+pub use network::{read_network, write_network, write_weights};
 pub use note::{Note, Part};
 pub use paths::{extension, is_image};
 pub use printable::printable;
 pub use reader::{LabelColumn, Polarity, Reader, Setting};
 pub use records::{read_records, write_csv};
+pub use traces::write_traces;

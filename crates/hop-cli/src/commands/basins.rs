@@ -4,22 +4,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
 use hop_io::ModelFile;
-use hop_memory::{BasinSettings, Basins, Dynamics, Error, Model, Score, Side};
+use hop_memory::{BasinSettings, Basins, Dynamics, Error, Model, Side};
+use hop_plot::basins::figure;
 use serde::Serialize;
 
-use crate::args::{List, Plot, Sweeps, UPDATES, named, text_path};
-use crate::plot::{Chart, Figure, Series, Style};
+use crate::args::{List, Plot, Retuning, Sweeps, UPDATES, named, text_path};
 use crate::session::{Exit, Job, Report, Session, Streamed};
 use crate::text::{number, percent, table};
-
-/// The most patterns whose curves are drawn. More would only darken the chart.
-const PLOTTED_PATTERNS: usize = 100;
-
-/// The most patterns that get a name and a colour each, beside the mean's.
-const NAMED_PATTERNS: usize = 9;
-
-/// The colour that all the curves share if there are more.
-const SHARED_COLOUR: usize = 5;
 
 /// Measure recall against noise, for each pattern of a model
 #[derive(clap::Args)]
@@ -30,6 +21,11 @@ pub struct Args {
     /// The shares of bits to flip [default: 0:0.5:0.05]
     #[arg(long, value_name = "LIST")]
     noise: Option<List>,
+    /// For real values, the standard deviations of normal noise
+    #[arg(long, value_name = "LIST", conflicts_with = "noise")]
+    gaussian: Option<List>,
+    #[command(flatten)]
+    retuning: Retuning,
     /// Cues for each pattern and level of noise [default: 20]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=10_000_000))]
     trials: Option<u32>,
@@ -53,7 +49,9 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit> {
     let model = Model::load(&args.model, session.memory_limit())?;
     let defaults = BasinSettings::default();
     let settings = BasinSettings {
-        noises: args.noise.clone().map_or(defaults.noises, |list| list.0),
+        noises: args.noise.clone().or(args.gaussian.clone()).map_or(defaults.noises, |list| list.0),
+        gaussian: args.gaussian.is_some(),
+        scoring: args.retuning.scoring(),
         trials: args.trials.map_or(defaults.trials, |trials| trials as usize),
         side: args.side,
         updates: args.sweeps.updates(args.update),
@@ -71,11 +69,7 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit> {
 
     let measured = Measured { basins, trials: settings.trials, seconds };
     session.save(args.output.as_deref(), |path| measured.write(path));
-    session.save(args.plot.path.as_deref(), |path| {
-        let exact = measured.chart("Exact recall", "share", |score| score.exact);
-        let overlap = measured.chart("Final overlap", "overlap", |score| score.mean_overlap);
-        Figure::default().below(exact).beside(overlap).save(path)
-    });
+    args.plot.save(session, || Ok(figure(&measured.basins)));
     session.report(&measured)
 }
 
@@ -91,6 +85,7 @@ struct Row<'a> {
     noise: f64,
     exact: f64,
     mean_overlap: f64,
+    bit_error: Option<f64>,
 }
 
 #[derive(Serialize)]
@@ -109,6 +104,7 @@ impl Measured {
                 noise,
                 exact: score.exact,
                 mean_overlap: score.mean_overlap,
+                bit_error: score.bit_error,
             })
         })
     }
@@ -120,22 +116,6 @@ impl Measured {
             [row.pattern.to_owned()].into_iter().chain(numbers).collect()
         });
         Ok(hop_io::write_csv(path, std::iter::once(header).chain(rows))?)
-    }
-
-    fn chart(&self, title: &str, axis: &'static str, part: fn(&Score) -> f64) -> Chart {
-        let Basins { labels, noises, scores, .. } = &self.basins;
-        let mut series = Vec::new();
-        for (pattern, scores) in scores.iter().enumerate().take(PLOTTED_PATTERNS) {
-            let points = noises.iter().copied().zip(scores.iter().map(part));
-            series.push(if labels.len() <= NAMED_PATTERNS {
-                Series::new(&labels[pattern], Style::Thin, pattern + 1, points)
-            } else {
-                Series::new("", Style::Thin, SHARED_COLOUR, points)
-            });
-        }
-        let means = noises.iter().copied().zip(self.basins.mean(part));
-        series.push(Series::new("all patterns", Style::Marked, 0, means));
-        Chart::new(title, ["noise", axis], series)
     }
 }
 

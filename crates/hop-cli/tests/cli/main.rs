@@ -1,6 +1,8 @@
 //! The `hop` command as a user runs it.
 
+mod constrained;
 mod faults;
+mod lab;
 mod manual;
 mod memory;
 mod optimisation;

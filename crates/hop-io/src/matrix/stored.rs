@@ -20,21 +20,31 @@ pub(crate) struct Matrix {
     pub(crate) offset: Option<f64>,
     /// The array `thresholds` of an exported network.
     pub(crate) thresholds: Option<Vec<f64>>,
+    /// Its array `scale`.
+    pub(crate) scale: Option<f64>,
+    /// Its array `low`: the value of a low neuron.
+    pub(crate) low: Option<f64>,
 }
 
-pub(crate) enum Values {
+/// The numbers of a matrix.
+#[derive(Debug, Clone)]
+pub enum Values {
+    /// Every cell.
     Full(Array2<f64>),
-    /// Repeated entries add.
+    /// The cells that are not 0.
     Sparse {
+        /// The number of rows.
         rows: usize,
+        /// The number of columns.
         columns: usize,
+        /// A row, a column and a value for each cell. Repeated entries add.
         entries: Vec<Entry>,
     },
 }
 
 impl From<Values> for Matrix {
     fn from(values: Values) -> Self {
-        Self { values, names: None, offset: None, thresholds: None }
+        Self { values, names: None, offset: None, thresholds: None, scale: None, low: None }
     }
 }
 

@@ -1,7 +1,7 @@
 //! An instance as its file describes it.
 
 use hop_core::{Error, Result};
-use hop_opt::tsp::Instance;
+use hop_opt::tsp::{Instance, Solution};
 use ndarray::{Array2, Axis};
 
 use crate::printable::quote;
@@ -41,6 +41,25 @@ impl Cities {
             map: None,
             map_period: None,
         }
+    }
+
+    /// A city's name in the file, or else its number from 1.
+    pub fn name(&self, city: usize) -> String {
+        match &self.names {
+            Some(names) => names[city].clone(),
+            None => (city + 1).to_string(),
+        }
+    }
+
+    /// The constraints that a solution breaks, with missing roads by the names of their cities.
+    pub fn broken(&self, solution: &Solution) -> Vec<String> {
+        if solution.missing_roads.is_empty() {
+            return solution.broken.clone();
+        }
+        let in_words = |&[from, to]: &[usize; 2]| {
+            format!("no road from {} to {}", self.name(from), self.name(to))
+        };
+        solution.missing_roads.iter().map(in_words).collect()
     }
 
     /// The city with this name, or else with this number from 1. Case matters only between names.

@@ -1,7 +1,8 @@
 //! `hop capacity`.
 
 mod command;
-mod figure;
+mod flags;
 mod report;
 
-pub use command::{Args, run};
+pub use command::run;
+pub use flags::Args;

@@ -1,7 +1,6 @@
 //! `hop inspect`.
 
 mod description;
-mod figure;
 
 use std::path::PathBuf;
 
@@ -9,7 +8,7 @@ use anyhow::{Context, Result};
 use hop_io::ModelFile;
 use hop_memory::Model;
 
-pub use self::figure::plot;
+pub use self::description::alterations;
 use crate::args::{Plot, numbers_path};
 use crate::session::{Exit, Job, Session};
 
@@ -19,7 +18,7 @@ use crate::session::{Exit, Job, Session};
 pub struct Args {
     /// The model file
     model: PathBuf,
-    /// Write the weight matrix, as .npy or .csv
+    /// Write the weight matrix, as .npy or .csv, or as .npz with the thresholds and the scale
     #[arg(long, value_name = "OUT", value_parser = numbers_path)]
     weights: Option<PathBuf>,
     #[command(flatten)]
@@ -31,8 +30,8 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit> {
     let model = Model::load(&args.model, session.memory_limit())?;
     if let Some(path) = &args.weights {
         session.memory_limit().allow("the weight matrix", model.bytes_of_weights())?;
-        let weights = model.weights().with_context(|| args.model.display().to_string())?;
-        session.save(Some(path), |path| hop_io::write_matrix(path, weights.view()));
+        model.check_has_weights().with_context(|| args.model.display().to_string())?;
+        session.save(Some(path), |path| hop_io::write_weights(path, &model));
     }
     show(&model, &args.plot, session)
 }
@@ -40,7 +39,18 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit> {
 /// Draws the model if a plot was asked for, and prints its description.
 pub fn show(model: &Model, plot: &Plot, session: &Session) -> Result<Exit> {
     session.memory_limit().allow("describing this model", model.bytes_to_describe())?;
-    figure::plot(model, plot, session)?;
+    self::plot(model, plot, session)?;
     let (description, _) = session.watch(Job::Whole, |observer| model.describe(observer))?;
     session.report(&description::render(&description))
+}
+
+/// Draws the model, if a plot was asked for.
+pub fn plot(model: &Model, plot: &Plot, session: &Session) -> Result<()> {
+    if plot.path.is_none() {
+        return Ok(());
+    }
+    session.memory_limit().allow("the plot of the weights", model.bytes_to_sample_weights())?;
+    let figure = hop_plot::model::figure(model)?;
+    plot.save(session, || Ok(figure));
+    Ok(())
 }

@@ -1,10 +1,8 @@
 //! `hop states`.
 
 mod command;
-mod figure;
-mod map;
 mod report;
+mod sample;
 
 pub use command::{Args, run};
-pub use figure::figure;
-pub use map::StateMap;
+pub use report::StatesReport;

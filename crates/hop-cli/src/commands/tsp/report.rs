@@ -68,7 +68,7 @@ impl Report for Solved<'_> {
                 None => "it does not keep to the roads",
             };
             rows.push(("tour", verdict.into()));
-            rows.push(("broken", some_of(&self.broken())));
+            rows.push(("broken", some_of(&self.cities.broken(solution))));
             if self.settings.is_some() {
                 rows.push(("try", "a longer --time; but these roads may allow no tour".into()));
             }
@@ -94,8 +94,9 @@ impl Report for Solved<'_> {
             method: self.settings.as_ref().map(|settings| settings.method.kind()),
             stop: self.settings.is_some().then_some(solution.stop),
             seconds: self.seconds,
-            names: named_order.map(|order| order.iter().map(|&city| self.name(city)).collect()),
-            broken: order.is_none().then(|| self.broken()),
+            names: named_order
+                .map(|order| order.iter().map(|&city| self.cities.name(city)).collect()),
+            broken: order.is_none().then(|| self.cities.broken(solution)),
             offset: self.qubo_offset.map(json_number),
         }
     }
@@ -114,7 +115,7 @@ impl Solved<'_> {
     fn route_line(&self) -> Option<String> {
         let instance = &self.cities.instance;
         let end = |word: &str, city: Option<usize>| {
-            city.map_or(String::new(), |city| format!(" {word} {}", self.name(city)))
+            city.map_or(String::new(), |city| format!(" {word} {}", self.cities.name(city)))
         };
         let shape = match instance.route() {
             Route::RoundTrip { .. } => "a round trip".into(),
@@ -129,21 +130,10 @@ impl Solved<'_> {
         (instance.route() != Route::default()).then_some(shape)
     }
 
-    /// The broken constraints, with missing roads by the names of their cities.
-    pub(super) fn broken(&self) -> Vec<String> {
-        if self.solution.missing_roads.is_empty() {
-            return self.solution.broken.clone();
-        }
-        let in_words = |&[from, to]: &[usize; 2]| {
-            format!("no road from {} to {}", self.name(from), self.name(to))
-        };
-        self.solution.missing_roads.iter().map(in_words).collect()
-    }
-
     fn tour_line(&self, tour: &Tour) -> String {
         let most = if self.shows_whole_tour { usize::MAX } else { MOST_LISTED };
         let listed = tour.cities().iter().take(most);
-        let names: Vec<String> = listed.map(|&city| self.name(city)).collect();
+        let names: Vec<String> = listed.map(|&city| self.cities.name(city)).collect();
         let mut line = names.join(if self.cities.names.is_some() { " → " } else { " " });
         if tour.cities().len() > most {
             line += " … (-o writes it all)";

@@ -45,11 +45,12 @@ impl<'a> Solved<'a> {
         })
     }
 
-    /// A city's name in the file, or else its number from 1.
-    pub(super) fn name(&self, city: usize) -> String {
-        match &self.cities.names {
-            Some(names) => names[city].clone(),
-            None => (city + 1).to_string(),
+    pub fn plotted(&self) -> hop_plot::tsp::Solved<'_> {
+        hop_plot::tsp::Solved {
+            cities: self.cities,
+            settings: self.settings.as_ref(),
+            solution: &self.solution,
+            seconds: self.seconds,
         }
     }
 }

@@ -2,4 +2,4 @@
 
 mod frustrated;
 mod strip;
-pub(super) mod support;
+pub(crate) mod support;

@@ -127,8 +127,8 @@ mod tests {
     use ndarray::Array2;
 
     use super::*;
+    use crate::quadratic::tests::support::levels;
     use crate::tsp::anneal::costs::PerEnd;
-    use crate::tsp::anneal::network::levels;
     use crate::tsp::anneal::problem::{Problem, edges_of};
     use crate::tsp::anneal::ring::Ring;
     use crate::tsp::instance::Instance;

@@ -8,5 +8,3 @@ mod tests;
 
 pub(super) use cooling::cool;
 pub(super) use layout::{Joins, LANES, MOST_PIECES};
-#[cfg(test)]
-pub(super) use tests::levels;

@@ -1,21 +1,12 @@
 //! The network against brute force, and against the equations written plainly.
 
-use fearless_simd::{Level, Simd};
+use fearless_simd::Level;
 use hop_core::Random;
 use ndarray::Array2;
 
 use super::cooling::{COLD, HOT, LEAST_SUM, MOMENTUM, MOST_DOUBLINGS, RATE, cool};
 use super::layout::{Joins, LANES};
-
-pub(in crate::tsp) fn levels() -> Vec<Level> {
-    let best = Level::new();
-    let mut levels = vec![Level::baseline(), best];
-    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-    levels.extend(
-        [best.as_sse4_2().map(Simd::level), best.as_avx2().map(Simd::level)].into_iter().flatten(),
-    );
-    levels
-}
+use crate::quadratic::tests::support::levels;
 
 /// Random costs, and the ends of every join.
 fn random_costs(pieces: usize, symmetric: bool, seed: u64) -> (Joins, Vec<[usize; 2]>) {

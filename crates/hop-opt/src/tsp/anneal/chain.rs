@@ -16,7 +16,7 @@ use super::links::Links;
 use super::long_edges::LongEdges;
 use super::network::LANES;
 use super::plan;
-use super::problem::{Length, Problem};
+use super::problem::{Length, Problem, edges_of};
 use super::proposal::Proposer;
 use super::ring::Ring;
 use super::survey::Survey;
@@ -26,15 +26,18 @@ use crate::tsp::snapshots::Snapshots;
 /// The looks for a new best tour in a sweep, which is one round a city. Each may copy the tour.
 const LOOKS_A_SWEEP: usize = 16;
 
-/// The reviews of the long edges and of the price of gaps in a sweep.
+/// The reviews of the long edges in a sweep.
 const REVIEWS_A_SWEEP: usize = 2;
 
-/// What a review multiplies the price of gaps by if the tour has one, and divides it by if not. A
+/// What a step multiplies the gap factor by if the tour has a gap, and divides it by if not. A
 /// slow rise gives their ends time to meet without a detour.
-const GAP_RISE: f64 = 1.05;
+const GAP_RISE: f64 = 1.008;
 
-/// The largest factor on the price of a gap. It bounds the price where no tour exists.
+/// The largest gap factor. It bounds the price where no tour exists.
 const LARGEST_GAP_FACTOR: f64 = 1000.0;
+
+/// The rounds of a step that start at each gap, up to half of them all.
+const ROUNDS_A_GAP: usize = 48;
 
 /// The fewest steps between two reviews, which cost a good part of a small step.
 const FEWEST_STEPS_A_REVIEW: usize = 4;
@@ -58,6 +61,8 @@ pub(super) struct Chain<'a> {
     ring: Ring,
     links: Links,
     length: Length,
+    /// The gaps that may be cut.
+    gaps: Vec<[u32; 2]>,
     long_edges: LongEdges,
     steps: usize,
     best: Trip,
@@ -78,6 +83,7 @@ impl<'a> Chain<'a> {
             ring: Ring::new(start.order.clone()),
             long_edges: LongEdges::of(problem, &start.order, &links),
             links,
+            gaps: problem.gaps_among(edges_of(&start.order)).collect(),
             length: start.length,
             steps: 0,
             best: start,
@@ -89,6 +95,7 @@ impl<'a> Chain<'a> {
         self.ring = Ring::new(trip.order.clone());
         self.links = Links::new(&trip.order, self.costs, self.setup.survey.unit);
         self.long_edges = LongEdges::of(self.setup.problem, &trip.order, &self.links);
+        self.gaps = self.setup.problem.gaps_among(edges_of(&trip.order)).collect();
         self.length = trip.length;
         self.best = trip.clone();
     }
@@ -132,55 +139,69 @@ impl<'a> Chain<'a> {
             cooling_steps,
             temperature,
         };
-        // The rounds of a step are spread evenly over the cities, and each moves on by one city a
-        // step. So they seldom clash, and each finds its cities in the cache.
+        let mut random = self.random.task(self.steps).task(batch);
+        let homes = array::from_fn(|lane| self.home(batch * LANES + lane, &mut random));
+        proposer.propose(homes, &mut random, snapshots)
+    }
+
+    /// The city near which a round of the next step cuts.
+    fn home(&self, round: usize, random: &mut Random) -> u32 {
+        if round.is_multiple_of(2) && round / 2 < ROUNDS_A_GAP * self.gaps.len() {
+            return self.gaps[random.below(self.gaps.len())][random.below(2)];
+        }
+        // The rounds are spread evenly over the cities, and each moves on by one city a step. So
+        // they seldom clash, and each finds its cities in the cache.
         let count = self.free_cities.len();
-        let rounds = self.rounds_a_step();
-        let homes = array::from_fn(|lane| {
-            let offset = (batch * LANES + lane) * count / rounds;
-            self.free_cities[(offset + self.steps) % count]
-        });
-        proposer.propose(homes, &mut self.random.task(self.steps).task(batch), snapshots)
+        let offset = round * count / self.rounds_a_step();
+        self.free_cities[(offset + self.steps) % count]
     }
 
     pub(super) fn step(&mut self, temperature: f32) {
         let problem = self.setup.problem;
         let batches = (0..self.batches()).into_par_iter();
-        let changes: Vec<Vec<Change>> =
-            batches.map(|batch| self.propose(batch, temperature, None)).collect();
-        for change in changes.iter().flatten() {
-            if self.ring.apply(change, problem.is_symmetric()) {
-                self.links.apply(change, self.costs);
-                self.length = self.length.plus(problem.lengthening(change));
-            }
+        let mut changes: Vec<Change> =
+            batches.flat_map_iter(|batch| self.propose(batch, temperature, None)).collect();
+        if !self.gaps.is_empty() {
+            // A change that closes a gap must not be outdated by one that only moves it.
+            changes.sort_by_cached_key(|change| problem.lengthening(change).gaps);
         }
+        for change in &changes {
+            self.apply(change);
+        }
+        self.reprice_gaps();
         self.steps += 1;
         let steps_a_sweep = problem.len().div_ceil(self.rounds_a_step());
         let is_time_to_look = self.steps.is_multiple_of(steps_a_sweep.div_ceil(LOOKS_A_SWEEP));
         if is_time_to_look && problem.is_shorter(self.length, self.best.length) {
             self.best = self.present();
         }
-        if self
-            .steps
-            .is_multiple_of(steps_a_sweep.div_ceil(REVIEWS_A_SWEEP).max(FEWEST_STEPS_A_REVIEW))
-        {
-            self.review();
+        let steps_a_review = steps_a_sweep.div_ceil(REVIEWS_A_SWEEP).max(FEWEST_STEPS_A_REVIEW);
+        if self.steps.is_multiple_of(steps_a_review) {
+            self.long_edges = LongEdges::of(problem, &self.ring.order(), &self.links);
         }
     }
 
-    /// Makes gaps dearer for as long as the tour has one, and finds its long edges again.
-    fn review(&mut self) {
-        let order = self.ring.order();
-        let has_gaps = self.length.gaps > 0;
-        let factor = if has_gaps {
-            self.costs.gap_factor * GAP_RISE
-        } else {
-            self.costs.gap_factor / GAP_RISE
-        };
-        self.costs.gap_factor = factor.clamp(FIRST_GAP_FACTOR, LARGEST_GAP_FACTOR);
-        if has_gaps {
-            self.links = Links::new(&order, self.costs, self.setup.survey.unit);
+    fn apply(&mut self, change: &Change) {
+        let problem = self.setup.problem;
+        if !self.ring.apply(change, problem.is_symmetric()) {
+            return;
         }
-        self.long_edges = LongEdges::of(self.setup.problem, &order, &self.links);
+        self.links.apply(change, self.costs);
+        self.length = self.length.plus(problem.lengthening(change));
+        for [a, b] in problem.gaps_among(change.removed.iter().copied()) {
+            self.gaps.retain(|&gap| gap != [a, b] && gap != [b, a]);
+        }
+        self.gaps.extend(problem.gaps_among(change.added.iter().copied()));
+    }
+
+    /// Makes gaps dearer for as long as the tour has one.
+    fn reprice_gaps(&mut self) {
+        let old_factor = self.costs.gap_factor;
+        let factor =
+            if self.gaps.is_empty() { old_factor / GAP_RISE } else { old_factor * GAP_RISE };
+        self.costs.gap_factor = factor.clamp(FIRST_GAP_FACTOR, LARGEST_GAP_FACTOR);
+        for &gap in &self.gaps {
+            self.links.reprice(gap, self.costs);
+        }
     }
 }

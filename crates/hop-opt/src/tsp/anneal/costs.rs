@@ -5,7 +5,7 @@
 
 use super::problem::Problem;
 
-/// The factor on the price of a gap when a search begins. Gaps are then dear, but within reach.
+/// The mean roads in the price of a gap when a search begins. Gaps are then dear, but within reach.
 pub(super) const FIRST_GAP_FACTOR: f64 = 1.5;
 
 /// The largest cost in a survey's unit, of either sign. Sums and products of such fit in an `f32`.

@@ -20,9 +20,11 @@ struct Offer {
 pub(super) fn tour(problem: &Problem<'_>, survey: &Survey) -> Vec<u32> {
     let mut fragments = problem.fixed().clone();
     let real_cities = || 0..problem.real_cities() as u32;
+    // Where roads are few, every one is offered before any gap.
+    let offers = if problem.has_gaps() { usize::MAX } else { OFFERS };
     let to_neighbours = |city: u32| {
-        let neighbours = &survey.neighbours.at(city, Direction::Outward)[..OFFERS];
-        neighbours.iter().map(move |other| Offer { cost: other.cost, edge: [city, other.city] })
+        let neighbours = survey.neighbours.at(city, Direction::Outward).iter().take(offers);
+        neighbours.map(move |other| Offer { cost: other.cost, edge: [city, other.city] })
     };
     join_cheapest(&mut fragments, real_cities().flat_map(to_neighbours).collect());
 

@@ -51,13 +51,23 @@ impl Links {
     }
 
     pub(super) fn apply(&mut self, change: &Change, costs: Costs<'_>) {
-        for &[from, to] in &change.removed {
-            self.link_to(from, to, 0).city = LOOSE;
-            self.link_to(to, from, 1).city = LOOSE;
+        for &edge in &change.removed {
+            self.remove(edge);
         }
         for &edge in &change.added {
             self.add(edge, costs);
         }
+    }
+
+    /// Takes the present cost of an edge that the tour has.
+    pub(super) fn reprice(&mut self, edge: [u32; 2], costs: Costs<'_>) {
+        self.remove(edge);
+        self.add(edge, costs);
+    }
+
+    fn remove(&mut self, [from, to]: [u32; 2]) {
+        self.link_to(from, to, 0).city = LOOSE;
+        self.link_to(to, from, 1).city = LOOSE;
     }
 
     fn add(&mut self, [from, to]: [u32; 2], costs: Costs<'_>) {

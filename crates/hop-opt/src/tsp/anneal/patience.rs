@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use crate::search::Search;
 
-/// The time that the first tour takes after the survey, as a share of the time so far.
-const GREEDY_SHARE: f64 = 0.4;
+/// The time from the end of the neighbours to the first tour, as a share of the time so far.
+const GREEDY_SHARE: f64 = 1.0;
 
 /// The survey is refined only while this many times the time so far is left.
 const TIMES_LEFT_TO_REFINE: u32 = 8;

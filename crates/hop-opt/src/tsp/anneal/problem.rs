@@ -19,6 +19,10 @@ use crate::tsp::tour::Tour;
 /// guides the search: such a road may still be taken, at its true length.
 const STAND_IN_RATIO: f64 = 3.0;
 
+/// How much the distance between a gap's ends counts in its price. Above 1, bringing them nearer
+/// pays for a detour.
+const PULL: f64 = 3.0;
+
 /// An instance's cities, renumbered from 0 as `u32`, so that near ones are near in memory.
 pub(super) struct Problem<'a> {
     instance: Cow<'a, Instance>,
@@ -152,14 +156,14 @@ impl<'a> Problem<'a> {
         self.instance.distance(from as usize, to as usize)
     }
 
-    /// The distance, or for a gap a guess at the distance by road times `gap_factor`.
+    /// The distance, or for a gap more than a guess at the distance by road, plus `gap_factor` mean roads.
     #[inline]
     pub(super) fn price(&self, from: u32, to: u32, gap_factor: f64) -> f64 {
         let distance = self.distance(from, to);
         match &self.gaps {
             Some(gaps) if distance >= gaps.threshold => {
                 let apart = squared_distance(gaps.sketch[from as usize], gaps.sketch[to as usize]);
-                (gap_factor * (apart.sqrt() + gaps.mean_road)).min(gaps.length)
+                (PULL * apart.sqrt() + gap_factor * gaps.mean_road).min(gaps.length)
             }
             _ => distance,
         }
@@ -177,6 +181,23 @@ impl<'a> Problem<'a> {
             }
         }
         length
+    }
+
+    /// The edges that are gaps, and are not fixed.
+    pub(super) fn gaps_among(
+        &self,
+        edges: impl Iterator<Item = [u32; 2]>,
+    ) -> impl Iterator<Item = [u32; 2]> {
+        edges.filter(|&[from, to]| self.is_gap([from, to]) && !self.is_fixed(from, to))
+    }
+
+    #[inline]
+    pub(super) fn is_gap(&self, [from, to]: [u32; 2]) -> bool {
+        self.gaps.as_ref().is_some_and(|gaps| self.distance(from, to) >= gaps.threshold)
+    }
+
+    pub(super) fn has_gaps(&self) -> bool {
+        self.gaps.is_some()
     }
 
     pub(super) fn lengthening(&self, change: &Change) -> Length {

@@ -16,14 +16,17 @@ use super::survey::Survey;
 use super::trip::Trip;
 use crate::search::Search;
 use crate::sense::Sense;
-use crate::tsp::instance::Instance;
+use crate::tsp::instance::{Distances, Instance};
 use crate::tsp::settings::Settings;
 use crate::tsp::snapshots::Snapshots;
 use crate::tsp::tour::Tour;
 
-/// The time that ending a run takes, in the times that listing the cities took. Both go through
-/// the cities a few times, so this holds on any machine.
-const CLOSING_TIMES: f64 = 1.0;
+/// The time that ending a run takes, as a share of the time that numbering the points took. Both go
+/// through the cities a few times, so this holds on any machine.
+const CLOSING_SHARE: f64 = 1.0;
+
+/// The same for cities that have no points, whose sketch takes much longer.
+const CLOSING_SHARE_OF_SKETCH: f64 = 0.1;
 
 /// What the runs of one solve share.
 pub struct Annealer<'a> {
@@ -77,7 +80,12 @@ impl<'a> Annealer<'a> {
         search: &'a Search<'a>,
     ) -> Self {
         let problem = Problem::new(instance);
-        let closing_time = search.elapsed().mul_f64(CLOSING_TIMES);
+        let has_points = matches!(instance.distances(), Distances::Points(_));
+        let closing_time = search.elapsed().mul_f64(if has_points {
+            CLOSING_SHARE
+        } else {
+            CLOSING_SHARE_OF_SKETCH
+        });
         let survey = Survey::of(&problem, Patience { search, closing_time });
         let order = match (&settings.start, &survey) {
             (Some(tour), _) => problem.order_of(tour),

@@ -49,7 +49,7 @@ pub(super) struct Neighbour {
 
 pub(super) struct Survey {
     pub(super) potentials: PerEnd<f64>,
-    /// From the cheapest up. The list repeats if there are too few cities.
+    /// From the cheapest up. The list repeats if there are too few cities or roads.
     pub(super) neighbours: PerEnd<[Neighbour; NEIGHBOURS]>,
     /// For each city, how much its likely edges differ in cost, in the survey's unit. Its potential
     /// does not change that, so temperatures are measured against it.
@@ -194,9 +194,16 @@ fn with_costs(costs: Costs<'_>, lists: &Lists, unit: f64) -> PerEnd<[Neighbour; 
     for &direction in Direction::all(costs.problem) {
         neighbours.side_mut(direction).par_iter_mut().enumerate().for_each(|(city, list)| {
             let city = city as u32;
+            // Gaps fill a short list, but a cut beside one would lead nowhere.
+            let mut others = *lists.at(city, direction);
+            let is_gap = |&other: &u32| costs.problem.is_gap(direction.edge(city, other));
+            let roads = others.iter().filter(|other| !is_gap(other)).count();
+            if (1..NEIGHBOURS).contains(&roads) {
+                others.sort_by_key(is_gap);
+                others = array::from_fn(|rank| others[rank % roads]);
+            }
             let cost = |other| in_units(costs.reduced(direction.edge(city, other)), unit);
-            *list =
-                lists.at(city, direction).map(|other| Neighbour { city: other, cost: cost(other) });
+            *list = others.map(|other| Neighbour { city: other, cost: cost(other) });
             list.sort_by(|a, b| a.cost.total_cmp(&b.cost));
         });
     }

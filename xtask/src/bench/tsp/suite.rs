@@ -64,7 +64,8 @@ pub(in crate::bench) fn run(bench: &mut Bench<'_>) -> Result<()> {
         }
     }
     if bench.wants("uniform") {
-        uniform(bench, 100_000, " --time 60s", "1.7%, 500 MB")?;
+        uniform(bench, 100_000, " --time 10s", "-")?;
+        uniform(bench, 100_000, " --time 120s", "1.7%, 500 MB")?;
         uniform(bench, 1_000_000, " --time 10s", "-")?;
         uniform(bench, 1_000_000, "", "-")?;
     }

@@ -178,18 +178,34 @@ impl<S: Simd, const WAYS: usize> Network<S, WAYS> {
         }
     }
 
+    /// What scales the activities at each end of the first piece to sum to 1. A tour is a tree on
+    /// the other pieces, and one join to each of those ends.
+    #[inline(always)]
+    fn first_piece_scales(&self) -> [S::f32s; 2] {
+        let mut totals = [S::f32s::splat(self.simd, 0.0); 2];
+        for high in 1..self.pieces {
+            for way in 0..WAYS {
+                let [low_side, _] = SIDES[way];
+                totals[low_side] += self.neurons[pairs_below(high)][way];
+            }
+        }
+        [totals[0].recip(), totals[1].recip()]
+    }
+
     /// Turns activities into outputs, and returns their sum at each end.
     #[inline(always)]
     fn set_outputs(&mut self) -> PerEnd<S> {
+        let to_first = self.first_piece_scales();
         let mut sums = self.per_end(0.0);
         for high in 1..self.pieces {
             let neurons = &mut self.neurons[pairs_below(high)..][..high];
             let resistances = &self.circuit.resistances[high * self.pieces..][..high];
             let mut high_sums = sums[high];
             for (low, low_sums) in sums[..high].iter_mut().enumerate() {
+                let scales = if low == 0 { to_first } else { [resistances[low]; 2] };
                 for way in 0..WAYS {
                     let [low_side, high_side] = SIDES[way];
-                    let output = neurons[low][way] * resistances[low];
+                    let output = neurons[low][way] * scales[low_side];
                     neurons[low][way] = output;
                     low_sums[low_side] += output;
                     high_sums[high_side] += output;

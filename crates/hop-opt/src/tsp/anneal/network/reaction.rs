@@ -27,10 +27,7 @@ impl<S: Simd> Circuit<S> {
         Self { pieces, conductances: zeros.clone(), resistances: zeros }
     }
 
-    /// Finds the resistances, and uses up the conductances.
-    ///
-    /// A tour is a tree on all pieces but the first, and two joins to that one. Those two are
-    /// shared out in proportion to the conductances.
+    /// Finds the resistances among all pieces but the first, and uses up the conductances.
     #[inline(always)]
     pub(super) fn solve(&mut self, simd: S) {
         let pieces = self.pieces;
@@ -40,14 +37,6 @@ impl<S: Simd> Circuit<S> {
         }
         for piece in 2..pieces {
             self.restore(zero, piece);
-        }
-        let mut to_first = zero;
-        for piece in 1..pieces {
-            to_first += self.conductances[piece * pieces];
-        }
-        let resistance = S::f32s::splat(simd, 2.0) / to_first;
-        for piece in 1..pieces {
-            self.resistances[piece * pieces] = resistance;
         }
     }
 

@@ -31,7 +31,7 @@ fn log2(x: f64) -> f64 {
 }
 
 /// The chance that each join is drawn, over all the sets of joins that are a tree on every piece
-/// but the first, and over all choices of two joins to the first.
+/// but the first, and over all choices of one join to each end of the first.
 fn chances(pieces: usize, joins: &[[usize; 2]], activities: &[f64]) -> Vec<f64> {
     let meets_first = |index: &usize| joins[*index].iter().any(|end| end / 2 == 0);
     let (outer, inner): (Vec<usize>, Vec<usize>) = (0..joins.len()).partition(meets_first);
@@ -51,9 +51,10 @@ fn chances(pieces: usize, joins: &[[usize; 2]], activities: &[f64]) -> Vec<f64> 
         }
     }
     chances.iter_mut().for_each(|chance| *chance /= total);
-    let outer_total: f64 = outer.iter().map(|&index| activities[index]).sum();
-    for index in outer {
-        chances[index] = 2.0 * activities[index] / outer_total;
+    for end in 0..2 {
+        let at_end = || outer.iter().copied().filter(|&index| joins[index].contains(&end));
+        let total: f64 = at_end().map(|index| activities[index]).sum();
+        at_end().for_each(|index| chances[index] = activities[index] / total);
     }
     chances
 }

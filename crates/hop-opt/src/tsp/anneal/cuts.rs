@@ -23,6 +23,9 @@ const SEVERAL_LONG_EDGES: f64 = 0.15;
 /// reach further along the tour, and bushes give each end more choice.
 const CHAINED: u8 = 180;
 
+/// The same if distances are asymmetric. Fewer joins then give a tour, so the ends need more choice.
+const CHAINED_IF_DIRECTED: u8 = 110;
+
 /// How far a join's cost may exceed its end's credit, in that city's spread.
 const SLACK: f32 = 0.8;
 
@@ -128,9 +131,11 @@ impl Cutter<'_> {
         let [chain_byte, end_byte, draws @ ..] = random.bits().to_le_bytes();
         let below = |byte: u8, bound: usize| (usize::from(byte) * bound) >> u8::BITS;
         let loose_ends = cuts.ends[..cuts.count].as_flattened();
+        let symmetric = self.problem.is_symmetric();
+        let chained = if symmetric { CHAINED } else { CHAINED_IF_DIRECTED };
         let newest = loose_ends.len() - 1;
         let end =
-            loose_ends[if chain_byte < CHAINED { newest } else { below(end_byte, newest + 1) }];
+            loose_ends[if chain_byte < chained { newest } else { below(end_byte, newest + 1) }];
 
         let neighbours = self.survey.neighbours.at(end.city, end.direction);
         let slack = SLACK + SLACK_AN_ATTEMPT * attempts as f32;
@@ -138,7 +143,6 @@ impl Cutter<'_> {
         let choices =
             neighbours.iter().filter(|other| other.cost <= limit).count().max(FEWEST_CHOICES);
 
-        let symmetric = self.problem.is_symmetric();
         let mut best: Option<Candidate> = None;
         for &byte in &draws[..DRAWS_A_CUT] {
             let neighbour = neighbours[below(byte, choices)];

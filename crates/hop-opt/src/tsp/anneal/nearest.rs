@@ -6,6 +6,9 @@ use super::problem::Problem;
 use crate::tsp::instance::Distances;
 use crate::tsp::roads::Roads;
 
+/// Two odd numbers with well-mixed bits. Multiplying by one shuffles the cities' numbers.
+const SCRAMBLE: [u32; 2] = [0x85EB_CA6B, 0x9E37_79B1];
+
 /// Searches some of a problem's real cities.
 pub(super) struct Nearest<'a> {
     /// In rising order.
@@ -95,7 +98,8 @@ fn cheapest(
     let measure =
         |other| Candidate { cost: costs.reduced(direction.edge(city, other)), city: other };
     // Each city breaks ties in its own order, or all would choose the same few.
-    let turn = |other: &Candidate| other.city.wrapping_sub(city);
+    let turn =
+        |other: &Candidate| (other.city ^ city.wrapping_mul(SCRAMBLE[0])).wrapping_mul(SCRAMBLE[1]);
     let cheapest_first =
         |a: &Candidate, b: &Candidate| a.cost.total_cmp(&b.cost).then(turn(a).cmp(&turn(b)));
     let mut candidates: Vec<Candidate> =

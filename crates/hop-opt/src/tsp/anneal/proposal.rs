@@ -27,6 +27,9 @@ const DIRECTED_CUTS: usize = MOST_PIECES;
 /// the long edges between clusters move while the clusters keep their detail.
 const TOLL_FOR_COST: f32 = 1.0;
 
+/// The same if distances are asymmetric. A dear edge that has moved is then harder to put right.
+const DIRECTED_TOLL_FOR_COST: f32 = 0.3;
+
 /// The same for the unit of a network's temperatures, which must also resolve the short edges.
 const UNIT_FOR_COST: f32 = 0.5;
 
@@ -107,8 +110,10 @@ impl Proposer<'_> {
 
     fn draw_round(&self, count: usize, home: u32, random: &mut Random) -> Round {
         let cuts = self.cutter.choose(count, home, random);
-        let part = Part::new(self.ring, cuts.edges(), self.costs.problem.is_symmetric());
+        let symmetric = self.costs.problem.is_symmetric();
+        let part = Part::new(self.ring, cuts.edges(), symmetric);
         let spreads = &self.cutter.survey.spreads;
+        let toll_for_cost = if symmetric { TOLL_FOR_COST } else { DIRECTED_TOLL_FOR_COST };
         let mut tolls = [0.0; MOST_PIECES];
         let mut roots = 0.0;
         for (piece, toll) in tolls[..count].iter_mut().enumerate() {
@@ -116,7 +121,7 @@ impl Proposer<'_> {
             let cost = self.cutter.links.cost([from, to]).max(0.0);
             let spread = (spreads[from as usize] + spreads[to as usize]) / 2.0;
             *toll =
-                self.temperature * (spread + TOLL_FOR_COST * cost) * random.exponential() as f32;
+                self.temperature * (spread + toll_for_cost * cost) * random.exponential() as f32;
             roots += (spread + UNIT_FOR_COST * cost).sqrt();
         }
         // Unlike the mean, the square of the mean root is not ruled by one long edge.

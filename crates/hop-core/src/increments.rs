@@ -1,4 +1,4 @@
-//! Hebbian products that follow their outputs by small steps, in single precision.
+//! Products that follow their outputs by small steps, in single precision, and the Hebbian one.
 //!
 //! The rounding error is a share of each change, not of the product. So it is far below an
 //! integrator's usual tolerance, and vanishes as the outputs come to rest.
@@ -25,10 +25,18 @@ pub struct Increment<'a> {
     pub product: &'a mut [f64],
 }
 
+/// With fewer neurons than this, the circuit gains little from products in single precision.
+pub(crate) const FEWEST_FOR_INCREMENTS: usize = 256;
+
 /// Weights that can update a product more quickly than they can compute it anew.
 pub trait Incremental {
     /// Updates each product, to within about 1e-7 of its change. No result depends on the others.
     fn update(&self, increments: &mut [Increment<'_>]);
+
+    /// The number of products that are best updated together.
+    fn runs_together(&self) -> usize {
+        8
+    }
 }
 
 /// The weights are `(Xᵀ X - P I) / N`.

@@ -261,7 +261,7 @@ pub trait NetworkJob {
 
 /// Reads signs from estimates, and asks the network for those in doubt. Old estimates will do if
 /// they leave few in doubt.
-fn survey_by_estimates<N: Network + ?Sized>(
+pub(crate) fn survey_by_estimates<N: Network + ?Sized>(
     network: &N,
     cache: &mut N::Cache,
     spins: &Spins,

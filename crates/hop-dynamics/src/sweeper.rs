@@ -13,7 +13,7 @@ use crate::settings::{Order, Settings, Update};
 
 /// The fewest neurons surveyed at a time in a cyclic sweep. Flips make a survey stale, so blocks
 /// are this short while many neurons flip.
-const SHORTEST_BLOCK: usize = 256;
+const SHORTEST_BLOCK: usize = 384;
 
 /// A block with fewer flips than this leaves its survey fresh enough for the next to be longer.
 const FEW_FLIPS: u64 = 8;
@@ -197,8 +197,15 @@ impl<'a, N: Network> Sweeper<'a, N> {
     fn sweep_randomly(&mut self, layer: Range<usize>) {
         // Each sweep has its own stream, so that skipping a shuffle changes no later one.
         let mut random = Random::new(self.random.bits());
+        // A first sweep flips many neurons and reads many fields, so it is worth exact estimates.
+        if self.flips == 0 {
+            self.estimate(layer.clone());
+        }
         if !self.may_change(layer.clone()) {
             return;
+        }
+        if self.estimates_of(&layer).is_none() {
+            self.estimate(layer.clone());
         }
         let mut permutation = std::mem::take(&mut self.permutation);
         permutation.clear();

@@ -32,7 +32,11 @@ pub(crate) fn overlaps(level: Level, rows: &[u64], high: &[u64], known: &[u64], 
         }
     }
     if high.len() >= WORDS_PER_ROUND {
-        return dispatch!(level, simd => long_overlaps(simd, rows, high, known, out));
+        let rounds = known.len() / WORDS_PER_ROUND * WORDS_PER_ROUND;
+        if known[..rounds].iter().all(|&word| word == u64::MAX) {
+            return dispatch!(level, simd => long_overlaps::<_, false>(simd, rows, high, known, out));
+        }
+        return dispatch!(level, simd => long_overlaps::<_, true>(simd, rows, high, known, out));
     }
     // The kernel is compiled for each short length, so that such a row needs no loop.
     macro_rules! run_unrolled_for {
@@ -48,7 +52,13 @@ pub(crate) fn overlaps(level: Level, rows: &[u64], high: &[u64], known: &[u64], 
 
 /// [`overlaps`] by Harley and Seal's method, which counts the bits of only one vector in eight.
 #[simd]
-fn long_overlaps<S: Simd>(simd: S, rows: &[u64], high: &[u64], known: &[u64], out: &mut [i32]) {
+fn long_overlaps<S: Simd, const HAS_UNKNOWN: bool>(
+    simd: S,
+    rows: &[u64],
+    high: &[u64],
+    known: &[u64],
+    out: &mut [i32],
+) {
     let total: u32 = known.iter().map(|word| word.count_ones()).sum();
     let (high_rounds, high_rest) = high.as_chunks::<WORDS_PER_ROUND>();
     let (known_rounds, known_rest) = known.as_chunks::<WORDS_PER_ROUND>();
@@ -66,7 +76,9 @@ fn long_overlaps<S: Simd>(simd: S, rows: &[u64], high: &[u64], known: &[u64], ou
                     let words = (8 * part + vector) * width..(8 * part + vector + 1) * width;
                     *differing = S::u64s::from_slice(simd, &row[words.clone()]);
                     *differing ^= S::u64s::from_slice(simd, &high[words.clone()]);
-                    *differing &= S::u64s::from_slice(simd, &known[words]);
+                    if HAS_UNKNOWN {
+                        *differing &= S::u64s::from_slice(simd, &known[words]);
+                    }
                 }
                 let [a, b, c, d, e, f, g, h] = differing;
                 let first_twos =

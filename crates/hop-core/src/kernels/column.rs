@@ -10,6 +10,9 @@ use super::layout::{LANES, LaneBits, Lanes};
 /// The bits of a whole block of patterns.
 const ALL_USED: LaneBits = [u8::MAX; LANES / 8];
 
+/// The blocks whose 16-bit halves sum within an `i32`.
+const BLOCKS_PER_WIDE_SUM: usize = (1 << 15) / LANES;
+
 /// The sum of the lanes whose patterns are high in the column.
 #[inline(always)]
 pub(crate) fn sum_where_high(level: Level, column: &[LaneBits], lanes: &[Lanes]) -> i32 {
@@ -125,13 +128,31 @@ fn mask_of<S: Simd>(simd: S, bits: LaneBits) -> mask16x32<S> {
 #[inline(always)]
 pub(crate) fn dot_wide(level: Level, bits: impl Fn(usize) -> u32, values: &[i32]) -> i64 {
     #[simd]
-    fn run<S: Simd>(_: S, bits: impl Fn(usize) -> u32, values: &[i32]) -> i64 {
+    fn run<S: Simd>(simd: S, bits: impl Fn(usize) -> u32, values: &[i32]) -> i64 {
+        let (blocks, rest) = values.as_chunks::<LANES>();
+        let width = S::i32s::LEN;
         let mut sum = 0;
-        for (block, values) in values.chunks(LANES).enumerate() {
-            let bits = bits(block);
-            for (lane, &value) in (0_u32..).zip(values) {
-                sum += i64::from(if (bits >> lane) & 1 == 1 { value } else { -value });
+        for (stretch, blocks) in blocks.chunks(BLOCKS_PER_WIDE_SUM).enumerate() {
+            // The upper halves are summed exactly. The whole values wrap, but still show the lower bits.
+            let mut wrapped = S::i32s::splat(simd, 0);
+            let mut upper = wrapped;
+            for (block, values) in (stretch * BLOCKS_PER_WIDE_SUM..).zip(blocks) {
+                let bits = u64::from(bits(block));
+                for part in 0..LANES / width {
+                    let values = S::i32s::from_slice(simd, &values[part * width..][..width]);
+                    let is_high = S::mask32s::from_bitmask(simd, bits >> (part * width));
+                    let terms = is_high.select(values, -values);
+                    wrapped += terms;
+                    upper += terms >> 16;
+                }
             }
+            let upper = upper.reduce_sum();
+            sum += (i64::from(upper) << 16)
+                + i64::from(wrapped.reduce_sum().wrapping_sub(upper << 16));
+        }
+        let bits = if rest.is_empty() { 0 } else { bits(blocks.len()) };
+        for (lane, &value) in (0_u32..).zip(rest) {
+            sum += i64::from(if (bits >> lane) & 1 == 1 { value } else { -value });
         }
         sum
     }

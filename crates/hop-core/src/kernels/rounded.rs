@@ -153,7 +153,6 @@ impl Doubt {
 }
 
 /// Each sum may be off by `drift`.
-#[simd]
 #[inline(always)]
 fn compare<S: Simd>(simd: S, doubt: &Doubt, sums: &SumBlock, drift: i32) -> Certain {
     let sums = sums.load(simd);

@@ -6,11 +6,13 @@ mod factor;
 #[path = "no_factor.rs"]
 mod factor;
 mod lanes;
+mod panels;
 mod products;
 mod signed;
 mod span;
 
 pub(crate) use lanes::LinearMap;
+pub(crate) use panels::Panels;
 pub(crate) use products::{
     add_product, in_row_order, is_symmetric, row_products, symmetrise, times_vector, zeros,
 };

@@ -3,7 +3,7 @@
 use fearless_simd::Level;
 use ndarray::linalg::general_mat_mul;
 use ndarray::parallel::prelude::*;
-use ndarray::{Array2, ArrayView2, ArrayViewMut2, Axis, NdFloat, Zip};
+use ndarray::{Array2, ArrayView2, ArrayViewMut2, Axis, LinalgScalar, Zip};
 use rayon::prelude::{ParallelSlice, ParallelSliceMut};
 
 use crate::kernels::{self, Real};
@@ -96,7 +96,7 @@ pub(crate) fn is_symmetric(matrix: ArrayView2<'_, f64>) -> bool {
 
 /// Sets each entry below the diagonal, and its mirror image, to `merge(lower, upper)`. The diagonal
 /// becomes zero.
-pub(crate) fn symmetrise<T: NdFloat>(
+pub(crate) fn symmetrise<T: LinalgScalar + Send + Sync>(
     mut matrix: ArrayViewMut2<'_, T>,
     merge: &(impl Fn(T, T) -> T + Sync),
 ) {

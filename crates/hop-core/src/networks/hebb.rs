@@ -11,27 +11,31 @@ use fearless_simd::Level;
 use ndarray::parallel::prelude::*;
 use ndarray::{Array2, Axis, LinalgScalar};
 
+use super::lead::Lead;
 use crate::bank::PatternBank;
 use crate::check;
 use crate::control::Observer;
 use crate::cue::Spins;
 use crate::distinct::Distinct;
 use crate::error::Result;
-use crate::estimates::Estimates;
-use crate::increments::Incremental;
+use crate::estimates::{Estimates, Signs};
+use crate::increments::{FEWEST_FOR_INCREMENTS, Incremental};
 use crate::kernels::{self, LANES, Lanes, ROWS_TOGETHER, Real};
 use crate::landscape::Landscape;
 use crate::limits::check_matrix_size;
-use crate::linalg::LinearMap;
-use crate::network::{Network, Pairwise};
+use crate::linalg::{self, LinearMap};
+use crate::network::{Network, Pairwise, survey_by_estimates};
 use crate::patterns::Patterns;
 use crate::state::State;
 
 /// Counting the overlaps anew costs about one flip for each this many neurons, as measured.
 const NEURONS_PER_FLIP: usize = 20;
 
-/// With fewer neurons than this, the circuit gains little from products in single precision.
-const FEWEST_FOR_INCREMENTS: usize = 256;
+/// From this many patterns, counting only half the matrix saves more than mirroring it costs.
+const FEWEST_FOR_MIRRORING: usize = 1024;
+
+/// More than the relative error from adding a large leader's overlap in `f32`.
+const LEADER_ROUNDING: f32 = 1e-4;
 
 /// Every type of weight that is wider than 16 bits counts exactly up to here, even `f32`.
 const EXACT_IN_F32: usize = 1 << f32::MANTISSA_DIGITS;
@@ -121,13 +125,19 @@ impl Hebb {
         let exact_up_to = if size_of::<T>() == 2 { i16::MAX as usize } else { EXACT_IN_F32 };
         check::at_most("patterns in weights of this type", count, exact_up_to)?;
         let mut weights = Array2::zeros((neurons, neurons));
+        let mirrors = count >= FEWEST_FOR_MIRRORING;
         let blocks = weights.axis_chunks_iter_mut(Axis(0), ROWS_TOGETHER);
         blocks.into_par_iter().enumerate().for_each(|(index, block)| {
             let entries = block.into_slice().expect("a new array is stored row by row");
             let mut rows: Vec<&mut [T]> = entries.chunks_mut(neurons).collect();
             let first_row = index * ROWS_TOGETHER;
-            kernels::outer_rows(self.level, self.bank.strips(), count, first_row, &mut rows);
+            let tiles = if mirrors { first_row / 64 + 1 } else { neurons.div_ceil(64) };
+            let strips = &self.bank.strips()[..tiles * count.div_ceil(8)];
+            kernels::outer_rows(self.level, strips, count, first_row, &mut rows);
         });
+        if mirrors {
+            linalg::symmetrise(weights.view_mut(), &|lower, _| lower);
+        }
         weights.diag_mut().fill(T::zero());
         Ok(weights)
     }
@@ -144,6 +154,25 @@ impl Hebb {
         };
         let is_stable = |pattern: &State| self.is_stable(pattern);
         Distinct::new(self.patterns()).stable_under_hebb(weights_into, is_stable, observer)
+    }
+
+    /// Estimates a range of fields from the leader and rounded crosstalk, if that settles most signs.
+    fn estimate_roughly(&self, cache: &mut HebbCache, lead: &Lead, range: Range<usize>) {
+        let Some(crosstalk) = lead.round_crosstalk(&cache.overlaps) else { return };
+        let estimates = &mut cache.estimates;
+        self.bank.combine(&crosstalk.overlaps, range.clone(), estimates);
+        let tiles = range.start / 64..range.end.div_ceil(64);
+        let leader = &self.patterns().row(lead.pattern)[tiles];
+        let all_known = vec![u64::MAX; leader.len()];
+        kernels::add_spins(
+            self.level,
+            &mut estimates.tiles,
+            leader,
+            &all_known,
+            lead.overlap as f32,
+        );
+        estimates.widen(crosstalk.error as f32 + LEADER_ROUNDING * lead.overlap.abs() as f32);
+        cache.earlier_error = estimates.error;
     }
 
     /// What the cache's `changes` add to a neuron's field.
@@ -227,6 +256,24 @@ impl Network for Hebb {
         let squares = cache.current_overlaps().map(|overlap| i128::from(overlap).pow(2));
         let diagonal = self.bank.count() as i128 * spins.known().count_ones() as i128;
         (diagonal - squares.sum::<i128>()) as f64 / 2.0
+    }
+
+    fn survey(&self, cache: &mut HebbCache, spins: &Spins, range: Range<usize>) -> Option<Signs> {
+        if !cache.estimates.covers(&range) {
+            cache.absorb_changes();
+            let lead = Lead::of(&cache.overlaps);
+            if lead.is_decisive() {
+                let pattern = self
+                    .patterns()
+                    .get(lead.pattern)
+                    .expect("the leader is a pattern")
+                    .slice(range);
+                let above = if lead.overlap > 0 { pattern } else { pattern.inverse() };
+                return Some(Signs { below: above.inverse(), above });
+            }
+            self.estimate_roughly(cache, &lead, range.clone());
+        }
+        survey_by_estimates(self, cache, spins, range)
     }
 
     fn estimate(&self, cache: &mut HebbCache, spins: &Spins, range: Range<usize>) {

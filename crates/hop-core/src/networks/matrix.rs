@@ -9,6 +9,7 @@ use ndarray::{Array1, Array2, ArrayView1, ArrayView2, Axis};
 use rayon::prelude::*;
 
 use super::rounded::{self, Rounded, Sums};
+use super::single::SingleMatrix;
 use super::ties::{self, is_whole};
 use crate::check;
 use crate::coding::Coding;
@@ -16,6 +17,8 @@ use crate::control::{Observer, TaskCounter};
 use crate::cue::Spins;
 use crate::error::{Error, Result};
 use crate::estimates::Signs;
+use crate::increments::{FEWEST_FOR_INCREMENTS, Increment, Incremental};
+use crate::kernels::panels::QUERIES;
 use crate::kernels::{self, Real};
 use crate::limits::check_matrix_size;
 use crate::linalg::{self, LinearMap};
@@ -25,6 +28,9 @@ use crate::state::State;
 
 /// Up to this many neurons, an energy is quicker row by row than with tables of signed sums.
 const SMALL_NETWORK: usize = 64;
+
+/// The circuit's runs that share a pass over the weights, so that arithmetic and not memory sets its pace.
+const RUNS_TOGETHER: usize = 5 * QUERIES;
 
 /// Any square matrix of weights: it may be asymmetric, and have a non-zero diagonal.
 ///
@@ -56,6 +62,7 @@ pub struct Matrix {
     rounded: Rounded,
     /// Whether rounding has lost nothing, as with small whole numbers.
     is_rounded_exactly: bool,
+    single: SingleMatrix,
     level: Level,
 }
 
@@ -97,6 +104,7 @@ impl Matrix {
             tolerances: Vec::new(),
             rounded,
             is_rounded_exactly: false,
+            single: SingleMatrix::default(),
             level: Level::new(),
         }
         .checked()
@@ -373,7 +381,21 @@ impl Pairwise for Matrix {
         self.map_each(outputs, products);
     }
 
+    fn incremental(&self) -> Option<&dyn Incremental> {
+        (self.neurons() >= FEWEST_FOR_INCREMENTS).then_some(self)
+    }
+
     fn bias(&self, neuron: usize) -> f64 {
         self.biases[neuron] / self.scale
+    }
+}
+
+impl Incremental for Matrix {
+    fn update(&self, increments: &mut [Increment<'_>]) {
+        self.single.update(&self.weights, self.scale, increments);
+    }
+
+    fn runs_together(&self) -> usize {
+        RUNS_TOGETHER
     }
 }

@@ -6,11 +6,13 @@ mod covariance;
 mod dense;
 mod estimate;
 mod hebb;
+mod lead;
 mod matrix;
 mod projection;
 mod rounded;
 mod rows;
 mod sequence;
+mod single;
 mod sparse;
 mod ties;
 

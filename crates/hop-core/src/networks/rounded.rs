@@ -39,6 +39,9 @@ const NEURONS_PER_ROW: usize = 16;
 /// The flips whose rows are added together.
 pub(super) const FLIPS_TOGETHER: usize = 4;
 
+/// Up to this many neurons the rounded weights, 512 KB, stay in a core's cache, so no flip is delayed.
+const MOST_NEURONS_IN_CACHE: usize = 512;
+
 /// The blocks of each row that a batch reads together, so that memory is fetched in long runs.
 const BAND_BLOCKS: usize = 4;
 
@@ -239,7 +242,7 @@ impl Rounded {
         sums.spins.set(neuron, spins.get(neuron) > 0);
         sums.delayed.push(change);
         sums.drift += i32::from(change.amount.abs()) * self.largest;
-        if sums.delayed.len() == FLIPS_TOGETHER {
+        if sums.delayed.len() == FLIPS_TOGETHER || self.scales.len() <= MOST_NEURONS_IN_CACHE {
             self.catch_up(sums);
         }
     }
@@ -317,7 +320,11 @@ impl Rounded {
     #[inline(always)]
     fn delayed_part(&self, sums: &Sums, neuron: usize) -> i32 {
         let weight = |source: usize| self.outgoing[[source, neuron / BLOCK]].get(neuron % BLOCK);
-        sums.delayed.iter().map(|change| i32::from(change.amount * weight(change.neuron))).sum()
+        let mut part = 0;
+        for change in &sums.delayed {
+            part += i32::from(change.amount * weight(change.neuron));
+        }
+        part
     }
 
     /// The sign of a neuron's field. Whole numbers alone nearly always settle it.

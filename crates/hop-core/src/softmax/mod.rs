@@ -2,7 +2,6 @@
 
 mod batch;
 mod memory;
-mod panels;
 mod rough;
 mod scoring;
 mod screen;

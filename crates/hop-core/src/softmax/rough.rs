@@ -6,10 +6,10 @@ use std::sync::OnceLock;
 use fearless_simd::Level;
 use ndarray::{Array1, Array2, ArrayView2, Axis, aview1};
 
-use super::panels::Panels;
 use super::scoring::{Similarity, has_unknown};
 use crate::kernels::panels::Term;
 use crate::kernels::{manhattan_distance, products, squared_distance};
+use crate::linalg::Panels;
 
 /// The lengths whose squares, and whose products with a weight, are far from the ends of `f32`.
 const SAFE_LENGTHS: Range<f64> = 1e-15..1e15;

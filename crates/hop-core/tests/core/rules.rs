@@ -46,6 +46,15 @@ fn forty_thousand_equal_patterns_do_not_wrap() {
 }
 
 #[test]
+fn the_mirrored_matrix_of_many_patterns_is_hebbs() {
+    let patterns = Patterns::random(1030, 200, &mut Random::new(0)).unwrap();
+    let rows = patterns.to_array::<f32>(Coding::Bipolar);
+    let mut expected = rows.t().dot(&rows);
+    expected.diag_mut().fill(0.0);
+    assert_eq!(Hebb::new(patterns).weights::<f32>().unwrap(), expected);
+}
+
+#[test]
 fn every_rule_takes_repeats_inverses_and_a_single_pattern() {
     let pattern = State::random(30, &mut Random::new(3));
     let single = Patterns::new([pattern.clone()]).unwrap();

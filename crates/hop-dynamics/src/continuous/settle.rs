@@ -10,7 +10,7 @@ use super::start::Start;
 use crate::batch::run_in_groups;
 use crate::run::Stop;
 
-/// The runs that share each pass over the weights. They fill the lanes of the widest SIMD register.
+/// The runs that share each pass over the weights, unless those ask for more. They fill the lanes of the widest SIMD register.
 const LANES: usize = 8;
 
 /// The most starts that one thread takes on. Each begins when a lane is free, so few lanes idle.
@@ -83,10 +83,11 @@ impl Circuit<'_> {
         let units = self.units();
         let poll = |_: Status<'_>| counter.poll();
         let mut waiting = starts.iter().enumerate();
-        let mut running = Vec::with_capacity(LANES);
+        let lanes = self.weights().incremental().map_or(LANES, |weights| weights.runs_together());
+        let mut running = Vec::with_capacity(lanes);
         let mut ends = Vec::with_capacity(starts.len());
         while ends.len() < starts.len() {
-            for (index, start) in waiting.by_ref().take(LANES - running.len()) {
+            for (index, start) in waiting.by_ref().take(lanes - running.len()) {
                 running.push((index, Settling::new(self, &units, start, integration, &poll)?));
             }
             let mut runs: Vec<_> = running.iter_mut().map(|(_, run)| run).collect();

@@ -150,17 +150,23 @@ fn a_circuit_ends_the_same_alone_and_in_a_batch() {
 }
 
 #[test]
-fn a_large_hebbian_circuit_keeps_to_its_tolerance() {
-    let random = &mut Random::new(0);
-    let patterns = Patterns::random(70, 1100, random).unwrap();
-    let start = Start::from_cue(&cues_from(&patterns, random)[1], Activation::Tanh);
-    let memory = Memory::store(patterns, Rule::Hebb).unwrap();
-    let circuit = Circuit::for_memory(&memory, Activation::Tanh).unwrap();
-    for time in [0.5, 5.0] {
-        let usual = Integration { time: Some(time), ..Integration::default() };
-        let tight = Integration { integrator: Integrator::Adaptive { tolerance: 1e-10 }, ..usual };
-        let outputs = |integration| circuit.settle(&start, integration).unwrap().outputs;
-        assert!((outputs(&usual) - outputs(&tight)).iter().all(|gap| gap.abs() < 1e-5));
+fn a_large_circuit_keeps_to_its_tolerance_alone_and_in_a_batch() {
+    for (rule, neurons) in [(Rule::Hebb, 1100), (Rule::Storkey, 270)] {
+        let random = &mut Random::new(0);
+        let patterns = Patterns::random(70, neurons, random).unwrap();
+        let cues = cues_from(&patterns, random);
+        let starts: Vec<Start> =
+            cues[..7].iter().map(|cue| Start::from_cue(cue, Activation::Tanh)).collect();
+        let memory = Memory::store(patterns, rule).unwrap();
+        let circuit = Circuit::for_memory(&memory, Activation::Tanh).unwrap();
+        for time in [0.5, 5.0] {
+            let usual = Integration { time: Some(time), ..Integration::default() };
+            let tight =
+                Integration { integrator: Integrator::Adaptive { tolerance: 1e-10 }, ..usual };
+            let outputs = |integration| circuit.settle(&starts[1], integration).unwrap().outputs;
+            assert!((outputs(&usual) - outputs(&tight)).iter().all(|gap| gap.abs() < 1e-5));
+            assert_eq!(circuit.settle_batch(&starts, &usual).unwrap()[1].outputs, outputs(&usual));
+        }
     }
 }
 

@@ -130,6 +130,24 @@ fn fields_too_large_for_single_precision_keep_their_ties() {
     }
 }
 
+/// The loads run from a decisive leader, through rounded crosstalk, to a lead that is unclear.
+#[test]
+fn a_leading_pattern_or_inverse_gives_the_signs_of_the_true_fields() {
+    let random = &mut Random::new(0);
+    for count in [2, 20, 40, 100, 180, 400] {
+        let hebb = Hebb::new(Patterns::random(count, 2000, random).unwrap());
+        let rows = hebb.patterns().to_array::<f64>(Coding::Bipolar);
+        let pattern = hebb.patterns().get(1).unwrap();
+        for (state, noise) in [(pattern.clone(), 0.0), (pattern.inverse(), 0.1), (pattern, 0.3)] {
+            let cue = Cue::from(state).with_noise(noise, random).unwrap();
+            let spins = vector(cue.spins());
+            let fields = rows.dot(&spins).dot(&rows) - count as f64 * &spins;
+            let found = hebb.survey(&mut hebb.cache(cue.spins()), cue.spins(), 70..1990).unwrap();
+            assert_eq!(found, hop_core::Signs::of(&fields.to_vec()[70..1990]), "{count} patterns");
+        }
+    }
+}
+
 #[test]
 fn the_trial_passes_many_copies_of_a_few_patterns() {
     let few: Vec<State> = Patterns::random(3, 200, &mut Random::new(1)).unwrap().iter().collect();

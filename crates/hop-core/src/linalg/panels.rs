@@ -7,14 +7,14 @@ use crate::kernels::panels::{PANEL, QUERIES, Row, STRETCH, Term, add_sums};
 
 /// Points in panels, each with a row for every entry. The last panel is filled up with zeros.
 #[derive(Debug, Clone)]
-pub(super) struct Panels {
+pub(crate) struct Panels {
     rows: Vec<Row>,
     entries: usize,
 }
 
 impl Panels {
     /// Lays out the values `value(point, entry)`, on this thread alone.
-    pub(super) fn new(points: usize, entries: usize, value: impl Fn(usize, usize) -> f32) -> Self {
+    pub(crate) fn new(points: usize, entries: usize, value: impl Fn(usize, usize) -> f32) -> Self {
         let mut rows = Vec::with_capacity(points.div_ceil(PANEL) * entries);
         for first in (0..points).step_by(PANEL) {
             for entry in 0..entries {
@@ -29,12 +29,12 @@ impl Panels {
     }
 
     /// The most roundings in one sum, each by a share `f32::EPSILON / 2` of the sizes of its terms.
-    pub(super) fn roundings(&self) -> usize {
+    pub(crate) fn roundings(&self) -> usize {
         self.entries.min(STRETCH) + self.entries.div_ceil(STRETCH)
     }
 
     /// A row for each query, with its sum of terms for each point. Rows and columns are padded.
-    pub(super) fn sums(&self, term: Term, queries: &[impl AsRef<[f32]>]) -> Array2<f32> {
+    pub(crate) fn sums(&self, term: Term, queries: &[impl AsRef<[f32]>]) -> Array2<f32> {
         let level = Level::new();
         let block_count = queries.len().div_ceil(QUERIES);
         let mut stretches = Vec::new();

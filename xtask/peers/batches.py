@@ -129,14 +129,14 @@ def sparsemax(x: Array, half_norms: Array, beta: float, states: Array) -> Array:
 
 
 def sparse_until_rest(cues: Array, sums_of: Fields, theta: float) -> Array:
-    """Updates the rows of 0 and 1 that still change."""
+    """Updates the rows of 0 and 1 that have reached neither a fixed point nor a cycle of two."""
     ends = cues.copy()
-    active, old = np.arange(len(cues)), cues
+    active, before, old = np.arange(len(cues)), cues, cues
     for _ in range(MOST_SWEEPS):
         new = sums_of(old) > theta
-        moving = (new != old).any(axis=1)
-        active, old = active[moving], new[moving]
-        ends[active] = old
+        ends[active] = new
+        moving = (new != old).any(axis=1) & (new != before).any(axis=1)
+        active, before, old = active[moving], old[moving], new[moving]
         if not len(active):
             break
     return ends

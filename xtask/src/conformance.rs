@@ -207,7 +207,10 @@ fn mnist(folder: &Path) -> Result<usize> {
         let rankings = softmax::rank_batch(&scored, &cues, 1, &unobserved)?;
         let right = rankings.iter().enumerate().filter(|(digit, top)| top[0].pattern == *digit);
         let share = right.count() as f64 / cues.len() as f64;
-        ensure!((share - expected).abs() <= HALF_DIGIT_SPREAD, "{similarity} finds {share} of the digits");
+        ensure!(
+            (share - expected).abs() <= HALF_DIGIT_SPREAD,
+            "{similarity} finds {share} of the digits"
+        );
     }
     Ok(HALF_DIGIT_SHARES.len())
 }

@@ -58,6 +58,16 @@ impl Estimates {
         self.neurons = 0..0;
     }
 
+    /// Takes a whole number for every neuron. The caller allows for their rounding.
+    pub(crate) fn fill_with(&mut self, values: &[i32]) {
+        self.tiles.resize(values.len().div_ceil(64) + 1, [0.0; 64]);
+        for (estimate, &value) in self.tiles.as_flattened_mut().iter_mut().zip(values) {
+            *estimate = value as f32;
+        }
+        self.neurons = 0..values.len();
+        self.error = 0.0;
+    }
+
     /// Allows for every field having moved by up to this much.
     #[inline(always)]
     pub fn widen(&mut self, change: f32) {

@@ -15,6 +15,9 @@ use crate::tsp::Solved;
 /// The most tours that are shown between the first and the best.
 const MOST_TOURS: usize = 24;
 
+/// A search with fewer improvements than this is shown from the order of the file, to have a start.
+const FEWEST_TOURS: usize = 3;
+
 /// Finding those tours again may take this many times as long as the search did.
 const REPLAY_SHARE: f64 = 2.0;
 
@@ -27,7 +30,7 @@ const FRAME_TIME: Duration = Duration::from_millis(300);
 const HEIGHT: u32 = 675;
 
 impl Solved<'_> {
-    /// The search as a GIF, from the cities in the order of their file to the tour that was found.
+    /// The search as a GIF, from its first tour to the one that was found.
     ///
     /// The search runs again, and is stopped at each of some of its improvements. A whole network
     /// shows the mean place of the cities that each stop holds, as its outputs settle.
@@ -47,8 +50,10 @@ impl Solved<'_> {
                 charts.extend(snapshots.iter().map(|snapshot| self.outputs_chart(snapshot, map)));
             }
             _ => {
-                let listed = Tour::new((0..self.cities.instance.cities()).collect())?;
-                charts.push(self.tour_chart("the order of the file", &listed));
+                if self.solution.history.len() < FEWEST_TOURS {
+                    let listed = Tour::new((0..self.cities.instance.cities()).collect())?;
+                    charts.push(self.tour_chart("the order of the file", &listed));
+                }
                 for improvement in self.shown_improvements() {
                     charts.extend(self.chart_at(improvement, settings)?);
                 }

@@ -49,8 +49,8 @@ fn dreams_make_the_patterns_stable() {
 
 #[test]
 fn sparse_patterns_are_held_at_high_loads() {
-    let flags = "--neurons 2000 --activity 0.05 --theta 0.5 --loads 0.2,0.4,0.6,1 --update sync";
-    assert_rows(flags, "mean_overlap", &[(1.0, 0.001), (0.999, 0.002), (0.99, 0.01), (0.84, 0.06)]);
+    let flags = "--neurons 2000 --activity 0.05 --theta 0.5 --loads 0.2,0.4,0.6,1 --update sync --sweeps 20";
+    assert_rows(flags, "mean_overlap", &[(1.0, 0.001), (0.999, 0.002), (0.99, 0.01), (0.84, 0.03)]);
 }
 
 #[test]
@@ -75,11 +75,14 @@ fn the_time_average_follows_the_order_parameter() {
 #[test]
 fn intervals_cover_the_truth_nine_times_in_ten() {
     let folder = Folder::new();
-    let row = |flags: &str| folder.json(&format!("capacity --neurons 100 --loads 0.15 {flags}"))["rows"][0].take();
+    let row = |flags: &str| {
+        folder.json(&format!("capacity --neurons 100 --loads 0.15 {flags}"))["rows"][0].take()
+    };
     let truth = row("--trials 40000 --seed 999")["mean_overlap"].as_f64().unwrap();
     let covers = |seed: &u32| {
         let row = row(&format!("--seed {seed}"));
-        (row["mean_overlap"].as_f64().unwrap() - truth).abs() <= 1.96 * row["overlap_error"].as_f64().unwrap()
+        (row["mean_overlap"].as_f64().unwrap() - truth).abs()
+            <= 1.96 * row["overlap_error"].as_f64().unwrap()
     };
     assert!((0..50).filter(covers).count() >= 45);
 }
@@ -92,7 +95,14 @@ fn theory_is_given_only_for_the_experiment_that_it_describes() {
     };
     assert_eq!([theory(""), theory("--dilute 0.2")], ["retrieval"; 2]);
     assert_eq!(theory("--sequence"), "sequence");
-    for other in ["--noise 0.4", "--sweeps 2", "--keep-diagonal", "--dilute 0.2 --asymmetric", "--unlearn 3", "--rule hebb --activity 0.2"] {
+    for other in [
+        "--noise 0.4",
+        "--sweeps 2",
+        "--keep-diagonal",
+        "--dilute 0.2 --asymmetric",
+        "--unlearn 3",
+        "--rule hebb --activity 0.2",
+    ] {
         assert_eq!(theory(other), Value::Null, "{other}");
     }
 }
@@ -125,7 +135,11 @@ fn exported_weights_mean_the_same_at_a_temperature() {
         folder.run("inspect m.hop --weights w.npz", 0);
         folder.run("network w.npy --patterns p.txt -o attached.hop", 0);
         folder.run("network w.npz -o bare.hop", 0);
-        assert_eq!([ends("attached.hop"), ends("bare.hop")], [ends("m.hop"), ends("m.hop")], "{rule}");
+        assert_eq!(
+            [ends("attached.hop"), ends("bare.hop")],
+            [ends("m.hop"), ends("m.hop")],
+            "{rule}"
+        );
     }
     assert_eq!(first(&folder.json("recall attached.hop --noise 0.1"))["outcome"], "stored");
 }
@@ -137,7 +151,10 @@ fn a_film_plays_in_order_and_a_repeated_frame_is_named() {
     folder.run("recall m.hop samples/digits/7.pbm --noise 0.05 -o steps.csv", 0);
     folder.run("store samples/digits -o still.hop", 0);
     let steps = folder.json("recall still.hop steps.csv");
-    assert_eq!(column(&steps["results"], "nearest"), json!(["8", "9", "0", "1", "2", "3", "4", "5", "6", "7"]));
+    assert_eq!(
+        column(&steps["results"], "nearest"),
+        json!(["8", "9", "0", "1", "2", "3", "4", "5", "6", "7"])
+    );
     folder.refuses("recall m.hop --update async", 2, "on a sequence");
 
     folder.write("abac.csv", "a,1,1,0,0\nb,1,0,1,0\nagain,1,1,0,0\nc,0,0,0,1\n");
@@ -150,7 +167,10 @@ fn a_state_one_bit_off_is_near() {
     let folder = Folder::new();
     write_random(&folder, "p.txt", 2, 100);
     folder.run("store p.txt -o m.hop", 0);
-    let outcome = |flags| first(&folder.json(&format!("recall m.hop --noise 0.01 --clamp {flags}")))["outcome"].clone();
+    let outcome = |flags| {
+        first(&folder.json(&format!("recall m.hop --noise 0.01 --clamp {flags}")))["outcome"]
+            .clone()
+    };
     assert_eq!([outcome(""), outcome("--near 0.99")], ["near", "spurious"]);
 }
 
@@ -159,8 +179,12 @@ fn the_similarity_can_change_at_recall() {
     let folder = Folder::new();
     folder.write("p.csv", "small,0.5,0\nlong,8,6\nslanted,2,2\n");
     folder.run("store p.csv --similarity cosine -o m.hop", 0);
-    let recalled = |flags| folder.json(&format!("recall m.hop --state 0.5,0.5 {flags}"))["results"][0].take();
-    assert_eq!((&recalled("")["nearest"], &recalled("")["similarity"]), (&json!("slanted"), &json!(1.0)));
+    let recalled =
+        |flags| folder.json(&format!("recall m.hop --state 0.5,0.5 {flags}"))["results"][0].take();
+    assert_eq!(
+        (&recalled("")["nearest"], &recalled("")["similarity"]),
+        (&json!("slanted"), &json!(1.0))
+    );
     assert_eq!(recalled("--similarity dot")["nearest"], "long");
     // The scores are -0.05, -0.3 and -1.3, and the first two exceed -0.675 by 1 in all.
     let top = &recalled("--similarity manhattan --separation sparsemax --beta 0.1 --top 3")["top"];
@@ -174,7 +198,8 @@ fn the_similarity_can_change_at_recall() {
 fn clamped_cues_are_classified_by_label_or_by_hidden_neurons() {
     let folder = Folder::new();
     folder.write("train.csv", "low,0.1,0.2,1,0\nlow,0.2,0.1,1,0\nhigh,0.9,0.8,0,1\n");
-    folder.write("named.csv", "low,0.3,0.3,?,?\nhigh,0.7,0.7,?,?\nhigh,0.2,0.2,?,?\nlow,0,0.1,?,?\n");
+    folder
+        .write("named.csv", "low,0.3,0.3,?,?\nhigh,0.7,0.7,?,?\nhigh,0.2,0.2,?,?\nlow,0,0.1,?,?\n");
     folder.write("hot.csv", "0.3,0.3,1,0\n0.2,0.2,0,1\n");
     folder.write("mask.csv", "0,0,1,1\n");
     folder.run("store train.csv --rule softmax -o m.hop", 0);
@@ -197,7 +222,10 @@ fn colours_are_kept_or_their_loss_is_noted() {
     assert_eq!(column(&again["results"], "similarity"), json!([0.0, 0.0]));
     for flags in ["--rule softmax --grey", ""] {
         let stored = folder.json(&format!("store flag.ppm {flags} -o grey.hop"));
-        assert_eq!((&stored["neurons"], &stored["read"][0]["as"]), (&json!(2), &json!("colours as grey")));
+        assert_eq!(
+            (&stored["neurons"], &stored["read"][0]["as"]),
+            (&json!(2), &json!("colours as grey"))
+        );
     }
 }
 
@@ -227,7 +255,14 @@ fn a_gif_has_a_frame_for_each_step_at_the_size_given() {
 #[test]
 fn alterations_that_a_rule_would_ignore_are_refused() {
     let folder = Folder::new();
-    for flags in ["--asymmetric", "--rule dense --dilute 0.5", "--sequence --unlearn 5", "--theta 1", "--grey", "--rule hebb --similarity dot"] {
+    for flags in [
+        "--asymmetric",
+        "--rule dense --dilute 0.5",
+        "--sequence --unlearn 5",
+        "--theta 1",
+        "--grey",
+        "--rule hebb --similarity dot",
+    ] {
         folder.refuses(&format!("store samples/digits -o m.hop {flags}"), 2, "has no effect");
     }
 }

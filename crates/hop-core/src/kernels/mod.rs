@@ -1,6 +1,7 @@
 //! The inner loops. Each is compiled for every SIMD level, and takes the level to run at.
 
 mod bits;
+mod bytes;
 mod column;
 mod differences;
 mod layout;
@@ -26,6 +27,7 @@ mod tests;
 mod window;
 
 pub(crate) use bits::{overlaps, signs};
+pub(crate) use bytes::add_byte_rows;
 pub(crate) use column::{
     add_column, add_wide, column_distances, dot_wide, move_overlaps, sum_where_high,
 };

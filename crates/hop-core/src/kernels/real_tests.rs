@@ -1,8 +1,8 @@
-//! The kernels on real vectors against plain loops, at every level.
+//! The kernels of sparse and real-valued memory against plain loops, at every level.
 
 use super::panels::{self, PANEL, QUERIES, Row, Term};
 use super::tests::levels;
-use super::{Products, manhattan_distance, mix, products};
+use super::{Products, add_byte_rows, manhattan_distance, mix, products};
 use crate::random::Random;
 
 /// Small whole numbers, whose sums are exact in any order.
@@ -33,6 +33,21 @@ fn similarities_leave_out_unknown_entries() {
             mix(level, &mut mixed, &pattern, [2.0, -3.0, 1.0]);
             assert!(mixed.iter().zip(&pattern).all(|(&mixed, &value)| mixed == 1.0 - value));
         }
+    }
+}
+
+#[test]
+fn rows_of_bytes_are_added_and_taken_away() {
+    let random = &mut Random::new(3);
+    let mut row = |_| (0..150).map(|_| 200 + random.below(56) as u8).collect();
+    let rows: Vec<Vec<u8>> = (0..256).map(&mut row).collect();
+    let rows: Vec<&[u8]> = rows.iter().map(Vec::as_slice).collect();
+    let column = |place: usize| rows[1..].iter().map(|row| i32::from(row[place])).sum();
+    for level in levels() {
+        let mut sums = vec![0; 150];
+        add_byte_rows(level, &rows, 1, &mut sums);
+        add_byte_rows(level, &rows[..1], -1, &mut sums);
+        assert_eq!(sums, (0..150).map(column).collect::<Vec<i32>>());
     }
 }
 

@@ -41,17 +41,30 @@ fn the_covariance_rule_runs_as_its_matrix_does() {
         assert_close(&memory.network().weights().unwrap(), &weights);
 
         let noisy = Cue::from(stored.get(0).unwrap()).with_moves(0.3, random).unwrap();
-        let cues = [noisy, partial_cue(neurons, random)];
-        for (update, order) in
-            [(Update::Sync, Order::Random), (Update::Async, Order::Random), (Update::Async, Order::Cyclic)]
-        {
+        // A larger batch counts the pairs of neurons, where the patterns are sparse enough.
+        let mut cues = vec![noisy];
+        cues.extend((0..[1, 25][case / 12]).map(|_| partial_cue(neurons, random)));
+        for (update, order) in [
+            (Update::Sync, Order::Random),
+            (Update::Async, Order::Random),
+            (Update::Async, Order::Cyclic),
+        ] {
             for temperature in [0.0, 0.1] {
                 let budget = Budget::Steps(6);
-                let settings = Settings { update, order, temperature, budget, ..Settings::default() };
+                let settings =
+                    Settings { update, order, temperature, budget, ..Settings::default() };
                 let found = recall_batch(memory.network(), &cues, &settings).unwrap();
-                for (found, expected) in found.iter().zip(recall_batch(&matrix, &cues, &settings).unwrap()) {
-                    assert_eq!((&found.state, found.sweeps), (&expected.state, expected.sweeps), "{case}");
-                    assert!((found.energy - expected.energy).abs() < 1e-8 * (1.0 + found.energy.abs()));
+                for (found, expected) in
+                    found.iter().zip(recall_batch(&matrix, &cues, &settings).unwrap())
+                {
+                    assert_eq!(
+                        (&found.state, found.sweeps),
+                        (&expected.state, expected.sweeps),
+                        "{case}"
+                    );
+                    assert!(
+                        (found.energy - expected.energy).abs() < 1e-8 * (1.0 + found.energy.abs())
+                    );
                 }
             }
         }
@@ -107,7 +120,11 @@ fn plain_step(frames: &Patterns, rule: Rule, state: &State) -> State {
     let next: Vec<usize> = (1..frames.count()).chain([0]).collect();
     let fields = pulls.dot(&rows.select(Axis(0), &next));
     let tie = 1e-12 * pulls.mapv(f64::abs).sum();
-    fields.iter().zip(state.iter()).map(|(&field, old)| field > tie || (field >= -tie && old)).collect()
+    fields
+        .iter()
+        .zip(state.iter())
+        .map(|(&field, old)| field > tie || (field >= -tie && old))
+        .collect()
 }
 
 #[test]
@@ -120,7 +137,8 @@ fn sequences_step_as_they_are_defined_alone_and_in_a_batch() {
         Rule::Dense(Interaction::Power { degree: 2 }),
     ];
     let budget = Budget::Steps(4);
-    let settings = Settings { update: Update::Sync, budget, runs_to_limit: true, ..Settings::default() };
+    let settings =
+        Settings { update: Update::Sync, budget, runs_to_limit: true, ..Settings::default() };
     for [count, neurons] in [[1, 9], [2, 70], [30, 130], [600, 200]] {
         let frames = Patterns::random(count, neurons, random).unwrap();
         let noisy = |cue: usize| {
@@ -130,14 +148,18 @@ fn sequences_step_as_they_are_defined_alone_and_in_a_batch() {
         let cues: Vec<Cue> = (0..9).map(noisy).collect();
         for rule in rules {
             let memory = Memory::store_sequence(frames.clone(), rule).unwrap();
-            for (cue, end) in cues.iter().zip(recall_batch(memory.network(), &cues, &settings).unwrap()) {
+            for (cue, end) in
+                cues.iter().zip(recall_batch(memory.network(), &cues, &settings).unwrap())
+            {
                 let start = cue.spins().state().clone();
                 let expected = (0..4).fold(start, |state, _| plain_step(&frames, rule, &state));
                 assert_eq!((&end.state, end.sweeps), (&expected, 4), "{rule:?} on {count}");
                 assert_eq!(end, recall(memory.network(), cue, &settings).unwrap());
             }
-            let leads_on = |(frame, next): (State, State)| plain_step(&frames, rule, &frame) == next;
-            let expected: Vec<bool> = frames.iter().zip(frames.successors().iter()).map(leads_on).collect();
+            let leads_on =
+                |(frame, next): (State, State)| plain_step(&frames, rule, &frame) == next;
+            let expected: Vec<bool> =
+                frames.iter().zip(frames.successors().iter()).map(leads_on).collect();
             assert_eq!(memory.stable(), expected);
         }
     }
@@ -148,7 +170,8 @@ fn a_sequence_plays_to_its_limit_and_reports_its_cycle() {
     let frames = Patterns::random(3, 100, &mut Random::new(5)).unwrap();
     let memory = Memory::store_sequence(frames.clone(), Rule::Hebb).unwrap();
     let budget = Budget::Steps(11);
-    let settings = Settings { update: Update::Sync, budget, runs_to_limit: true, ..Settings::default() };
+    let settings =
+        Settings { update: Update::Sync, budget, runs_to_limit: true, ..Settings::default() };
     let end = recall(memory.network(), &frames.get(0).unwrap().into(), &settings).unwrap();
     assert_eq!((end.stop, end.period, end.state), (Stop::Cycle, Some(3), frames.get(2).unwrap()));
 }
@@ -171,10 +194,14 @@ fn a_kept_diagonal_is_that_of_the_rule() {
 #[test]
 fn dilution_cuts_its_share_and_leaves_the_rest() {
     // With an odd number of patterns, no Hebbian sum is 0.
-    let memory = Memory::store(Patterns::random(5, 200, &mut Random::new(7)).unwrap(), Rule::Hebb).unwrap();
+    let memory =
+        Memory::store(Patterns::random(5, 200, &mut Random::new(7)).unwrap(), Rule::Hebb).unwrap();
     let whole = memory.network().weights().unwrap();
     for asymmetric in [false, true] {
-        let cut = altered(&memory, Alterations { dilute: Some(0.3), asymmetric, ..Alterations::default() });
+        let cut = altered(
+            &memory,
+            Alterations { dilute: Some(0.3), asymmetric, ..Alterations::default() },
+        );
         let share = (cut.iter().filter(|&&weight| weight == 0.0).count() - 200) as f64 / 39_800.0;
         assert!((share - 0.3).abs() < 0.015, "{share}");
         assert!(cut.iter().zip(&whole).all(|(&cut, &whole)| cut == 0.0 || cut == whole));
@@ -185,7 +212,8 @@ fn dilution_cuts_its_share_and_leaves_the_rest() {
 #[test]
 fn each_dream_weakens_the_attractor_that_it_finds() {
     let memory = Memory::store(patterns(&["1101001"]), Rule::Hebb).unwrap();
-    let dreamt = Alterations { unlearn: Some(4), unlearn_rate: Some(0.1), ..Alterations::default() };
+    let dreamt =
+        Alterations { unlearn: Some(4), unlearn_rate: Some(0.1), ..Alterations::default() };
     assert_close(&altered(&memory, dreamt), &(memory.network().weights().unwrap() * 0.6));
 }
 
@@ -195,6 +223,7 @@ fn a_mixture_names_its_parts_with_their_signs() {
     let rows = stored.to_array::<f64>(Coding::Bipolar);
     let sum = &rows.row(1) - &rows.row(4) + rows.row(6);
     let parts = Gauge::new(&stored).parts(&sum.iter().map(|&field| field > 0.0).collect()).unwrap();
-    let expected = [(1, 1.0), (4, -1.0), (6, 1.0)].map(|(pattern, weight)| Part { pattern, weight });
+    let expected =
+        [(1, 1.0), (4, -1.0), (6, 1.0)].map(|(pattern, weight)| Part { pattern, weight });
     assert_eq!(parts, expected);
 }

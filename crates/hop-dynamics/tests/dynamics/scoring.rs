@@ -17,7 +17,9 @@ fn plain_similarities(memory: &SoftmaxMemory, state: &Array1<f32>) -> Array1<f64
         match memory.similarity() {
             Similarity::Euclidean => -sum(|x, q| (x - q).powi(2)) / 2.0,
             Similarity::Dot => sum(|x, q| x * q),
-            Similarity::Cosine => sum(|x, q| x * q) / (sum(|x, _| x * x) * sum(|_, q| q * q)).sqrt(),
+            Similarity::Cosine => {
+                sum(|x, q| x * q) / (sum(|x, _| x * x) * sum(|_, q| q * q)).sqrt()
+            }
             _ => -sum(|x, q| (x - q).abs()),
         }
     };
@@ -35,7 +37,8 @@ fn plain_weights(memory: &SoftmaxMemory, state: &Array1<f32>) -> Array1<f64> {
         _ => {
             let mut sorted = scores.to_vec();
             sorted.sort_by(|a, b| b.total_cmp(a));
-            let threshold_of = |count: usize| (sorted[..count].iter().sum::<f64>() - 1.0) / count as f64;
+            let threshold_of =
+                |count: usize| (sorted[..count].iter().sum::<f64>() - 1.0) / count as f64;
             let count = (1..=sorted.len()).rfind(|&count| sorted[count - 1] > threshold_of(count));
             scores.mapv(|score| (score - threshold_of(count.unwrap())).max(0.0))
         }
@@ -72,19 +75,28 @@ fn updates_and_rankings_are_those_of_the_definition() {
             for separation in SEPARATIONS {
                 for beta in [0.01, 0.3, 40.0] {
                     let case = format!("{entries} entries, {similarity}, {separation}, {beta}");
-                    let memory = scored.clone().with_separation(separation).with_beta(beta).unwrap();
+                    let memory =
+                        scored.clone().with_separation(separation).with_beta(beta).unwrap();
                     let ends = retrieve_batch(&memory, &cues, false, Budget::Steps(2), &unobserved);
                     for (cue, end) in cues.iter().zip(ends.unwrap()) {
                         let expected = plain_update(&memory, &plain_update(&memory, cue));
-                        assert!((end.state - expected).iter().all(|gap| gap.abs() < 1e-4), "{case}");
+                        assert!(
+                            (end.state - expected).iter().all(|gap| gap.abs() < 1e-4),
+                            "{case}"
+                        );
                     }
-                    for (cue, top) in cues.iter().zip(rank_batch(&memory, &views, 3, &unobserved).unwrap()) {
+                    for (cue, top) in
+                        cues.iter().zip(rank_batch(&memory, &views, 3, &unobserved).unwrap())
+                    {
                         let similarities = plain_similarities(&memory, cue);
                         let weights = plain_weights(&memory, cue);
                         assert_eq!(top.len(), 3);
                         for (rank, share) in top.iter().enumerate() {
                             let own = similarities[share.pattern];
-                            assert_eq!(similarities.iter().filter(|&&other| other > own).count(), rank);
+                            assert_eq!(
+                                similarities.iter().filter(|&&other| other > own).count(),
+                                rank
+                            );
                             assert!((share.similarity - own).abs() < 1e-9, "{case}");
                             assert!((share.weight - weights[share.pattern]).abs() < 1e-5, "{case}");
                         }

@@ -1,4 +1,4 @@
-//! The covariance rule for sparse patterns, whose weights are never built.
+//! The covariance rule as a network, whose weights are never built.
 //!
 //! With `c_μ` neurons active both in the state and in pattern `μ`, and `K` active in the state, the
 //! sum into neuron `i` is `Σ_μ (ξ_iμ - a)(c_μ - aK)`. Only `Σ_μ ξ_iμ c_μ` takes any work, and it is
@@ -6,12 +6,14 @@
 
 use std::cmp::Ordering;
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use fearless_simd::Level;
 use ndarray::Array2;
 use rayon::prelude::*;
 
-use super::ties::round_to_tie;
+use super::pairs::PairCounts;
+use super::threshold::best_threshold;
 use crate::bank::PatternBank;
 use crate::check;
 use crate::control::{Observer, TaskCounter};
@@ -21,6 +23,7 @@ use crate::estimates::Estimates;
 use crate::kernels;
 use crate::limits::check_matrix_size;
 use crate::network::Network;
+use crate::networks::ties::round_to_tie;
 use crate::patterns::Patterns;
 use crate::state::State;
 
@@ -32,6 +35,13 @@ const BITS_PER_LIST_ENTRY: f64 = 150.0;
 
 /// The roundings of `f32` that an estimate allows for, in each of its terms.
 const ROUNDINGS: f64 = 8.0;
+
+/// The most neurons whose pairs are counted for a batch. The counts then take 64 MB.
+const MAX_PAIRED_NEURONS: usize = 1 << 13;
+
+/// Counting the pairs of a pattern costs as much as it saves in this many neurons of all the cues,
+/// for each pair.
+const CUED_NEURONS_PER_PAIR: f64 = 25.0;
 
 /// The rule of Tsodyks and Feigel'man, for neurons that are 0 or 1:
 /// `W = Σ (ξ - a)(ξ - a)ᵀ / (a (1 - a) N)` with a zero diagonal, where `a` is the patterns' activity.
@@ -58,17 +68,36 @@ pub struct Covariance {
     list_starts: Vec<usize>,
     /// The length of each list, in tiles of 64 neurons.
     list_lengths: Vec<[f32; 64]>,
+    /// They are counted by the first batch that gains from them.
+    pairs: OnceLock<Option<PairCounts>>,
 }
 
 /// The counts of active neurons, and the fields that were last estimated.
 #[derive(Debug, Clone)]
 pub struct CovarianceCache {
-    /// For each pattern, the active neurons that it shares with the state.
-    shared: Vec<i32>,
+    counts: Counts,
+    /// The active neurons that the state shares with the patterns, summed over them.
     sum_of_shared: i64,
     active: i32,
     estimates: Estimates,
     has_flipped: bool,
+}
+
+#[derive(Debug, Clone)]
+enum Counts {
+    /// For each pattern, the active neurons that it shares with the state.
+    ByPattern(Vec<i32>),
+    /// For each neuron, the sum of those over its patterns, without its own part.
+    ByNeuron(Vec<i32>),
+}
+
+/// What a neuron's field is made of: multiples of its whole-number sum and of the length of its list.
+struct Mix {
+    of_sum: f64,
+    of_length: f64,
+    constant: f64,
+    /// One more multiple of the length, if the neuron is active.
+    of_own_length: f64,
 }
 
 impl Covariance {
@@ -97,8 +126,9 @@ impl Covariance {
             list_lengths.as_flattened_mut()[neuron] = column.count_ones() as f32;
         }
         let unit = 1.0 / (activity * (1.0 - activity) * neurons as f64);
+        let pairs = OnceLock::new();
         let mut network =
-            Self { bank, activity, theta: 0.0, unit, lists, list_starts, list_lengths };
+            Self { bank, activity, theta: 0.0, unit, lists, list_starts, list_lengths, pairs };
         network.theta = match theta {
             Some(theta) => theta,
             None => best_threshold(network.stable_ranges(observer)?),
@@ -150,6 +180,10 @@ impl Covariance {
         self.activity * (expected - cache.sum_of_shared as f64)
     }
 
+    fn pairs(&self) -> Option<&PairCounts> {
+        self.pairs.get()?.as_ref()
+    }
+
     fn count_shared(&self, state: &State) -> Vec<i32> {
         let listed_share = self.activity * state.count_ones() as f64 / state.len() as f64;
         if BITS_PER_LIST_ENTRY * listed_share > 1.0 {
@@ -191,35 +225,6 @@ impl Covariance {
     }
 }
 
-/// The middle of the stretch that most ranges cover. If that is under half of them, the memory is
-/// overloaded and those few say little, so it is the median of the ranges' middles.
-fn best_threshold(ranges: Vec<Range<f64>>) -> f64 {
-    struct Edge {
-        threshold: f64,
-        gain: isize,
-    }
-    let mut edges = Vec::new();
-    for range in ranges.iter().filter(|range| !range.is_empty()) {
-        edges.push(Edge { threshold: range.start, gain: 1 });
-        edges.push(Edge { threshold: range.end, gain: -1 });
-    }
-    edges.sort_by(|a, b| a.threshold.total_cmp(&b.threshold).then(a.gain.cmp(&b.gain)));
-
-    let mut middles: Vec<f64> =
-        ranges.iter().map(|range| range.start.midpoint(range.end)).collect();
-    let mut best = *middles.select_nth_unstable_by(ranges.len() / 2, f64::total_cmp).1;
-    let mut most_stable = (ranges.len() as isize - 1) / 2;
-    let mut stable = 0;
-    for [edge, next] in edges.array_windows() {
-        stable += edge.gain;
-        if stable > most_stable {
-            most_stable = stable;
-            best = edge.threshold.midpoint(next.threshold);
-        }
-    }
-    best
-}
-
 impl Network for Covariance {
     type Cache = CovarianceCache;
 
@@ -228,10 +233,13 @@ impl Network for Covariance {
     }
 
     fn cache(&self, spins: &Spins) -> CovarianceCache {
-        let shared = self.count_shared(spins.state());
+        let state = spins.state();
         CovarianceCache {
-            sum_of_shared: shared.iter().map(|&count| i64::from(count)).sum(),
-            shared,
+            counts: match self.pairs() {
+                Some(pairs) => Counts::ByNeuron(pairs.sums(state)),
+                None => Counts::ByPattern(self.count_shared(state)),
+            },
+            sum_of_shared: state.ones().map(|neuron| self.list(neuron).len() as i64).sum(),
             active: spins.state().count_ones() as i32,
             estimates: Estimates::default(),
             has_flipped: false,
@@ -241,11 +249,18 @@ impl Network for Covariance {
     #[inline]
     fn field(&self, cache: &CovarianceCache, spins: &Spins, neuron: usize) -> f64 {
         let list = self.list(neuron);
-        let shared: i64 =
-            list.iter().map(|&pattern| i64::from(cache.shared[pattern as usize])).sum();
+        let is_active = spins.state().get(neuron);
+        let shared: i64 = match &cache.counts {
+            Counts::ByPattern(shared) => {
+                list.iter().map(|&pattern| i64::from(shared[pattern as usize])).sum()
+            }
+            Counts::ByNeuron(sums) => {
+                i64::from(sums[neuron]) + i64::from(is_active) * list.len() as i64
+            }
+        };
         let expected = self.activity * f64::from(cache.active) * list.len() as f64;
         let mut field = self.unit * (shared as f64 - expected + self.common_sum(cache));
-        if spins.state().get(neuron) {
+        if is_active {
             field -= self.own_weight(neuron);
         }
         round_to_tie(field - self.theta, TIE_TOLERANCE)
@@ -265,8 +280,13 @@ impl Network for Covariance {
             return;
         }
         let list = self.list(neuron);
-        for &pattern in list {
-            cache.shared[pattern as usize] += change;
+        match &mut cache.counts {
+            Counts::ByPattern(shared) => {
+                list.iter().for_each(|&pattern| shared[pattern as usize] += change);
+            }
+            Counts::ByNeuron(sums) => {
+                self.pairs().expect("these sums came from the pairs").shift(sums, neuron, change);
+            }
         }
         cache.sum_of_shared += i64::from(change) * list.len() as i64;
         cache.active += change;
@@ -282,7 +302,7 @@ impl Network for Covariance {
     fn energy(&self, cache: &CovarianceCache, spins: &Spins) -> f64 {
         let active = f64::from(cache.active);
         let square = |&shared: &i32| (f64::from(shared) - self.activity * active).powi(2);
-        let squares: f64 = cache.shared.iter().map(square).sum();
+        let squares: f64 = self.count_shared(spins.state()).iter().map(square).sum();
         let diagonal: f64 = spins.state().ones().map(|neuron| self.own_weight(neuron)).sum();
         // Subtracting from zero never gives -0, as negating would.
         0.0 - ((self.unit * squares - diagonal) / 2.0 - self.theta * active)
@@ -293,30 +313,60 @@ impl Network for Covariance {
             return;
         }
         cache.has_flipped = false;
-        // Small coefficients are quicker, so the whole part of `aK` is taken out of them.
         let expected = self.activity * f64::from(cache.active);
-        let whole = expected.round();
-        let excesses: Vec<i32> = cache.shared.iter().map(|&count| count - whole as i32).collect();
         let count = self.bank.count() as f64;
-        let sum_of_excesses = cache.sum_of_shared as f64 - whole * count;
-        let constant = self.unit * (sum_of_excesses / 2.0 + self.common_sum(cache)) - self.theta;
-
-        // The bank sums over ±1, which counts each pattern of a list twice and takes all away once.
+        let common = self.unit * self.common_sum(cache) - self.theta;
         let estimates = &mut cache.estimates;
-        self.bank.combine(&excesses, range, estimates);
+        let mix = match &cache.counts {
+            Counts::ByPattern(shared) => {
+                // Small coefficients are quicker, so the whole part of `aK` is taken out of them.
+                let whole = expected.round();
+                let excesses: Vec<i32> = shared.iter().map(|&count| count - whole as i32).collect();
+                self.bank.combine(&excesses, range, estimates);
+                // The bank sums over ±1, which counts each pattern of a list twice and takes all away once.
+                Mix {
+                    of_sum: self.unit / 2.0,
+                    of_length: self.unit * (whole - expected),
+                    constant: common
+                        + self.unit * (cache.sum_of_shared as f64 - whole * count) / 2.0,
+                    of_own_length: 0.0,
+                }
+            }
+            Counts::ByNeuron(sums) => {
+                estimates.fill_with(sums);
+                let of_length = -self.unit * expected;
+                Mix { of_sum: self.unit, of_length, constant: common, of_own_length: self.unit }
+            }
+        };
+
         let covered = estimates.neurons.clone();
         let lengths = self.list_lengths[covered.start / 64..].as_flattened();
         let fields = &mut estimates.tiles.as_flattened_mut()[..covered.len()];
-        let factors = [self.unit / 2.0, self.unit * (whole - expected), constant];
-        kernels::mix(Level::new(), fields, lengths, factors.map(|factor| factor as f32));
+        let factors = [mix.of_sum, mix.of_length, mix.constant].map(|factor| factor as f32);
+        kernels::mix(Level::new(), fields, lengths, factors);
         for offset in spins.state().slice(covered.clone()).ones() {
-            fields[offset] -= self.own_weight(covered.start + offset) as f32;
+            let own_part = mix.of_own_length * f64::from(lengths[offset]);
+            fields[offset] += (own_part - self.own_weight(covered.start + offset)) as f32;
         }
 
-        let sizes: i64 = excesses.iter().map(|&excess| i64::from(excess.abs())).sum();
-        let largest_term = self.unit * (sizes as f64 + 2.0 * count) + constant.abs();
+        // No sum is larger than that of all the shared neurons, with `aK` more for each pattern.
+        let largest_sum = cache.sum_of_shared as f64 + (expected + 2.0) * count;
+        let largest_term = self.unit * largest_sum + mix.constant.abs();
         let rounding = ROUNDINGS * f64::from(f32::EPSILON) * largest_term + TIE_TOLERANCE;
         estimates.error = (self.unit * f64::from(estimates.error) + rounding) as f32;
+    }
+
+    /// The rows of the active neurons are read in place of all the patterns, if they are fewer.
+    fn prepare_batch(&self, cues: usize, _: Observer<'_>) -> Result<()> {
+        let active = self.activity * self.neurons() as f64;
+        let pays = 2.0 * active < self.bank.count() as f64
+            && (cues * self.neurons()) as f64 > CUED_NEURONS_PER_PAIR * active * active;
+        if pays && self.neurons() <= MAX_PAIRED_NEURONS && self.pairs.get().is_none() {
+            // They are counted outside the lock, since waiting for one can deadlock a pool of threads.
+            let pairs = PairCounts::new(self.bank.patterns(), |neuron| self.list(neuron));
+            self.pairs.get_or_init(|| pairs);
+        }
+        Ok(())
     }
 
     #[inline(always)]

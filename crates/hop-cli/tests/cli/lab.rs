@@ -49,8 +49,8 @@ fn dreams_make_the_patterns_stable() {
 
 #[test]
 fn sparse_patterns_are_held_at_high_loads() {
-    let flags = "--neurons 2000 --activity 0.05 --theta 0.5 --loads 0.2,0.4,0.6,1 --update sync";
-    assert_rows(flags, "mean_overlap", &[(1.0, 0.001), (0.999, 0.002), (0.99, 0.01), (0.84, 0.06)]);
+    let flags = "--neurons 2000 --activity 0.05 --theta 0.5 --loads 0.2,0.4,0.6,1 --update sync --sweeps 20";
+    assert_rows(flags, "mean_overlap", &[(1.0, 0.001), (0.999, 0.002), (0.99, 0.01), (0.84, 0.03)]);
 }
 
 #[test]

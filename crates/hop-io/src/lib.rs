@@ -74,3 +74,8 @@ pub use printable::printable;
 pub use reader::{LabelColumn, Polarity, Reader, Setting};
 pub use records::{read_records, write_csv};
 pub use traces::write_traces;
+
+/// Compiles and runs the examples of the manual. This crate links all those that they use.
+#[cfg(all(doctest, feature = "opt"))]
+#[doc = concat!(include_str!("../../../README.md"), include_str!("../../../docs/libraries.md"))]
+struct Manual;

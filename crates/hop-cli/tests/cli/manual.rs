@@ -1,5 +1,5 @@
 //! Runs each `$ hop` line of the manual. Each line that is shown below it must match one line of
-//! its output, in order, where `…` stands for any text.
+//! its output, in order, where `…` stands for any text, and a time for any time.
 
 use crate::{Folder, root};
 
@@ -46,9 +46,22 @@ fn matches(shown: &str, line: &str) -> bool {
     true
 }
 
+/// A line with `…` in place of each time, such as `0.3 ms` or `1.25 s`.
+fn without_times(line: &str) -> String {
+    let mut words: Vec<&str> = line.split(' ').collect();
+    for place in 1..words.len() {
+        let is_unit = matches!(words[place].trim_end_matches([',', ';']), "ms" | "s");
+        if is_unit && words[place - 1].parse::<f64>().is_ok() {
+            words[place - 1..=place].fill("…");
+        }
+    }
+    words.join(" ")
+}
+
 #[test]
 fn a_shown_number_is_not_matched_by_part_of_another() {
     assert!(matches("stored …4", "stored     4   1.0000"));
+    assert!(matches(&without_times("exact, 0.3 ms, optimal"), "exact, 1.02 s, optimal"));
     assert!(matches("0.57…", "0.572873"));
     for other in ["stored     9   0.9394", "stored    14", "stored   4.5", "4  stored"] {
         assert!(!matches("stored …4", other), "{other}");
@@ -66,7 +79,7 @@ fn the_commands_in_the_manual_run_as_shown() {
             let [output, _] = folder.run(command, 0);
             let mut lines = output.lines();
             for shown in shown {
-                let is_printed = lines.any(|line| matches(shown, line));
+                let is_printed = lines.any(|line| matches(&without_times(shown), line));
                 assert!(
                     is_printed,
                     "{}: `hop {command}` lacks {shown:?}:\n{output}",

@@ -184,7 +184,10 @@ impl Column<'_> {
     fn values(&self) -> std::result::Result<RangeInclusive<i64>, String> {
         let is_constant = self.lower == self.upper && self.lower.fract() == 0.0;
         let too_wide = LARGEST_BOUND as f64;
-        let cause = if !self.is_integer && !is_constant {
+        // Names that differ only in such letters would have become one variable.
+        let cause = if self.name.contains(char::REPLACEMENT_CHARACTER) {
+            "has letters that are not UTF-8; save the file as UTF-8"
+        } else if !self.is_integer && !is_constant {
             "is continuous; hop takes only binary and bounded integer variables"
         } else if self.upper > too_wide {
             "is unbounded above; give it an upper bound of at most 1e12"

@@ -5,6 +5,7 @@ use ndarray::Array1;
 
 use super::enumerate::ground_state;
 use super::reduce::Reduction;
+use super::unfrustrated::unfrustrated_state;
 use crate::quadratic::tests::support::{all_states, levels, lowest_energy, random_network};
 
 #[test]
@@ -52,4 +53,27 @@ fn a_long_ring_and_a_star_with_biases_vanish() {
     for network in [Sparse::new(biases.view(), ring), Sparse::new(biases.view(), spokes)] {
         assert!(Reduction::of(&network.unwrap()).unwrap().unwrap().network.is_none());
     }
+}
+
+#[test]
+fn a_state_is_found_exactly_if_one_satisfies_every_term() {
+    let mut found = 0;
+    for seed in 0..300 {
+        let random = &mut Random::new(seed);
+        let mut term = |chance: usize| [1.0, -2.0, 0.0][random.below(chance).min(2)];
+        let biases = ndarray::Array1::from_shape_fn(7, |_| term(12));
+        let pairs: Vec<_> = (0..7)
+            .flat_map(|a| (0..a).map(move |b| (a, b)))
+            .map(|(a, b)| (a, b, term(6)))
+            .collect();
+        let sizes = pairs.iter().map(|&(_, _, weight)| weight).chain(biases.iter().copied());
+        let floor = -sizes.map(f64::abs).sum::<f64>();
+        let network = hop_core::Sparse::new(biases.view(), pairs).unwrap();
+
+        let energy = |state| network.energy_of(&state).unwrap();
+        let is_reachable = all_states(7).any(|state| energy(state) == floor);
+        assert_eq!(unfrustrated_state(&network).map(energy), is_reachable.then_some(floor));
+        found += usize::from(is_reachable);
+    }
+    assert!((30..270).contains(&found));
 }

@@ -33,6 +33,15 @@ impl Contest {
         Self { standings: vec![Standing::default(); contenders], leader: 0 }
     }
 
+    /// Keeps all but the two most promising out of the first heats. In search of a target those are
+    /// many and short, and are often all that it takes.
+    pub(super) fn with_late_outsiders(mut self) -> Self {
+        for standing in self.standings.iter_mut().skip(2) {
+            standing.next_heat = LONGEST_REST;
+        }
+        self
+    }
+
     pub(super) fn leader(&self) -> usize {
         self.leader
     }

@@ -173,7 +173,7 @@ pub(super) struct Round {
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Plan {
     workload: Workload,
-    has_target: bool,
+    pub(super) has_target: bool,
     /// The sweeps of all rounds together. Under a budget of time it is never reached.
     total_sweeps: u64,
     /// The batches in each round.

@@ -109,6 +109,9 @@ impl<'a> Rounds<'a> {
             }
         }
         let mut contest = Contest::new(self.plan.contenders);
+        if self.plan.has_target {
+            contest = contest.with_late_outsiders();
+        }
         while self.run_heat(&mut contest, &mut record)?.is_continue() {}
 
         let mut best = record.best.expect("there is always a first round");

@@ -12,6 +12,7 @@ use super::rounds::{Outcome, Rounds};
 use super::settings::Settings;
 use crate::quadratic::exact::enumerate::{MOST_ENUMERATED_NEURONS, ground_state};
 use crate::quadratic::exact::reduce::Reduction;
+use crate::quadratic::exact::unfrustrated::unfrustrated_state;
 use crate::quadratic::methods::method::Method;
 use crate::quadratic::model::Model;
 use crate::search::{Improvement, Search};
@@ -25,7 +26,7 @@ pub struct Solution {
     /// The objective, computed anew from the model.
     pub value: f64,
     /// The method that found the state. It is `None` if no search was needed: exact reductions left
-    /// so few variables that every state was tried, and so the state is optimal.
+    /// so few variables that every state was tried, or every term could be satisfied, and so the state is optimal.
     pub method: Option<Method>,
     /// The target was reached, the budget ran out, or the observer stopped the search. With no
     /// search and no target met, it is [`Stop::FixedPoint`].
@@ -96,10 +97,19 @@ fn solve_network(
     settings: &Settings,
     search: &Search<'_>,
 ) -> Result<Outcome> {
-    if settings.method.is_none() && network.neurons() <= MOST_ENUMERATED_NEURONS {
-        let state = ground_state(network, Level::new());
+    if settings.method.is_none()
+        && let Some(state) = proved_state(network)
+    {
         let meets_target = goal.is_met(network.energy_of(&state)?);
         return Ok(Outcome { state, method: None, meets_target });
     }
     Rounds::new(network, goal, settings, search)?.run(settings.start.clone())
+}
+
+/// The ground state, if it can be had without a search.
+fn proved_state(network: &Sparse) -> Option<State> {
+    if network.neurons() <= MOST_ENUMERATED_NEURONS {
+        return Some(ground_state(network, Level::new()));
+    }
+    unfrustrated_state(network)
 }

@@ -8,8 +8,8 @@ use hop_opt::{Budget, unobserved};
 
 use crate::instances::{Known, circle, grid, hilly_grid, planted};
 
-/// A twentieth of the default budget, to keep the tests quick.
-const ROUNDS_A_CITY: u64 = 25;
+/// About an eighth of the default budget, to keep the tests quick.
+const ROUNDS_A_CITY: u64 = 60;
 
 /// Small instances are solved with several seeds, until their cities add up to this.
 const CITIES_IN_ALL: u64 = 600;
@@ -46,7 +46,7 @@ fn grids() {
 #[test]
 fn asymmetric_grids() {
     for (percent, known) in
-        [(0.7, hilly_grid(10, 5)), (0.65, hilly_grid(20, 10)), (0.8, hilly_grid(40, 25))]
+        [(0.1, hilly_grid(10, 5)), (0.5, hilly_grid(20, 10)), (0.65, hilly_grid(40, 25))]
     {
         assert_gap_below(percent, &known);
         let crippled = gap(&known, Method::Anneal { steps: 1 });

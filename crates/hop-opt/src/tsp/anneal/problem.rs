@@ -7,6 +7,7 @@
 use std::borrow::Cow;
 
 use super::change::Change;
+use super::network::MOST_PIECES;
 use super::{curve, sketch};
 use crate::tsp::fragments::Fragments;
 use crate::tsp::instance::{Distances, Instance};
@@ -284,7 +285,13 @@ impl Gaps {
         }
         let mean_road = if count > 0 { total / count as f64 } else { 1.0 };
         let past_any_tour = instance.cities() as f64 * longest + mean_road;
-        let sketch = sketch::draw(instance, threshold);
+        // Where one part holds the whole tour, a gap's ends need no drawing together. All gaps then
+        // cost the same, so tours with equally many are ranked exactly.
+        let sketch = if instance.cities() <= MOST_PIECES {
+            vec![[0.0; 3]; instance.cities()]
+        } else {
+            sketch::draw(instance, threshold)
+        };
         Self { threshold, length: threshold.min(past_any_tour), mean_road, sketch }
     }
 }

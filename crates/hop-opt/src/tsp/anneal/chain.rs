@@ -33,6 +33,9 @@ const REVIEWS_A_SWEEP: usize = 2;
 /// slow rise gives their ends time to meet without a detour.
 const GAP_RISE: f64 = 1.008;
 
+/// A small tour has few steps, so there the rise is this divided by its cities, if that is more.
+const SMALL_TOUR_RISE: f64 = 2.0;
+
 /// The largest gap factor. It bounds the price where no tour exists.
 const LARGEST_GAP_FACTOR: f64 = 1000.0;
 
@@ -196,9 +199,9 @@ impl<'a> Chain<'a> {
 
     /// Makes gaps dearer for as long as the tour has one.
     fn reprice_gaps(&mut self) {
+        let rise = GAP_RISE.max(1.0 + SMALL_TOUR_RISE / self.setup.problem.len() as f64);
         let old_factor = self.costs.gap_factor;
-        let factor =
-            if self.gaps.is_empty() { old_factor / GAP_RISE } else { old_factor * GAP_RISE };
+        let factor = if self.gaps.is_empty() { old_factor / rise } else { old_factor * rise };
         self.costs.gap_factor = factor.clamp(FIRST_GAP_FACTOR, LARGEST_GAP_FACTOR);
         for &gap in &self.gaps {
             self.links.reprice(gap, self.costs);

@@ -215,7 +215,7 @@ impl<'a> Problem<'a> {
         let Some(gaps) = self.gaps.as_ref().filter(|_| length.gaps > 0) else {
             return Some(length.by_road);
         };
-        gaps.threshold.is_finite().then(|| length.by_road + length.gaps as f64 * gaps.threshold)
+        gaps.threshold.is_finite().then_some(length.by_road + length.gaps as f64 * gaps.threshold)
     }
 
     /// A length on the scale of this problem, for one in which all near edges tie.

@@ -5,8 +5,6 @@
 //! theorem says that it holds a wire with a chance of that wire's conductance times the effective
 //! resistance between its ends. So a join is inhibited as far as its pieces are connected already.
 
-#![expect(clippy::needless_range_loop, reason = "the indices are those of the equations")]
-
 use fearless_simd::{Simd, prelude::*};
 
 /// The least share of a piece's conductance that one wire is taken to have. It keeps products clear

@@ -131,3 +131,28 @@ fn a_version_2_model_opens_whole() {
     assert_eq!(strings(memory.patterns()), ["1111100000", "1010101010"]);
     assert_eq!(catalog.labels, ["top", "checks"]);
 }
+
+#[test]
+fn version_3_models_open_whole_and_are_saved_as_they_were() {
+    let load = |name: &str| {
+        let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/format-3/{name}.hop"));
+        let model = Model::load(&path, MemoryLimit::default()).unwrap();
+        assert_eq!(model.to_bytes().unwrap(), std::fs::read(path).unwrap(), "{name}");
+        model.describe(&hop_core::unobserved).unwrap()
+    };
+    let sparse = load("covariance");
+    assert_eq!(sparse.rule, Some(Rule::Covariance { theta: Some(0.125) }.into()));
+    assert_eq!((sparse.activity, sparse.stable), (Some(0.25), vec![true; 3]));
+
+    let film = load("sequence");
+    assert_eq!((film.sequence, film.stable), (true, vec![true; 3]));
+
+    let altered = load("altered");
+    assert!(altered.alterations.keep_diagonal);
+    assert_eq!((altered.alterations.dilute, altered.scale), (Some(0.5), Some(8.0)));
+
+    let flag = load("colour");
+    assert_eq!(flag.layers[0].form, Form::Colour { size: "2x1".parse().unwrap(), resize: false });
+    assert_eq!(flag.similarity, Some(hop_core::Similarity::Cosine));
+    assert_eq!(flag.separation, Some(hop_core::Separation::Sparsemax));
+}

@@ -86,7 +86,7 @@ fn basins_refuse_the_same_settings() {
 
 #[test]
 fn a_sweep_refuses_a_setting_only_if_no_row_heeds_it() {
-    let small = Sweep { neurons: 20, loads: vec![0.1], trials: 2, ..Sweep::default() };
+    let small = Sweep { neurons: vec![20], loads: vec![0.1], trials: 2, ..Sweep::default() };
     let rows = |sweep: Sweep| sweep.run(Shard::ALL, &unobserved).map(|rows| rows.len());
 
     let updates = Updates { tie: Some(Tie::Low), ..Updates::default() };
@@ -96,9 +96,9 @@ fn a_sweep_refuses_a_setting_only_if_no_row_heeds_it() {
 
     let updates = Updates { order: Some(Order::Cyclic), ..Updates::default() };
     let ordered = |rules| Sweep { updates, rules, y_neurons: Some(20), ..small.clone() };
-    assert_eq!(rows(ordered(vec![Rule::Hebb, Rule::DENSE])), Ok(2));
+    assert_eq!(rows(ordered(vec![Rule::Hebb.into(), Rule::DENSE.into()])), Ok(2));
     assert!(matches!(
-        rows(ordered(vec![Rule::Hebb])),
+        rows(ordered(vec![Rule::Hebb.into()])),
         Err(Error::NoEffect { setting: Setting::Order, .. })
     ));
 }

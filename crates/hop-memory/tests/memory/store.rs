@@ -79,7 +79,9 @@ fn images_on_another_scale_are_not_appended() {
 fn appending_never_changes_the_kind_of_model() {
     let more = || random_patterns(1, 120);
     let refusal = |model: Model, rule: Option<Storage>| {
-        model.append(more(), &StoreSettings { rule, seed: 0 }, &unobserved).unwrap_err()
+        model
+            .append(more(), &StoreSettings { rule, ..Default::default() }, &unobserved)
+            .unwrap_err()
     };
     assert_eq!(refusal(hebb(), Some(SOFTMAX)), Error::CannotAppend);
     assert_eq!(refusal(softmax(), Some(Storage::Auto)), Error::CannotAppend);

@@ -57,8 +57,11 @@ impl Division {
         let (length, size) = match *shape {
             [length] => (expected.pattern_length(1, length), None),
             [rows, columns] => (expected.pattern_length(rows, columns), None),
-            [height, width, 3]
-                if expected.are_real && expected.neurons == Some(3 * height * width) =>
+            // These two shapes could also be of grey images, so they need a model in colour.
+            [height, width, 3] | [_, height @ 1, width, 3]
+                if expected.are_real
+                    && expected.neurons == Some(3 * height * width)
+                    && expected.size.is_some_and(|size| size.area() == height * width) =>
             {
                 (3 * height * width, Some(Size { width: width as u32, height: height as u32 }))
             }

@@ -19,7 +19,7 @@ pub struct Args {
 #[derive(Subcommand)]
 enum Command {
     Store(store::Args),
-    Recall(recall::Args),
+    Recall(Box<recall::Args>),
 }
 
 pub fn run(args: &Args, session: &Session) -> Result<Exit> {

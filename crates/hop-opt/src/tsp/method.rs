@@ -10,14 +10,14 @@ use super::instance::Instance;
 
 /// The default steps in which a part is cooled. More steps make each repair better, but leave time
 /// for fewer.
-const COOLING_STEPS: u32 = 16;
+const COOLING_STEPS: u32 = 8;
 
 /// A way to look for a tour.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Method {
     /// The default: a search over cuts, in which a mean-field network makes each repair. It builds
-    /// no [`Encoding`], and always gives a tour.
+    /// no [`Encoding`], and always gives a tour unless roads are missing.
     Anneal {
         /// The steps in which the network of each repair is cooled.
         steps: u32,

@@ -1,147 +1,101 @@
-//! The kernels against plain loops in `f64`, at every SIMD level that the CPU offers.
+//! The network against brute force, and against the equations written plainly.
 
-use std::f64::consts::LN_2;
-
-use fearless_simd::{Level, Simd, dispatch, f32x8, prelude::*};
+use fearless_simd::Level;
 use hop_core::Random;
-use ndarray::{Array2, Axis};
+use ndarray::Array2;
 
-use super::cooling::{COLD, HOT, NOISE, RATE, SELF_COUPLING, cool};
-use super::layout::{EndDistances, LANES, MOST_ENDS, Networks, Visit};
-use super::math::{exp2, ln};
-use super::routes::routes;
+use super::cooling::{COLD, HOT, LEAST_SUM, MOMENTUM, MOST_DOUBLINGS, RATE, cool};
+use super::layout::{Joins, LANES};
+use crate::quadratic::tests::support::levels;
 
-fn levels() -> Vec<Level> {
-    let best = Level::new();
-    let mut levels = vec![Level::baseline(), best];
-    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-    levels.extend(
-        [best.as_sse4_2().map(Simd::level), best.as_avx2().map(Simd::level)].iter().flatten(),
-    );
-    #[cfg(target_arch = "aarch64")]
-    levels.extend(best.as_neon().map(Simd::level));
-    levels
+/// Random costs, and the ends of every join.
+fn random_costs(pieces: usize, symmetric: bool, seed: u64) -> (Joins, Vec<[usize; 2]>) {
+    let mut random = Random::new(seed);
+    let mut costs = Joins::zeros(pieces, symmetric);
+    let mut joins = Vec::new();
+    costs.fill(|ends, lanes| {
+        joins.push(ends);
+        lanes.fill_with(|| 2.0 * random.unit() as f32);
+    });
+    (costs, joins)
 }
 
 /// `2ˣ` in straight lines between the whole powers.
-fn naive_exp2(x: f64) -> f64 {
-    let x = x.clamp(-60.0, 60.0);
+fn exp2(x: f64) -> f64 {
     x.floor().exp2() * (1.0 + x - x.floor())
 }
 
-/// The inverse of [`naive_exp2`], as a natural logarithm.
-fn naive_ln(x: f64) -> f64 {
-    let power = x.log2().floor();
-    (power + x / power.exp2() - 1.0) * LN_2
+fn log2(x: f64) -> f64 {
+    let whole = x.log2().floor();
+    whole + x / whole.exp2() - 1.0
 }
 
-/// The distances all differ, even between the two directions, so that no index can be swapped unseen.
-fn random_distances(random: &mut Random) -> EndDistances {
-    let mut distances = [[[0.0; LANES]; MOST_ENDS]; MOST_ENDS];
-    for distance in distances.as_flattened_mut().as_flattened_mut() {
-        *distance = 3.0 * random.unit() as f32;
+/// The chance that each join is drawn, over all the sets of joins that are a tree on every piece
+/// but the first, and over all choices of one join to each end of the first.
+fn chances(pieces: usize, joins: &[[usize; 2]], activities: &[f64]) -> Vec<f64> {
+    let meets_first = |index: &usize| joins[*index].iter().any(|end| end / 2 == 0);
+    let (outer, inner): (Vec<usize>, Vec<usize>) = (0..joins.len()).partition(meets_first);
+    let mut chances = vec![0.0; joins.len()];
+    let mut total = 0.0;
+    for set in (0..1_u32 << inner.len()).filter(|set| set.count_ones() as usize == pieces - 2) {
+        let chosen = || (0..inner.len()).filter(|bit| set >> bit & 1 == 1).map(|bit| inner[bit]);
+        let mut groups: Vec<usize> = (0..pieces).collect();
+        for [a, b] in chosen().map(|index| joins[index]) {
+            let (kept, lost) = (groups[a / 2], groups[b / 2]);
+            groups.iter_mut().filter(|group| **group == lost).for_each(|group| *group = kept);
+        }
+        if groups[1..].iter().all(|&group| group == groups[1]) {
+            let weight: f64 = chosen().map(|index| activities[index]).product();
+            chosen().for_each(|index| chances[index] += weight);
+            total += weight;
+        }
     }
-    distances
+    chances.iter_mut().for_each(|chance| *chance /= total);
+    for end in 0..2 {
+        let at_end = || outer.iter().copied().filter(|&index| joins[index].contains(&end));
+        let total: f64 = at_end().map(|index| activities[index]).sum();
+        at_end().for_each(|index| chances[index] = activities[index] / total);
+    }
+    chances
 }
 
-/// One lane's network. Its matrices have a row for each visit.
-struct NaiveNetwork<'a> {
-    distances: &'a EndDistances,
-    lane: usize,
-    pieces: usize,
-    ways: usize,
+fn plain_outputs(pieces: usize, joins: &[[usize; 2]], costs: &[f64], steps: u32) -> Vec<f64> {
+    let at = |end: usize| (0..joins.len()).filter(move |&index| joins[index].contains(&end));
+    let cheapest = |end| at(end).map(|index| costs[index]).fold(f64::MAX, f64::min);
+    let mut multipliers: Vec<f64> = (0..2 * pieces).map(|end| cheapest(end) / 2.0).collect();
+    let mut velocities = vec![0.0; 2 * pieces];
+    let mut outputs = Vec::new();
+    for step in 0..steps {
+        let temperature = f64::from(HOT * (COLD / HOT).powf(step as f32 / (steps - 1) as f32));
+        let activity = |(&[a, b], cost): (&[usize; 2], &f64)| {
+            let power = (multipliers[a] + multipliers[b] - cost) / temperature;
+            exp2(power.clamp((-MOST_DOUBLINGS).into(), MOST_DOUBLINGS.into()))
+        };
+        let activities: Vec<f64> = joins.iter().zip(costs).map(activity).collect();
+        outputs = chances(pieces, joins, &activities);
+        for end in 0..2 * pieces {
+            let sum = at(end).map(|index| outputs[index]).sum::<f64>().max(LEAST_SUM.into());
+            velocities[end] =
+                f64::from(MOMENTUM) * velocities[end] - f64::from(RATE) * temperature * log2(sum);
+            multipliers[end] += velocities[end];
+        }
+    }
+    outputs
 }
 
-impl NaiveNetwork<'_> {
-    fn visits(&self) -> impl Iterator<Item = Visit> {
-        (0..self.pieces * self.ways).map(|number| Visit::numbered(number, self.ways))
-    }
-
-    fn distance(&self, from_end: usize, to_end: usize) -> f64 {
-        f64::from(self.distances[from_end][to_end][self.lane])
-    }
-
-    fn to_anchor(&self, from: Visit) -> f64 {
-        self.distance(from.exit(), 2 * self.pieces + 1)
-    }
-
-    fn leg(&self, from: Visit, to: Visit) -> f64 {
-        if from.piece != to.piece {
-            return self.distance(from.exit(), to.entry());
-        }
-        let others = self.visits().filter(|other| other.piece != from.piece);
-        others.map(|other| self.leg(from, other)).fold(self.to_anchor(from), f64::min)
-    }
-
-    fn expected_length(&self, outputs: &Array2<f64>, visit: Visit, stop: usize) -> f64 {
-        let mut length = 0.0;
-        if stop == 0 {
-            length += self.distance(0, visit.entry());
-        }
-        if stop + 1 == self.pieces {
-            length += self.to_anchor(visit);
-        }
-        for (row, other) in self.visits().enumerate() {
-            if stop > 0 {
-                length += outputs[[row, stop - 1]] * self.leg(other, visit);
-            }
-            if stop + 1 < self.pieces {
-                length += outputs[[row, stop + 1]] * self.leg(visit, other);
-            }
-        }
-        length
-    }
-
-    fn cool(&self, steps: u32, mut random: Random) -> Array2<f64> {
-        let shape = (self.pieces * self.ways, self.pieces);
-        let mut outputs = Array2::from_shape_simple_fn(shape, || {
-            let jitter = f64::from(random.bits().to_le_bytes()[self.lane]) / 128.0 - 1.0;
-            (1.0 + f64::from(NOISE) * jitter) / shape.0 as f64
-        });
-        let mut potentials = Array2::<f64>::zeros(shape);
-        let mut by_piece = vec![0.0; self.pieces];
-        let mut by_stop = vec![0.0; self.pieces];
-        for step in 0..steps {
-            let fraction = f64::from(step) / f64::from((steps - 1).max(1));
-            let temperature = f64::from(HOT) * f64::from(COLD / HOT).powf(fraction);
-            for ((row, stop), potential) in potentials.indexed_iter_mut() {
-                let length = self.expected_length(&outputs, Visit::numbered(row, self.ways), stop);
-                let field = f64::from(SELF_COUPLING) * outputs[[row, stop]] - length;
-                *potential += f64::from(RATE) * (field - *potential);
-            }
-            for ((row, stop), output) in outputs.indexed_iter_mut() {
-                let excess = potentials[[row, stop]] - by_piece[row / self.ways] - by_stop[stop];
-                *output = naive_exp2(excess / temperature / LN_2);
-            }
-            for (piece, mut rows) in outputs.axis_chunks_iter_mut(Axis(0), self.ways).enumerate() {
-                let sum = rows.sum();
-                by_piece[piece] += temperature * naive_ln(sum);
-                rows /= sum;
-            }
-            for (stop, mut column) in outputs.columns_mut().into_iter().enumerate() {
-                let sum = column.sum();
-                by_stop[stop] += temperature * naive_ln(sum);
-                column /= sum;
-            }
-        }
-        outputs
-    }
-}
-
-fn check_cooling<const PIECES: usize, const WAYS: usize>(pieces: usize, steps: u32) {
-    let mut random = Random::new(pieces as u64);
-    let distances = random_distances(&mut random);
-    let naive = |lane| NaiveNetwork { distances: &distances, lane, pieces, ways: WAYS };
-    let expected: Vec<_> = (0..LANES).map(|lane| naive(lane).cool(steps, random.clone())).collect();
-    for level in levels() {
-        let mut networks = Networks::<PIECES, WAYS>::new(pieces, &distances);
-        cool(level, &mut networks, steps, &mut random.clone(), None);
-        for (lane, expected) in expected.iter().enumerate() {
-            for ((row, stop), expected) in expected.indexed_iter() {
-                let found = f64::from(networks.outputs.as_flattened()[row][stop][lane]);
+#[test]
+fn outputs_are_the_means_over_all_trees() {
+    for (pieces, symmetric) in [(2, true), (4, true), (5, false)] {
+        let (costs, joins) = random_costs(pieces, symmetric, 0);
+        let outputs = cool(Level::new(), &costs, 3, None);
+        for lane in 0..LANES {
+            let in_lane: Vec<f64> =
+                joins.iter().map(|&ends| costs.get(ends, lane).into()).collect();
+            for (&ends, expected) in joins.iter().zip(plain_outputs(pieces, &joins, &in_lane, 3)) {
+                let found = f64::from(outputs.get(ends, lane));
                 assert!(
-                    (found - expected).abs() < 2e-3,
-                    "{level:?}, {pieces} pieces, {steps} steps: {found} is not {expected}"
+                    (found - expected).abs() < 5e-3,
+                    "{pieces} pieces: {found}, not {expected}"
                 );
             }
         }
@@ -149,59 +103,28 @@ fn check_cooling<const PIECES: usize, const WAYS: usize>(pieces: usize, steps: u
 }
 
 #[test]
-fn cooling_follows_the_mean_field_equations() {
-    for steps in [1, 2, 16] {
-        for pieces in [2, 5, 9] {
-            check_cooling::<9, 2>(pieces, steps);
-        }
-        for pieces in [2, 7, 12] {
-            check_cooling::<12, 1>(pieces, steps);
-        }
-    }
-}
-
-fn check_routes<const PIECES: usize, const WAYS: usize>(pieces: usize) {
-    let mut random = Random::new(pieces as u64);
-    let mut networks = Networks::<PIECES, WAYS>::new(pieces, &random_distances(&mut random));
-    // Outputs past the pieces in use are filled too, and must be ignored.
-    for output in networks.outputs.as_flattened_mut().as_flattened_mut().as_flattened_mut() {
-        *output = random.unit() as f32;
-    }
-    for lane in 0..LANES {
-        let mut expected: Vec<Visit> = Vec::new();
-        for stop in 0..pieces {
-            let output = |visit: &Visit| networks.outputs[visit.piece][visit.way][stop][lane];
-            let is_unused = |visit: &Visit| expected.iter().all(|used| used.piece != visit.piece);
-            let unused = networks.visits().filter(is_unused);
-            expected.push(unused.max_by(|a, b| output(a).total_cmp(&output(b))).unwrap());
-        }
-        for level in levels() {
-            assert_eq!(routes(level, &networks)[lane][..pieces], expected, "{level:?}");
-        }
+fn every_level_gives_the_same_bits() {
+    for symmetric in [true, false] {
+        let (costs, _) = random_costs(16, symmetric, 1);
+        let outputs: Vec<_> =
+            levels().into_iter().map(|level| cool(level, &costs, 8, None).values).collect();
+        assert!(outputs.iter().all(|at_level| *at_level == outputs[0]));
     }
 }
 
 #[test]
-fn each_stop_takes_the_unused_piece_with_the_highest_output() {
-    for pieces in 2..=9 {
-        check_routes::<9, 2>(pieces);
+fn a_cheap_pair_of_loops_does_not_draw_the_network_from_the_best_tour() {
+    // The loops 0 1 2 and 3 4 5 cost nothing, but a tour must take two of the dearer joins.
+    let mut distances = Array2::from_elem((6, 6), 1.0);
+    for [from, to] in [[0, 1], [1, 2], [2, 0], [3, 4], [4, 5], [5, 3]] {
+        distances[[from, to]] = 0.0;
     }
-    for pieces in 2..=12 {
-        check_routes::<12, 1>(pieces);
-    }
-}
-
-#[test]
-fn the_quick_exponential_and_logarithm_are_near_the_true_ones() {
-    for level in levels() {
-        for tenths in -700..=700 {
-            let x = tenths as f32 / 10.0;
-            let power = dispatch!(level, simd => exp2(f32x8::splat(simd, x)).to_array()[0]);
-            let back = dispatch!(level, simd => ln(f32x8::splat(simd, power)).to_array()[0]);
-            let clamped = f64::from(x).clamp(-60.0, 60.0);
-            let ratio = f64::from(power) / clamped.exp2();
-            assert!((0.9999..1.062).contains(&ratio), "{level:?}: 2^{x} is not {power}");
-            assert!((f64::from(back) - clamped * LN_2).abs() < 1e-4, "{level:?}: {x}, {back}");
-        }
+    distances[[2, 3]] = 0.2;
+    distances[[5, 0]] = 0.2;
+    let mut costs = Joins::zeros(6, false);
+    costs.fill(|[exit, entry], lanes| lanes.fill(distances[[exit / 2, entry / 2]]));
+    let outputs = cool(Level::new(), &costs, 16, None);
+    for piece in 0..6 {
+        assert!(outputs.get([2 * piece + 1, 2 * ((piece + 1) % 6)], 0) > 0.8, "piece {piece}");
     }
 }

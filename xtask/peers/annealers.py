@@ -29,8 +29,8 @@ def load(path: str) -> dimod.BinaryQuadraticModel:
     rows, columns, values = np.loadtxt(path, ndmin=2).T
     linear = rows == columns
     pairs = (rows[~linear].astype(int), columns[~linear].astype(int), values[~linear])
-    model = dimod.BinaryQuadraticModel.from_numpy_vectors(values[linear], pairs, 0, "BINARY")
-    return model.change_vartype("SPIN", inplace=False)
+    model = dimod.BinaryQuadraticModel.from_numpy_vectors(values[linear], pairs, 0, dimod.BINARY)
+    return model.change_vartype(dimod.SPIN, inplace=False)
 
 
 def annealer(model: dimod.BinaryQuadraticModel) -> Sample:

@@ -1,5 +1,7 @@
 //! The checks that gate a change.
 
+use std::path::Path;
+
 use anyhow::{Result, ensure};
 use xshell::{Shell, cmd};
 
@@ -14,14 +16,17 @@ const LAYERS: [(&str, &[&str]); 5] = [
     ("hop-memory", &["hop-core", "hop-dynamics", "hop-bam"]),
 ];
 
-/// Crates that read files, draw, or talk to a terminal.
-const FOR_FRONT_ENDS: [&str; 7] = ["anyhow", "clap", "csv", "ctrlc", "image", "plotters", "zip"];
+/// Crates that read files, draw, or talk to a terminal or to Python.
+const FOR_FRONT_ENDS: [&str; 8] =
+    ["anyhow", "clap", "csv", "ctrlc", "image", "plotters", "pyo3", "zip"];
 
 pub fn run(shell: &Shell) -> Result<()> {
     lint_rust(shell)?;
     check_layers(shell)?;
-    lint_python(shell)?;
-    cmd!(shell, "cargo test --locked").run()?;
+    let python = tools::python(shell, "check-requirements")?;
+    lint_python(shell, &python)?;
+    cmd!(shell, "cargo test --locked --workspace").run()?;
+    test_package(shell, &python)?;
     let shared = tools::root().join("../shared");
     if shared.is_dir() {
         conformance::run(&shared)?;
@@ -31,20 +36,41 @@ pub fn run(shell: &Shell) -> Result<()> {
 
 fn lint_rust(shell: &Shell) -> Result<()> {
     cmd!(shell, "cargo fmt --check").run()?;
-    cmd!(shell, "cargo clippy --locked --all-targets -- --deny warnings").run()?;
+    cmd!(shell, "cargo clippy --locked --workspace --all-targets -- --deny warnings").run()?;
     for package in ["hop-io", "hop-core"] {
         cmd!(shell, "cargo clippy --locked -p {package} --no-default-features -- --deny warnings")
             .run()?;
     }
-    cmd!(shell, "cargo doc --locked --no-deps").env("RUSTDOCFLAGS", "--deny warnings").run()?;
+    cmd!(shell, "cargo doc --locked --workspace --no-deps")
+        .env("RUSTDOCFLAGS", "--deny warnings")
+        .run()?;
     Ok(())
 }
 
-fn lint_python(shell: &Shell) -> Result<()> {
-    let python = tools::python(shell, "lint-requirements")?;
+/// pyproject.toml gives mypy the sources, without the tests.
+fn lint_python(shell: &Shell, python: &Path) -> Result<()> {
     cmd!(shell, "{python} -m ruff check .").run()?;
-    cmd!(shell, "{python} -m ruff format --check xtask").run()?;
-    cmd!(shell, "{python} -m mypy --config-file xtask/peers/pyproject.toml xtask/peers").run()?;
+    cmd!(shell, "{python} -m ruff format --check python xtask").run()?;
+    cmd!(shell, "{python} -m mypy").run()?;
+    Ok(())
+}
+
+/// Tests the Python package as it is installed from its wheel.
+fn test_package(shell: &Shell, python: &Path) -> Result<()> {
+    let wheel = tools::wheel(shell, python, &["--profile=dev", "--features=reuse-test-build"])?;
+
+    // The lab runs in a fresh environment, which has only what the wheel asks for.
+    let folder = shell.create_temp_dir()?;
+    let fresh_python = tools::environment(shell, &folder.path().join("venv"))?;
+    cmd!(shell, "{fresh_python} -m pip install --quiet {wheel}").run()?;
+    let lab = tools::root().join("python/examples/lab.py");
+    let elsewhere = shell.push_dir(folder.path());
+    cmd!(shell, "{fresh_python} {lab}").ignore_stdout().run()?;
+    drop(elsewhere);
+
+    tools::install(shell, python, &wheel)?;
+    cmd!(shell, "{python} -m mypy.stubtest hop._hop --mypy-config-file pyproject.toml").run()?;
+    cmd!(shell, "{python} -m pytest --quiet").run()?;
     Ok(())
 }
 

@@ -5,6 +5,7 @@ mod commands;
 mod library;
 mod limits;
 mod memory;
+mod python;
 mod qubo;
 mod tsp;
 

@@ -8,7 +8,7 @@ use xshell::Shell;
 
 use super::context::Bench;
 use super::table::Table;
-use super::{commands, library, limits, memory, qubo, tsp};
+use super::{commands, library, limits, memory, python, qubo, tsp};
 use crate::process::Hop;
 use crate::tools;
 
@@ -33,6 +33,7 @@ enum Suite {
     Commands,
     Library,
     Limits,
+    Python,
 }
 
 pub fn run(args: &Args, shell: &Shell) -> Result<()> {
@@ -54,6 +55,7 @@ pub fn run(args: &Args, shell: &Shell) -> Result<()> {
             Suite::Commands => commands::run(&mut bench)?,
             Suite::Library => library::run(&mut bench)?,
             Suite::Limits => limits::run(&mut bench)?,
+            Suite::Python => python::run(&mut bench)?,
         }
         let path = bench.folder.join(format!("{suite:?}.json").to_lowercase());
         shell.write_file(&path, serde_json::to_string_pretty(bench.table.rows())?)?;

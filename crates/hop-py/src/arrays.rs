@@ -1,0 +1,172 @@
+//! NumPy's arrays and Python's plain values, on their way in and out.
+
+use std::borrow::Borrow;
+
+use anyhow::anyhow;
+use hop_core::{Coding, Element, Patterns, State, check};
+use ndarray::{Array, Array1, Array2, ArrayView2, Dimension, Ix2};
+use numpy::{
+    IntoPyArray, PyArray, PyArray2, PyArrayMethods, PyReadonlyArray1, PyUntypedArray,
+    PyUntypedArrayMethods,
+};
+use pyo3::prelude::*;
+use rayon::prelude::*;
+use serde::Serialize;
+
+use crate::error::Result;
+use crate::job::Job;
+use crate::keywords::Keywords;
+
+/// An array with two axes, of any type of number that [`Rows::read`] lists.
+#[derive(FromPyObject)]
+pub struct Rows<'py>(Bound<'py, PyUntypedArray>);
+
+/// Something to make of an array, whatever the type of its numbers.
+pub trait Reader: Send {
+    type Output: Send;
+
+    fn read<T: Element + Sync>(self, rows: ArrayView2<'_, T>) -> Result<Self::Output>;
+}
+
+impl Rows<'_> {
+    /// The number of values.
+    pub fn size(&self) -> usize {
+        self.0.len()
+    }
+
+    /// Lets the reader see the numbers where they are.
+    pub fn read<R: Reader>(&self, job: &Job<'_>, reader: R) -> Result<R::Output> {
+        // A broadcast array may stand for far more values than it holds.
+        job.limit.allow("this array", self.size() as u64)?;
+        macro_rules! read_as {
+            ($($number:ty),*) => {$(
+                if let Ok(array) = self.0.cast::<PyArray2<$number>>() {
+                    let array = array.try_readonly()?;
+                    let rows = array.as_array();
+                    return job.of_size(rows.len()).convert(|| reader.read(rows))?;
+                }
+            )*};
+        }
+        read_as!(f64, i64, i8, u8, f32, i32, i16, u16, u32, u64);
+        Err(anyhow!("expected a matrix of real numbers").into())
+    }
+
+    /// A copy in C order, for a library that takes over the matrix.
+    pub fn to_matrix(&self, job: &Job<'_>) -> Result<Array2<f64>> {
+        let bytes = (self.size() as u64).saturating_mul(size_of::<f64>() as u64);
+        job.limit.allow("this matrix", bytes)?;
+        self.read(job, ToMatrix)
+    }
+
+    /// Each row as a state.
+    pub fn to_states(&self, job: &Job<'_>) -> Result<Vec<State>> {
+        self.read(job, ToStates)
+    }
+}
+
+struct ToMatrix;
+
+impl Reader for ToMatrix {
+    type Output = Array2<f64>;
+
+    fn read<T: Element + Sync>(self, rows: ArrayView2<'_, T>) -> Result<Array2<f64>> {
+        let mut matrix = Array2::zeros(rows.dim());
+        ndarray::par_azip!((cell in &mut matrix, &value in &rows) *cell = value.to_number());
+        Ok(matrix)
+    }
+}
+
+struct ToStates;
+
+impl Reader for ToStates {
+    type Output = Vec<State>;
+
+    fn read<T: Element + Sync>(self, rows: ArrayView2<'_, T>) -> Result<Vec<State>> {
+        Ok(rows.outer_iter().map(State::from_array).collect::<hop_core::Result<_>>()?)
+    }
+}
+
+/// The terms of a problem, or the cells of a sparse matrix, in three arrays of one length.
+#[derive(FromPyObject)]
+pub struct Entries<'py> {
+    rows: PyReadonlyArray1<'py, usize>,
+    columns: PyReadonlyArray1<'py, usize>,
+    values: PyReadonlyArray1<'py, f64>,
+    pub shape: (usize, usize),
+}
+
+impl Entries<'_> {
+    pub fn to_list(&self, job: &Job<'_>) -> Result<Vec<(usize, usize, f64)>> {
+        let rows = self.rows.as_array();
+        let columns = self.columns.as_array();
+        let values = self.values.as_array();
+        check::size("rows", values.len(), rows.len())?;
+        check::size("columns", values.len(), columns.len())?;
+        let entry = |index: usize| (rows[index], columns[index], values[index]);
+        job.of_size(values.len()).convert(|| (0..values.len()).map(entry).collect())
+    }
+}
+
+impl Keywords<'_> {
+    /// An argument that the package has made a list of numbers.
+    pub fn vector(&self, name: &str) -> Result<Option<Array1<f64>>> {
+        Ok(self.get::<Vec<f64>>(name)?.map(Array1::from))
+    }
+}
+
+/// The numbers of some states of this many neurons, one in each row.
+pub fn rows_of(states: &[impl Borrow<State> + Sync], neurons: usize, coding: Coding) -> Array2<i8> {
+    let mut values = vec![0; states.len() * neurons];
+    let rows = values.par_chunks_mut(neurons).zip(states);
+    rows.for_each(|(row, state)| state.borrow().write_to(row, coding));
+    Array2::from_shape_vec((states.len(), neurons), values).expect("there is a row for each state")
+}
+
+/// An array that NumPy takes over, with no copy.
+pub struct Numpy<T, D>(pub Array<T, D>);
+
+impl<'py, T: numpy::Element, D: Dimension> IntoPyObject<'py> for Numpy<T, D> {
+    type Target = PyArray<T, D>;
+    type Output = Bound<'py, Self::Target>;
+    type Error = PyErr;
+
+    fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
+        Ok(self.0.into_pyarray(py))
+    }
+}
+
+/// A value that Python gets as serde has it, in lists, dictionaries, numbers and texts.
+pub struct Plain<T>(pub T);
+
+impl<'py, T: Serialize> IntoPyObject<'py> for Plain<T> {
+    type Target = PyAny;
+    type Output = Bound<'py, PyAny>;
+    type Error = PyErr;
+
+    fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
+        Ok(pythonize::pythonize(py, &self.0)?)
+    }
+}
+
+/// Patterns or states in rows: bits, or the real values of a softmax memory.
+#[derive(IntoPyObject)]
+pub enum Numbers {
+    Bits(Numpy<i8, Ix2>),
+    Reals(Numpy<f32, Ix2>),
+}
+
+impl Numbers {
+    pub fn of_states(states: &[impl Borrow<State> + Sync], neurons: usize, coding: Coding) -> Self {
+        Self::Bits(Numpy(rows_of(states, neurons, coding)))
+    }
+
+    pub fn of_patterns(patterns: &Patterns, coding: Coding) -> Self {
+        Self::of_states(&Vec::from_iter(patterns.iter()), patterns.neurons(), coding)
+    }
+}
+
+impl From<Array2<f32>> for Numbers {
+    fn from(rows: Array2<f32>) -> Self {
+        Self::Reals(Numpy(rows))
+    }
+}

@@ -1,0 +1,86 @@
+//! The arguments of a Python function, read by name.
+
+use std::fmt::Display;
+use std::num::NonZeroU64;
+use std::str::FromStr;
+use std::time::Duration;
+
+use anyhow::anyhow;
+use hop_core::Budget;
+use pyo3::prelude::*;
+use pyo3::types::{PyDict, PyString};
+use serde::de::DeserializeOwned;
+
+use crate::error::{Error, Result, require};
+
+/// The longest time, about 136 years, which every system can add to its clock.
+const LONGEST_TIME: Duration = Duration::from_secs(u32::MAX as u64);
+
+/// A dictionary of arguments. One that is missing or `None` is left to the library's default.
+#[derive(FromPyObject)]
+pub struct Keywords<'py>(Bound<'py, PyDict>);
+
+impl<'py> Keywords<'py> {
+    pub fn py(&self) -> Python<'py> {
+        self.0.py()
+    }
+
+    /// The argument as Python has it.
+    pub fn object(&self, name: &str) -> Result<Option<Bound<'py, PyAny>>> {
+        Ok(self.0.get_item(name)?.filter(|value| !value.is_none()))
+    }
+
+    /// The argument as a number, a list, or an enum by the names that serde gives its variants.
+    pub fn get<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>> {
+        let Some(value) = self.object(name)? else { return Ok(None) };
+        pythonize::depythonize(&value).map(Some).map_err(|cause| bad_value(name, &value, cause))
+    }
+
+    /// As [`Keywords::get`], with the type's default in place of none.
+    pub fn or_default<T: DeserializeOwned + Default>(&self, name: &str) -> Result<T> {
+        Ok(self.get(name)?.unwrap_or_default())
+    }
+
+    /// The argument parsed from its text, as a flag of the command would be.
+    pub fn parse<T: FromStr<Err: Display>>(&self, name: &str) -> Result<Option<T>> {
+        let Some(value) = self.object(name)? else { return Ok(None) };
+        let parsed = value.str()?.to_str()?.parse();
+        parsed.map(Some).map_err(|cause| bad_value(name, &value, cause))
+    }
+
+    /// Refuses those of these arguments that were given. `when` ends the sentence "It has no effect".
+    pub fn refuse(&self, names: &[&str], when: &str) -> Result<()> {
+        for name in names {
+            if self.object(name)?.is_some() {
+                return Err(anyhow!("{name} has no effect {when}").into());
+            }
+        }
+        Ok(())
+    }
+
+    /// The argument `time`, or else the count of steps that has this name.
+    pub fn budget(&self, steps_name: &str) -> Result<Budget> {
+        match (self.time()?, self.get::<NonZeroU64>(steps_name)?) {
+            (Some(_), Some(_)) => Err(anyhow!("give a time or {steps_name}, and not both").into()),
+            (Some(time), None) => Ok(Budget::Time(time)),
+            (None, Some(steps)) => Ok(Budget::Steps(steps.get())),
+            (None, None) => Ok(Budget::Auto),
+        }
+    }
+
+    /// A number of seconds, or a text with its unit.
+    fn time(&self) -> Result<Option<Duration>> {
+        let Some(value) = self.object("time")? else { return Ok(None) };
+        let time = match value.cast::<PyString>() {
+            Ok(text) => humantime::parse_duration(text.to_str()?).ok(),
+            Err(_) => Duration::try_from_secs_f64(self.or_default("time")?).ok(),
+        };
+        let time = time.filter(|time| !time.is_zero() && *time < LONGEST_TIME);
+        require(time.is_some(), "a time must be above zero, such as 0.5 seconds or \"2m\"")?;
+        Ok(time)
+    }
+}
+
+fn bad_value(name: &str, value: &Bound<'_, PyAny>, cause: impl Display) -> Error {
+    anyhow!("{name}={value:?}: {cause}").into()
+}

@@ -1,0 +1,27 @@
+//! `hop._hop`, the compiled part of the Python package. It converts values and calls the libraries.
+//!
+//! The signatures and the documentation that users see are in `python/hop`. Each function there
+//! passes its arguments on as one dictionary, which [`keywords::Keywords`] reads by name.
+
+mod arrays;
+mod drawing;
+mod error;
+mod job;
+mod keywords;
+mod memory;
+mod pools;
+mod quadratic;
+mod reading;
+
+#[pyo3::pymodule]
+mod _hop {
+    #[pymodule_export]
+    use crate::drawing::Drawing;
+    #[pymodule_export]
+    use crate::memory::{Model, Runs, StateSpace, capacity, merge_capacity, read_patterns};
+    #[pymodule_export]
+    use crate::quadratic::{Quadratic, QuadraticAnswer};
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+}

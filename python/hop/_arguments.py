@@ -1,0 +1,99 @@
+"""What users pass, in the forms that the compiled module takes."""
+
+import os
+from collections.abc import Sequence
+from typing import Any, NamedTuple, TypeAlias, TypeGuard
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array: TypeAlias = NDArray[Any]
+Path: TypeAlias = str | os.PathLike[str]
+Paths: TypeAlias = Path | Sequence[Path]
+
+# The types that are read in place. Any other is converted to float64 first.
+NATIVE_TYPES = frozenset(
+    map(np.dtype, ["i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "f4", "f8"])
+)
+
+
+class Entries(NamedTuple):
+    """The terms of a problem, or the cells of a sparse matrix."""
+
+    rows: NDArray[np.uintp]
+    columns: NDArray[np.uintp]
+    values: NDArray[np.float64]
+    shape: tuple[int, ...]
+
+
+def entries(rows: object, columns: object, values: object, shape: tuple[int, ...]) -> Entries:
+    return Entries(
+        np.asarray(rows, np.uintp),
+        np.asarray(columns, np.uintp),
+        numbers(values, "the coefficients").astype(np.float64, copy=False),
+        shape,
+    )
+
+
+def is_path(value: object) -> TypeGuard[Path]:
+    return isinstance(value, (str, os.PathLike))
+
+
+def as_paths(value: object) -> list[str] | None:
+    """The paths or texts that a value lists, or None if it is something else."""
+    if is_path(value):
+        return [os.fspath(value)]
+    is_list = isinstance(value, (list, tuple, np.ndarray)) and getattr(value, "ndim", 1) == 1
+    items: Any = value
+    if is_list and len(items) > 0 and all(map(is_path, items)):
+        return [os.fspath(item) for item in items]
+    return None
+
+
+def is_sparse(value: object) -> bool:
+    """Whether it is one of SciPy's sparse matrices, which is told without importing SciPy."""
+    return hasattr(value, "tocoo")
+
+
+def numbers(values: Any, name: str) -> Array:
+    """An array of real numbers, which is the caller's own wherever that can be read in place."""
+    if type(values) is not np.ndarray:
+        values = _to_array(values, name)
+    if values.dtype in NATIVE_TYPES and values.flags.aligned:
+        return values
+    if values.dtype == np.bool_:
+        return values.view(np.uint8)
+    if values.dtype.kind not in "iufO":
+        raise ValueError(f"{name} must be real numbers, and not {values.dtype}")
+    try:
+        return values.astype(np.float64)
+    except (TypeError, ValueError, OverflowError) as error:
+        raise ValueError(f"{name} must be real numbers: {error}") from None
+
+
+def _to_array(values: Any, name: str) -> Array:
+    if is_sparse(values):
+        return np.asarray(values.toarray())
+    if isinstance(values, np.ma.MaskedArray):
+        return np.where(np.ma.getmaskarray(values), np.nan, numbers(values.data, name))
+    try:
+        return np.asarray(values)
+    except ValueError as error:
+        raise ValueError(f"{name} must be an array with rows of one length") from error
+
+
+def matrix(values: object, name: str) -> Array:
+    array = numbers(values, name)
+    if array.ndim != 2:
+        raise ValueError(f"{name} must have two axes, but the shape is {array.shape}")
+    return array
+
+
+def listed(values: object, name: str) -> list[Any] | None:
+    """One number or several as a list. None stays None."""
+    if values is None:
+        return None
+    array = numbers(values, name)
+    if array.ndim > 1:
+        raise ValueError(f"{name} must be a number or a list, but the shape is {array.shape}")
+    return array.reshape(-1).tolist()

@@ -1,0 +1,339 @@
+"""Every kind of memory."""
+
+import math
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Any, Literal, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import _hop, _patterns
+from ._arguments import Array, Path, Paths, as_paths, is_path, listed, matrix, numbers
+from ._patterns import Files, Shape, Words, as_rows
+from ._recall import Recall, Trace
+from ._results import Pictured, Table, count
+from ._states import States
+
+Rule: TypeAlias = Literal["auto", "hebb", "storkey", "projection", "margin", "dense", "softmax"]
+Update: TypeAlias = Literal["async", "sync"]
+Order: TypeAlias = Literal["random", "cyclic"]
+Tie: TypeAlias = Literal["keep", "low", "high"]
+Side: TypeAlias = Literal["x", "y"]
+Polarity: TypeAlias = Literal["same", "inverse"]
+
+
+class Memory(Pictured):
+    """A Hopfield network of any kind, from `store`, `store_pairs`, `network` or `load`.
+
+    It never changes: `append` and `with_weights` return another. Threads can share it, and it
+    can be pickled.
+    """
+
+    def __init__(self, model: _hop.Model) -> None:
+        self._model = model
+        self._layers = model.layers
+        self._shapes = [tuple(layer["shape"]) for layer in self._layers]
+
+    @property
+    def rule(self) -> str | None:
+        """The storage rule. For "auto", it is the rule that was chosen."""
+        return self._model.rule
+
+    @property
+    def shape(self) -> Shape:
+        """The shape of one pattern; for a BAM, of one in X."""
+        return self._shapes[0]
+
+    @property
+    def neurons(self) -> int:
+        """The number of neurons in all layers."""
+        return sum(map(math.prod, self._shapes))
+
+    @property
+    def labels(self) -> list[str]:
+        """A label for each stored pattern or pair."""
+        return self._model.labels
+
+    @property
+    def patterns(self) -> Any:
+        """A copy of the stored patterns. A BAM gives X and Y, and bare weights give None."""
+        stacks = []
+        for layer, shape in enumerate(self._shapes):
+            rows = self._model.patterns(layer)
+            stacks.append(None if rows is None else rows.reshape(-1, *shape))
+        return stacks[0] if len(stacks) == 1 else tuple(stacks)
+
+    @property
+    def stable(self) -> int:
+        """How many of the stored patterns are fixed points."""
+        return self._report["stable"]
+
+    @property
+    def unstable(self) -> list[str]:
+        """The labels of the others."""
+        return self._report["unstable"]
+
+    @property
+    def cause(self) -> str | None:
+        """Why some patterns are unstable, if any are."""
+        return self._report["cause"]
+
+    @property
+    def reason(self) -> str | None:
+        """Why "auto" chose the rule, for a memory that has just been stored."""
+        return self._report["reason"]
+
+    @property
+    def seconds(self) -> float | None:
+        """The time that storing took, for a memory that has just been stored."""
+        return self._model.seconds
+
+    @property
+    def read(self) -> list[str]:
+        """Each line and column of its files that was not taken as data."""
+        return self._model.notes
+
+    @cached_property
+    def _report(self) -> dict[str, Any]:
+        return self._model.report()
+
+    def recall(
+        self,
+        cues: ArrayLike | Paths | None = None,
+        *,
+        x: ArrayLike | Paths | None = None,
+        y: ArrayLike | Paths | None = None,
+        word: str | Iterable[str] | None = None,
+        noise: float | None = None,
+        mask: ArrayLike | Path | None = None,
+        clamp: bool = False,
+        update: Update | Literal["ode"] | None = None,
+        order: Order | None = None,
+        tie: Tie | None = None,
+        temperature: float | None = None,
+        sweeps: int | None = None,
+        side: Side | None = None,
+        gain: float | None = None,
+        activation: Literal["tanh", "logistic", "atan"] | None = None,
+        final_gain: float | None = None,
+        ramp: float | None = None,
+        resistance: ArrayLike | None = None,
+        capacitance: ArrayLike | None = None,
+        until: float | None = None,
+        tolerance: float | None = None,
+        header: bool | None = None,
+        labels: str | int | None = None,
+        polarity: Polarity | None = None,
+        seed: int = 0,
+        threads: int | None = None,
+        max_memory: int | str | None = None,
+    ) -> Recall:
+        """Run cues, and say where they end.
+
+        >>> memory = hop.store([[1, 1, 1, 1, 0, 0, 0, 0], [1, 0, 1, 0, 1, 0, 1, 0]])
+        >>> result = memory.recall([1, 0, 1, 0, 1, 0, np.nan, np.nan])
+        >>> result.states.tolist(), result.nearest, result.outcome
+        ([1, 0, 1, 0, 1, 0, 1, 0], 1, 'stored')
+
+        Args:
+            cues: One cue or a stack of them, in which NaN is unknown; or files. By default, each
+                stored pattern. For a memory of words, texts are words, and `Path`s are files.
+            x, y: For a BAM, the cues of that side. The result is the other side.
+            word: The start of a stored word, or several. "?" stands for any byte.
+            noise: The share of each cue's known bits to flip.
+            mask: A pattern whose 1s mark the unknown neurons of every cue.
+            clamp: Hold the known neurons fixed.
+            update: "async" (the default), "sync", or "ode" for the continuous circuit.
+            order: The order of asynchronous updates; "random" by default.
+            tie: What a neuron does when its field is zero; by default it keeps its value.
+            temperature: Make updates stochastic. Hebbian memory melts at 1.
+            sweeps: The most sweeps; by default 1000, or 100 at a temperature.
+            side: The side of a BAM that `cues` or `word` is for; "x" by default.
+            gain, activation, resistance, capacitance: The circuit's constants.
+            final_gain, ramp: Raise the circuit's gain to this, over this time.
+            until, tolerance: The circuit's time limit, and its integrator's relative tolerance.
+            header, labels: As for `read_patterns`.
+            polarity: Take the bits of files as they are, or flip them.
+            seed, threads, max_memory: See `help(hop)`.
+        """
+        return self._recall(locals())
+
+    def _recall(self, keywords: dict[str, Any]) -> Recall:
+        cues = _chosen_cues(keywords)
+        cued = -1 if keywords["side"] == "y" else 0
+        cue_shape = self._shapes[cued]
+        shape = self._shapes[-1 - cued]
+        if keywords["mask"] is not None and not is_path(keywords["mask"]):
+            keywords["mask"] = as_rows(numbers(keywords["mask"], "mask"), cue_shape, "mask")
+        for name in ("resistance", "capacitance"):
+            if keywords[name] is not None:
+                keywords[name] = listed(keywords[name], name)
+
+        texts = None if cues is None else as_paths(cues)
+        if cues is None:
+            return Recall(self._model.recall(None, keywords), False, cue_shape, shape)
+        if texts is not None:
+            are_words = keywords["word"] is not None or self._layers[cued]["holds_words"]
+            are_words = are_words and not _patterns.are_path_objects(cues)
+            runs = self._model.recall(Words(texts) if are_words else Files(texts), keywords)
+            return Recall(runs, is_path(cues) and len(runs) == 1, cue_shape, shape)
+
+        array = numbers(cues, "the cues")
+        rows = as_rows(array, cue_shape, "the cues")
+        is_one = _patterns.is_one(array, cue_shape)
+        given_shape = array.shape if is_one else array.shape[1:]
+        keywords["outputs"] = keywords["update"] == "ode" and self._are_outputs(array)
+        runs = self._model.recall(rows, keywords)
+        return Recall(runs, is_one, given_shape, given_shape if len(self._shapes) == 1 else shape)
+
+    def _are_outputs(self, cues: Array) -> bool:
+        """For bare weights, a cue of 0.0s is the circuit's origin, and not a row of low bits."""
+        return len(self) == 0 and cues.dtype.kind == "f" and not (np.abs(cues) == 1).any()
+
+    def trace(self, cue: ArrayLike | Paths | None = None, **settings: Any) -> Trace:
+        """Run one cue, and keep every step. The settings are those of `recall`.
+
+        >>> memory = hop.store([[1, 1, 1, 1, -1, -1, -1, -1]], rule="hebb")
+        >>> memory.trace([1, 1, 1, -1, -1, -1, -1, -1]).energy.tolist()
+        [-14.0, -28.0, -28.0]
+        """
+        result = self.recall(cue, **settings)
+        if len(result) != 1:
+            raise ValueError("a trace is of one cue; of many, use recall(cues).trace(index)")
+        return result.trace(max_memory=settings.get("max_memory"))
+
+    def append(
+        self,
+        more: ArrayLike | Paths,
+        *,
+        rule: Rule | None = None,
+        beta: float | None = None,
+        degree: int | None = None,
+        labels: Iterable[object] | str | int | None = None,
+        header: bool | None = None,
+        polarity: Polarity | None = None,
+        seed: int = 0,
+        threads: int | None = None,
+        max_memory: int | str | None = None,
+    ) -> "Memory":
+        """A new memory with one more pattern or a stack of them, as if all were stored at once.
+
+        >>> len(hop.store([[1, 1, 0, 0]]).append([1, 0, 1, 0]))
+        2
+
+        The rule is the memory's own unless one is given. The arguments are those of `store`.
+        """
+        keywords = locals().copy()
+        source = _patterns.source(more, self._layers[0]["holds_words"], self.shape)
+        return Memory(self._model.append(_patterns.labelled(source, keywords), keywords))
+
+    def weights(self, *, threads: int | None = None, max_memory: int | str | None = None) -> Array:
+        """A copy of the weights. Row j holds those into neuron j; a BAM has a row for each of X.
+
+        >>> hop.store([[1, -1]], rule="hebb").weights().tolist()
+        [[0.0, -1.0], [-1.0, 0.0]]
+        """
+        return self._model.weights(locals())
+
+    def with_weights(self, weights: ArrayLike) -> "Memory":
+        """A new memory of the same patterns under other weights, such as those of your own rule.
+
+        >>> memory = hop.store([[1, 1, -1, -1], [1, -1, 1, -1]], rule="hebb")
+        >>> memory.with_weights(np.sign(memory.weights())).stable
+        2
+        """
+        return Memory(self._model.with_weights(matrix(weights, "the weights")))
+
+    def basins(
+        self,
+        *,
+        noise: ArrayLike | None = None,
+        trials: int | None = None,
+        side: Side | None = None,
+        update: Update | None = None,
+        order: Order | None = None,
+        tie: Tie | None = None,
+        sweeps: int | None = None,
+        seed: int = 0,
+        threads: int | None = None,
+    ) -> Table:
+        """Measure recall against noise, with a row for each pattern and level of noise.
+
+        >>> hop.store("samples/digits").basins(noise=0.05).exact.mean().item()
+        1.0
+
+        Args:
+            noise: The shares of bits to flip; by default from 0 to 0.5 in steps of 0.05.
+            trials: The cues for each row; 20 by default.
+
+        The other arguments are those of `recall`.
+        """
+        noise = listed(noise, "noise")
+        basins, drawing = self._model.basins(locals())
+        rows = [
+            {"pattern": label, "noise": level, **score}
+            for label, scores in zip(basins["labels"], basins["scores"], strict=True)
+            for level, score in zip(basins["noises"], scores, strict=True)
+        ]
+        return Table(rows, drawing)
+
+    def states(
+        self,
+        *,
+        update: Update | None = None,
+        tie: Tie | None = None,
+        threads: int | None = None,
+        max_memory: int | str | None = None,
+    ) -> States:
+        """List every state of up to 24 neurons, with the attractors and their basins.
+
+        >>> [found.kind for found in hop.store([[1, 1, 1]], rule="hebb").states().attractors]
+        ['inverse 0', 'stored 0']
+
+        The arguments are those of `recall`.
+        """
+        return States(self._model.states(locals()))
+
+    def inspect(self, *, max_memory: int | str | None = None) -> dict[str, Any]:
+        """The facts about the memory: its constants, and what is guaranteed to converge."""
+        return self._model.describe(locals())
+
+    def save(self, path: Path) -> None:
+        """Write a model file, which `load` and the `hop` command read."""
+        self._model.save(path)
+
+    def __len__(self) -> int:
+        return self._layers[0]["count"]
+
+    def __bool__(self) -> bool:
+        return True
+
+    def __repr__(self) -> str:
+        sizes = " and ".join("x".join(map(str, shape)) for shape in self._shapes)
+        if len(self) == 0:
+            return f"<Memory: given weights on {count(self.neurons, 'neuron')}>"
+        stored = count(len(self), "pattern" if len(self._shapes) == 1 else "pair")
+        return f"<Memory: {stored} of {sizes} neurons, rule {self.rule}>"
+
+    def __reduce__(self) -> tuple[Any, tuple[bytes]]:
+        return _from_bytes, (self._model.to_bytes(),)
+
+    def _drawing(self) -> _hop.Drawing:
+        return self._model.drawing()
+
+
+def _from_bytes(model_file: bytes) -> Memory:
+    return Memory(_hop.Model.from_bytes(model_file))
+
+
+def _chosen_cues(keywords: dict[str, Any]) -> Any:
+    """Whichever argument holds the cues. If it is `x` or `y`, that becomes the `side`."""
+    given = [name for name in ("cues", "word", "x", "y") if keywords[name] is not None]
+    if len(given) > 1:
+        raise ValueError(f"give {given[0]} or {given[1]}, and not both")
+    if given in (["x"], ["y"]):
+        if keywords["side"] is not None:
+            raise ValueError(f"side has no effect with {given[0]}")
+        keywords["side"] = given[0]
+    return keywords[given[0]] if given else None

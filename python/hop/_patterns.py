@@ -1,0 +1,143 @@
+"""Patterns and cues, from arrays of any shape, from words and from files."""
+
+import math
+import os
+from collections.abc import Iterable
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+
+from . import _hop
+from ._arguments import Array, Paths, as_paths, is_path, numbers
+
+Shape: TypeAlias = tuple[int, ...]
+
+
+class Patterns(np.ndarray[Any, np.dtype[Any]]):
+    """An array of patterns from `read_patterns`, which also tells `store` where they came from.
+
+    A slice of it, or anything computed from it, has only the numbers.
+
+    Attributes:
+        labels: A label for each pattern.
+        read: Each line and column of the files that was not taken as data.
+    """
+
+    labels: list[str] | None = None
+    read: list[str] | None = None
+    _catalog: dict[str, Any] | None = None
+
+    def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False) -> Any:
+        return array[()] if array.ndim == 0 else array.view(np.ndarray)
+
+
+class Rows(NamedTuple):
+    """An array with a pattern in each row."""
+
+    rows: Array
+    shape: Shape
+    labels: list[str] | None = None
+    catalog: dict[str, Any] | None = None
+
+
+class Files(NamedTuple):
+    paths: list[str]
+    are_words: bool = False
+
+
+class Words(NamedTuple):
+    words: list[str]
+
+
+Source: TypeAlias = Rows | Files | Words
+
+
+def read_patterns(
+    path: Paths,
+    *,
+    size: str | None = None,
+    threshold: float | None = None,
+    words: bool = False,
+    grey: bool = False,
+    header: bool | None = None,
+    labels: str | int | None = None,
+    threads: int | None = None,
+    max_memory: int | str | None = None,
+) -> Patterns:
+    """Read tables, drawings, arrays, images or folders of them, as `hop store` does.
+
+    >>> digits = hop.read_patterns("samples/digits")
+    >>> digits.shape, digits.labels[:3]
+    ((10, 18, 11), ['0', '1', '2'])
+
+    Args:
+        path: A file or a folder, or a list of them.
+        size: Scale images to this size, such as "64x48", which is 64 wide.
+        threshold: Numbers above it are high, and pixels darker than it (0 to 1) are ink.
+        words: Read a word from each line of text.
+        grey: Keep the real values, for softmax memory.
+        header: Whether the first row of a table names its columns.
+        labels: The column of a table that holds labels: its name, its index, or "none".
+        threads, max_memory: See `help(hop)`.
+    """
+    keywords = locals().copy()
+    paths = as_paths(path)
+    if paths is None:
+        raise ValueError(f"expected a path or a list of paths, not {path!r}")
+    read = _hop.read_patterns(Files(paths, words), keywords)
+    patterns = read["rows"].reshape(-1, *read["shape"]).view(Patterns)
+    patterns.labels = read["catalog"]["labels"]
+    patterns.read = read["notes"]
+    patterns._catalog = read["catalog"]
+    return patterns
+
+
+def source(patterns: Any, are_words: bool = False, shape: Shape | None = None) -> Source:
+    """Patterns in any form. They may have any shape, unless they are to join some of this shape."""
+    texts = as_paths(patterns)
+    if texts is not None:
+        # One word alone would make no memory, so there a text is a file.
+        is_one_file = shape is None and is_path(patterns)
+        are_files = not are_words or is_one_file or are_path_objects(patterns)
+        return Files(texts, are_words) if are_files else Words(texts)
+    catalog = patterns._catalog if isinstance(patterns, Patterns) else None
+    if are_words and (catalog is None or catalog["form"] != "words"):
+        raise ValueError("words must be a list of texts, or a file of them")
+    array = numbers(patterns, "the patterns")
+    if shape is not None:
+        return Rows(as_rows(array, shape, "the patterns"), shape, catalog=catalog)
+    if array.ndim == 0:
+        raise ValueError("the patterns must be an array, and not one number")
+    # A vector is one pattern.
+    count, *rest = array.shape if array.ndim > 1 else (1, *array.shape)
+    return Rows(array.reshape(count, math.prod(rest)), tuple(rest), catalog=catalog)
+
+
+def are_path_objects(texts: Any) -> bool:
+    """Whether one path or a list of them is of `Path`s, which cannot be words."""
+    return isinstance(texts if is_path(texts) else texts[0], os.PathLike)
+
+
+def labelled(patterns: Source, keywords: dict[str, Any]) -> Source:
+    """Gives an array the argument `labels`, if that lists them and does not name a column."""
+    labels = keywords["labels"]
+    if isinstance(patterns, Rows) and isinstance(labels, Iterable) and not isinstance(labels, str):
+        keywords["labels"] = None
+        return patterns._replace(labels=[str(label) for label in labels])
+    return patterns
+
+
+def is_one(array: Array, shape: Shape) -> bool:
+    """Whether an array is one pattern of this shape, as it is or flat, and not a stack of them."""
+    return array.shape == shape or array.shape == (math.prod(shape),)
+
+
+def as_rows(array: Array, shape: Shape, name: str) -> Array:
+    """One pattern of this shape or a stack of them, as rows."""
+    neurons = math.prod(shape)
+    if is_one(array, shape):
+        return array.reshape(1, neurons)
+    if array.shape[1:] not in (shape, (neurons,)):
+        stack = ", ".join(map(str, ("any", *shape)))
+        raise ValueError(f"{name} must have the shape {shape} or ({stack}), not {array.shape}")
+    return array.reshape(len(array), neurons)

@@ -1,0 +1,69 @@
+"""The state space of a small network."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from . import _hop
+from ._arguments import Array
+from ._results import Result, count
+
+
+@dataclass(frozen=True, eq=False)
+class Attractor:
+    """A fixed point, or a set of states that the network never leaves.
+
+    Attributes:
+        states: Its states, one in each row.
+        size: The number of those.
+        basin: How many states can reach it. Asynchronous basins may overlap.
+        energy: The lowest energy among its states.
+        kind: A few words on it, such as "stored A" or "2-cycle".
+    """
+
+    kind: str
+    size: int
+    basin: int
+    energy: float
+    states: Array = field(repr=False)
+
+
+class States(Result[_hop.StateSpace]):
+    """Every state of a network. A state's number is its row in `states`.
+
+    Attributes:
+        neurons: The number of neurons.
+        attractors: The attractors, by rising energy. Of very many, only the lowest are here.
+        attractor_count: How many there are in all.
+        energy: The energy of each state.
+        seconds: The time that the search took.
+    """
+
+    def __init__(self, space: _hop.StateSpace) -> None:
+        self._native = space
+        self.neurons = space.neurons
+        self.attractors = [Attractor(**found) for found in space.attractors()]
+        self.attractor_count = space.attractor_count
+        self.energy = space.energies()
+        self.seconds = space.seconds
+
+    @cached_property
+    def states(self) -> Array:
+        """Every state, one in each row."""
+        return self._original().states()
+
+    def next(self, number: int) -> dict[int, float]:
+        """The numbers of the states that one update leads to, with their probabilities."""
+        if not 0 <= number < len(self.energy):
+            raise ValueError(f"there is no state with the number {number}")
+        return dict(self._original().transitions(number))
+
+    def dot(self) -> str:
+        """The states and their moves as a graph for Graphviz."""
+        return self._original().dot()
+
+    def __repr__(self) -> str:
+        attractors = count(self.attractor_count, "attractor")
+        return f"<States of {count(self.neurons, 'neuron')}: {attractors}>"
+
+    def _drawing(self) -> _hop.Drawing:
+        return self._original().drawing()

@@ -1,0 +1,129 @@
+"""The ways to make a memory."""
+
+from collections.abc import Iterable
+from typing import Literal
+
+from numpy.typing import ArrayLike
+
+from . import _hop, _patterns
+from ._arguments import Path, Paths, is_path, listed, matrix
+from ._memory import Memory, Rule
+
+
+def store(
+    patterns: ArrayLike | Paths,
+    rule: Rule = "auto",
+    *,
+    beta: float | None = None,
+    degree: int | None = None,
+    threshold: float | None = None,
+    labels: Iterable[object] | str | int | None = None,
+    words: bool = False,
+    size: str | None = None,
+    header: bool | None = None,
+    seed: int = 0,
+    threads: int | None = None,
+    max_memory: int | str | None = None,
+) -> Memory:
+    """Store patterns in a new memory.
+
+    >>> hop.store(np.random.default_rng(0).choice([-1, 1], size=(5, 20, 20)))
+    <Memory: 5 patterns of 20x20 neurons, rule hebb>
+    >>> hop.store(["Curie", "Newton"], words=True).recall("New").word
+    'Newton'
+
+    Args:
+        patterns: An array with a pattern along its first axis, whose other axes are kept; or
+            files. Bits are booleans, 0 and 1, or -1 and 1.
+        rule: "auto" is Hebb's rule if it holds the patterns and repairs noise, and else "dense".
+            Only "softmax" keeps real values.
+        beta: The sharpness of dense or softmax memory.
+        degree: Make dense memory polynomial, of this degree.
+        threshold: Numbers above it are high, in the patterns and in cues that are not bits.
+        labels: A label for each pattern of an array, or the column of a table that holds them.
+        words: The patterns are texts, or a file with a word on each line.
+        size, header: As for `read_patterns`.
+        seed, threads, max_memory: See `help(hop)`.
+    """
+    keywords = locals().copy()
+    source = _patterns.labelled(_patterns.source(patterns, words), keywords)
+    return Memory(_hop.Model.store(source, keywords))
+
+
+def store_pairs(
+    x: ArrayLike | Paths,
+    y: ArrayLike | Paths,
+    rule: Literal["auto", "hebb", "dense"] = "auto",
+    *,
+    beta: float | None = None,
+    degree: int | None = None,
+    threshold: float | None = None,
+    labels: Iterable[object] | str | int | None = None,
+    words: Literal["x", "y", "both"] | None = None,
+    size: str | None = None,
+    header: bool | None = None,
+    seed: int = 0,
+    threads: int | None = None,
+    max_memory: int | str | None = None,
+) -> Memory:
+    """Store pairs in a bidirectional memory (BAM). Two folders pair by the stems of their files.
+
+    >>> memory = hop.store_pairs(["cat", "dog"], ["chat", "chien"], words="both")
+    >>> memory.recall(x="do").word, memory.recall(y="chat").word
+    ('chien', 'cat')
+
+    `words` says which sides are words. The other arguments are those of `store`.
+    """
+    keywords = locals().copy()
+    if words not in (None, "x", "y", "both"):
+        raise ValueError(f'words must be "x", "y" or "both", not {words!r}')
+    sides = [
+        _patterns.source(x, words in ("x", "both")),
+        _patterns.source(y, words in ("y", "both")),
+    ]
+    if isinstance(labels, Iterable) and not isinstance(labels, str):
+        names = list(labels)
+        sides = [_patterns.labelled(side, {"labels": names}) for side in sides]
+        keywords["labels"] = None
+    return Memory(_hop.Model.store_pairs(sides[0], sides[1], keywords))
+
+
+def network(
+    weights: ArrayLike | Path,
+    *,
+    thresholds: ArrayLike | None = None,
+    input: ArrayLike | None = None,
+    coding: Literal["binary", "bipolar"] | None = None,
+    patterns: ArrayLike | Paths | None = None,
+    labels: Iterable[object] | str | int | None = None,
+    header: bool | None = None,
+    threads: int | None = None,
+    max_memory: int | str | None = None,
+) -> Memory:
+    """Make a network from weights of your own.
+
+    >>> weights = [[0, 1, 2], [1, 0, -3], [2, -3, 0]]
+    >>> net = hop.network(weights, thresholds=[-5, 0, 3], coding="binary")
+    >>> net.recall([0, 0, 0], tie="low").states.tolist()
+    [1, 1, 0]
+
+    Args:
+        weights: A square matrix whose row j holds the weights into neuron j, or a file of one.
+        thresholds: Each neuron's threshold, or one for all.
+        input: Each neuron's external input, or one for all.
+        coding: Whether neurons are 0 and 1, or -1 and +1 (the default).
+        patterns: The patterns that the weights are meant to hold, for overlaps and basins.
+        labels, header: As for `store`.
+        threads, max_memory: See `help(hop)`.
+    """
+    thresholds = listed(thresholds, "thresholds")
+    input = listed(input, "input")
+    keywords = locals().copy()
+    source = None if patterns is None else _patterns.labelled(_patterns.source(patterns), keywords)
+    given = weights if is_path(weights) else matrix(weights, "the weights")
+    return Memory(_hop.Model.network(given, source, keywords))
+
+
+def load(path: Path, *, threads: int | None = None, max_memory: int | str | None = None) -> Memory:
+    """Read a model file from `Memory.save` or from the `hop` command."""
+    return Memory(_hop.Model.load(path, locals()))

@@ -1,0 +1,70 @@
+"""Quadratic problems whose variables have names: dictionaries, graphs and dimod's models."""
+
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from itertools import chain
+from numbers import Integral
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ._arguments import Entries, entries
+
+# Whole numbers below this are indices, even if some are unused. Larger ones may be serial numbers.
+FEW_INDICES = 100_000
+
+
+class Terms(NamedTuple):
+    """A problem over the indices of its names."""
+
+    names: Sequence[Hashable]
+    entries: Entries
+
+
+def of_dictionary(coefficients: Mapping[Any, float]) -> Terms:
+    for key in coefficients:
+        if not (isinstance(key, tuple) and len(key) == 2):
+            raise ValueError(f"each key must be a pair of variables, such as (0, 1), not {key!r}")
+    names = _in_order(list(dict.fromkeys(chain.from_iterable(coefficients))))
+    return _indexed(names, coefficients, list(coefficients.values()))
+
+
+def of_graph(graph: Any) -> Terms:
+    """The edges of a NetworkX graph, over its nodes in their own order."""
+    edges = list(graph.edges(data="weight", default=1))
+    pairs = (edge[:2] for edge in edges)
+    return _indexed(list(graph.nodes), pairs, [weight for *_, weight in edges])
+
+
+def of_bqm(bqm: Any) -> Terms:
+    """The biases of dimod's binary quadratic model, without its offset."""
+    linear, (rows, columns, quadratic), _, names = bqm.to_numpy_vectors(
+        sort_labels=False, return_labels=True
+    )
+    diagonal = np.arange(len(linear))
+    terms = entries(
+        np.concatenate([diagonal, rows]),
+        np.concatenate([diagonal, columns]),
+        np.concatenate([linear, quadratic]),
+        shape=(len(linear), len(linear)),
+    )
+    return Terms(names, terms)
+
+
+def constants_of_bqm(bqm: Any) -> dict[str, Any]:
+    """What dimod's model has beside its biases, as arguments for the compiled module."""
+    return {"vartype": bqm.vartype.name.lower(), "offset": float(bqm.offset)}
+
+
+def _in_order(names: list[Any]) -> Sequence[Hashable]:
+    """Whole numbers rise, and any other names stay as they came."""
+    if not names or not all(isinstance(name, Integral) for name in names):
+        return names
+    if min(names) >= 0 and max(names) < FEW_INDICES:
+        return range(int(max(names)) + 1)
+    return sorted(names)
+
+
+def _indexed(names: Sequence[Hashable], pairs: Iterable[Any], values: list[Any]) -> Terms:
+    index_of = {name: index for index, name in enumerate(names)}
+    ends = np.fromiter(map(index_of.__getitem__, chain.from_iterable(pairs)), np.uintp)
+    return Terms(names, entries(ends[0::2], ends[1::2], values, shape=(len(names), len(names))))

@@ -1,0 +1,15 @@
+"""Samplers for dimod's models. They need the extra `dimod`.
+
+>>> from hop.dimod import HopSampler
+>>> HopSampler().sample_qubo({("a", "a"): -1, ("a", "b"): 2}, num_reads=10).first.energy.item()
+-1.0
+"""
+
+try:
+    import dimod as _dimod  # noqa: F401
+except ModuleNotFoundError as error:
+    raise ModuleNotFoundError("hop.dimod needs dimod: pip install dimod", name="dimod") from error
+
+from ._bqm import HopSampler
+
+__all__ = ["HopSampler"]

@@ -153,7 +153,7 @@ def qubo(
     if hasattr(q, "to_numpy_vectors"):
         if vartype is not None:
             raise ValueError("vartype has no effect on a dimod model, which has its own")
-        terms = _terms.of_bqm(q)
+        terms = _terms.of_bqm(q)._replace(names=list(q.variables))
         return QuboResult(*_prepare(terms, False, keywords | _terms.constants_of_bqm(q)))
     source = _terms.of_dictionary(q) if isinstance(q, Mapping) and not is_sparse(q) else q
     return QuboResult(*_prepare(source, False, keywords))

@@ -37,17 +37,15 @@ def of_graph(graph: Any) -> Terms:
 
 def of_bqm(bqm: Any) -> Terms:
     """The biases of dimod's binary quadratic model, without its offset."""
-    linear, (rows, columns, quadratic), _, names = bqm.to_numpy_vectors(
-        sort_labels=False, return_labels=True
-    )
-    diagonal = np.arange(len(linear))
+    linear, (rows, columns, quadratic), _ = bqm.to_numpy_vectors(sort_labels=False)
+    diagonal = np.arange(len(linear), dtype=rows.dtype)
     terms = entries(
         np.concatenate([diagonal, rows]),
         np.concatenate([diagonal, columns]),
         np.concatenate([linear, quadratic]),
         shape=(len(linear), len(linear)),
     )
-    return Terms(names, terms)
+    return Terms(bqm.variables, terms)
 
 
 def constants_of_bqm(bqm: Any) -> dict[str, Any]:

@@ -54,7 +54,7 @@ impl<'py> Job<'py> {
         if let Some(ByteSize(bytes)) = keywords.parse("max_memory")? {
             job.limit = MemoryLimit(bytes);
         }
-        job.should_stop = keywords.object("interrupt_function")?;
+        job.should_stop = keywords.object("interrupt_function").cloned();
         Ok(job)
     }
 

@@ -8,6 +8,7 @@ use std::time::Duration;
 use anyhow::anyhow;
 use hop_core::Budget;
 use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedStr;
 use pyo3::types::{PyDict, PyString};
 use serde::de::DeserializeOwned;
 
@@ -17,23 +18,40 @@ use crate::error::{Error, Result, require};
 const LONGEST_TIME: Duration = Duration::from_secs(u32::MAX as u64);
 
 /// A dictionary of arguments. One that is missing or `None` is left to the library's default.
-#[derive(FromPyObject)]
-pub struct Keywords<'py>(Bound<'py, PyDict>);
+pub struct Keywords<'py> {
+    py: Python<'py>,
+    /// Few are ever given, so a search of this list is far quicker than asking the dictionary.
+    given: Vec<(PyBackedStr, Bound<'py, PyAny>)>,
+}
+
+impl<'py> FromPyObject<'_, 'py> for Keywords<'py> {
+    type Error = PyErr;
+
+    fn extract(dictionary: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
+        let mut given = Vec::new();
+        for (name, value) in dictionary.cast::<PyDict>()?.iter() {
+            if !value.is_none() {
+                given.push((name.extract()?, value));
+            }
+        }
+        Ok(Self { py: dictionary.py(), given })
+    }
+}
 
 impl<'py> Keywords<'py> {
     pub fn py(&self) -> Python<'py> {
-        self.0.py()
+        self.py
     }
 
     /// The argument as Python has it.
-    pub fn object(&self, name: &str) -> Result<Option<Bound<'py, PyAny>>> {
-        Ok(self.0.get_item(name)?.filter(|value| !value.is_none()))
+    pub fn object(&self, name: &str) -> Option<&Bound<'py, PyAny>> {
+        self.given.iter().find(|(given, _)| given == name).map(|(_, value)| value)
     }
 
-    /// The argument as a number, a list, or an enum by the names that serde gives its variants.
+, a list, or an enum by the names that serde gives its variants.
     pub fn get<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>> {
-        let Some(value) = self.object(name)? else { return Ok(None) };
-        pythonize::depythonize(&value).map(Some).map_err(|cause| bad_value(name, &value, cause))
+        let Some(value) = self.object(name) else { return Ok(None) };
+        pythonize::depythonize(value).map(Some).map_err(|cause| bad_value(name, value, cause))
     }
 
     /// As [`Keywords::get`], with the type's default in place of none.
@@ -43,15 +61,15 @@ impl<'py> Keywords<'py> {
 
     /// The argument parsed from its text, as a flag of the command would be.
     pub fn parse<T: FromStr<Err: Display>>(&self, name: &str) -> Result<Option<T>> {
-        let Some(value) = self.object(name)? else { return Ok(None) };
+        let Some(value) = self.object(name) else { return Ok(None) };
         let parsed = value.str()?.to_str()?.parse();
-        parsed.map(Some).map_err(|cause| bad_value(name, &value, cause))
+        parsed.map(Some).map_err(|cause| bad_value(name, value, cause))
     }
 
     /// Refuses those of these arguments that were given. `when` ends the sentence "It has no effect".
     pub fn refuse(&self, names: &[&str], when: &str) -> Result<()> {
         for name in names {
-            if self.object(name)?.is_some() {
+            if self.object(name).is_some() {
                 return Err(anyhow!("{name} has no effect {when}").into());
             }
         }
@@ -70,7 +88,7 @@ impl<'py> Keywords<'py> {
 
     /// A number of seconds, or a text with its unit.
     fn time(&self) -> Result<Option<Duration>> {
-        let Some(value) = self.object("time")? else { return Ok(None) };
+        let Some(value) = self.object("time") else { return Ok(None) };
         let time = match value.cast::<PyString>() {
             Ok(text) => humantime::parse_duration(text.to_str()?).ok(),
             Err(_) => Duration::try_from_secs_f64(self.or_default("time")?).ok(),

@@ -44,7 +44,7 @@ pub fn read_files<T: Send + 'static>(
 
 /// A heading, `"none"`, or an index from 0.
 fn label_column(keywords: &Keywords<'_>) -> Result<Option<LabelColumn>> {
-    let Some(column) = keywords.object("labels")? else { return Ok(None) };
+    let Some(column) = keywords.object("labels") else { return Ok(None) };
     if !column.is_instance_of::<PyString>() {
         let index: usize = keywords.or_default("labels")?;
         return Ok(Some(LabelColumn::Number(index.saturating_add(1))));

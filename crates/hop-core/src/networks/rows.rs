@@ -2,7 +2,7 @@
 
 use ndarray::Array2;
 use rayon::prelude::*;
-use sprs::{CsMatI, TriMatI};
+use sprs::CsMatI;
 
 use crate::error::{Error, Result};
 
@@ -87,14 +87,14 @@ impl Rows {
 
     /// Each pair has its lower neuron first.
     fn listed(neurons: usize, mut pairs: Vec<(usize, usize, f64)>) -> Self {
-        // sprs sorts on one thread, and is quick on what is sorted already.
-        pairs.par_sort_by_key(|&(first, second, _)| (first, second));
-        let mut upper = TriMatI::<f64, u32>::with_capacity((neurons, neurons), pairs.len());
-        for (first, second, weight) in pairs {
-            upper.add_triplet(first, second, weight);
+        // Either triangle will do, so pairs that come in the order of the lower one need no sorting.
+        if pairs.is_sorted_by_key(|&(first, second, _)| (second, first)) {
+            pairs.iter_mut().for_each(|(first, second, _)| std::mem::swap(first, second));
+        } else {
+            pairs.par_sort_by_key(|&(first, second, _)| (first, second));
         }
-        let upper: CsMatI<f64, u32, usize> = upper.to_csr();
-        Self::Listed(&upper + &upper.transpose_view().to_csr())
+        let triangle = compressed(neurons, pairs);
+        Self::Listed(&triangle + &triangle.transpose_view().to_csr())
     }
 
     #[inline]
@@ -134,6 +134,21 @@ impl Rows {
             Self::Whole { cells, .. } => cells,
         }
     }
+}
+
+/// The matrix of some cells that are in order, row by row. Repeated cells add.
+fn compressed(neurons: usize, cells: Vec<(usize, usize, f64)>) -> CsMatI<f64, u32, usize> {
+    let mut starts = Vec::with_capacity(neurons + 1);
+    let mut columns = Vec::with_capacity(cells.len());
+    let mut weights = Vec::with_capacity(cells.len());
+    for repeats in cells.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
+        let (row, column, _) = repeats[0];
+        starts.resize(row + 1, columns.len());
+        columns.push(column as u32);
+        weights.push(repeats.iter().map(|&(.., weight)| weight).sum());
+    }
+    starts.resize(neurons + 1, columns.len());
+    CsMatI::new((neurons, neurons), starts, columns, weights)
 }
 
 /// Adds its transpose to a square matrix, and clears the diagonal.

@@ -89,7 +89,7 @@ pub fn mask(
     keywords: &Keywords<'_>,
     job: &Job<'_>,
 ) -> Result<Option<State>> {
-    let Some(mask) = keywords.object("mask")? else { return Ok(None) };
+    let Some(mask) = keywords.object("mask") else { return Ok(None) };
     if let Ok(rows) = mask.extract::<Rows<'_>>() {
         let masks = <[State; 1]>::try_from(rows.to_states(job)?);
         let [mask] = masks.map_err(|_| anyhow!("mask must be one pattern, for all the cues"))?;

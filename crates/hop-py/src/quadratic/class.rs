@@ -187,7 +187,7 @@ impl Quadratic {
 
     /// The argument `start`, which is an array of states or a file of them.
     fn starts(&self, keywords: &Keywords<'_>, job: &Job<'_>) -> Result<Vec<State>> {
-        let Some(start) = keywords.object("start")? else { return Ok(Vec::new()) };
+        let Some(start) = keywords.object("start") else { return Ok(Vec::new()) };
         if let Ok(rows) = start.extract::<Rows<'_>>() {
             return rows.to_states(job);
         }

@@ -15,14 +15,17 @@
 
 pub mod basins;
 pub mod capacity;
+pub mod constrained;
 mod history;
 pub mod model;
 pub mod picture;
 mod plot;
+pub mod qap;
 pub mod quadratic;
 pub mod recall;
 pub mod states;
 pub mod text;
 pub mod tsp;
+mod tsp_animation;
 
 pub use plot::Figure;

@@ -17,34 +17,45 @@ or OSError, as does a keyword that would have no effect. These three are common 
 """
 
 from . import _hop
+from ._assignment import AssignmentResult, qap
 from ._capacity import capacity, merge_capacity
+from ._constrained import ConstrainedResult, solve
 from ._memory import Memory
 from ._patterns import Patterns, read_patterns
 from ._quadratic import CutResult, QuboResult, maxcut, qubo
 from ._recall import Recall, Trace
 from ._results import Table
-from ._states import Attractor, States
+from ._states import Attractor, SampledAttractor, SampledStates, States
 from ._store import load, network, store, store_pairs
+from ._tours import TourResult, tsp
 
 __version__: str = _hop.VERSION
 
 __all__ = [
+    "AssignmentResult",
     "Attractor",
+    "ConstrainedResult",
     "CutResult",
     "Memory",
     "Patterns",
     "QuboResult",
     "Recall",
+    "SampledAttractor",
+    "SampledStates",
     "States",
     "Table",
+    "TourResult",
     "Trace",
     "capacity",
     "load",
     "maxcut",
     "merge_capacity",
     "network",
+    "qap",
     "qubo",
     "read_patterns",
+    "solve",
     "store",
     "store_pairs",
+    "tsp",
 ]

@@ -41,6 +41,8 @@ def is_path(value: object) -> TypeGuard[Path]:
 
 def as_paths(value: object) -> list[str] | None:
     """The paths or texts that a value lists, or None if it is something else."""
+    if isinstance(value, np.ndarray) and value.dtype.kind not in "UO":
+        return None
     if is_path(value):
         return [os.fspath(value)]
     is_list = isinstance(value, (list, tuple, np.ndarray)) and getattr(value, "ndim", 1) == 1
@@ -97,3 +99,21 @@ def listed(values: object, name: str) -> list[Any] | None:
     if array.ndim > 1:
         raise ValueError(f"{name} must be a number or a list, but the shape is {array.shape}")
     return array.reshape(-1).tolist()
+
+
+def cells(values: Any, name: str) -> Array | Entries:
+    """A matrix, which stays sparse if it is."""
+    if not is_sparse(values) or values.ndim != 2:
+        return matrix(values, name)
+    stored = values.tocoo()
+    return entries(stored.row, stored.col, stored.data, stored.shape)
+
+
+def indices(values: Any, name: str) -> Any:
+    """A list of whole numbers. None and the path of a file stay as they are."""
+    if values is None or is_path(values):
+        return values
+    array = numbers(values, name)
+    if not (np.isfinite(array) & (array == array.round())).all():
+        raise ValueError(f"{name} must be whole numbers")
+    return array.astype(np.int64).tolist()

@@ -2,23 +2,24 @@
 
 import math
 from collections.abc import Iterable
-from functools import cached_property
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, TypeAlias, overload
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _hop, _patterns
 from ._arguments import Array, Path, Paths, as_paths, is_path, listed, matrix, numbers
-from ._patterns import Files, Shape, Words, as_rows
+from ._patterns import Files, Rows, Shape, Words, as_rows, is_one
 from ._recall import Recall, Trace
-from ._results import Pictured, Table, count
-from ._states import States
+from ._results import Pictured, Table, count, lazy
+from ._states import SampledStates, States
 
-Rule: TypeAlias = Literal["auto", "hebb", "storkey", "projection", "margin", "dense", "softmax"]
+Rule: TypeAlias = Literal["auto", "hebb", "storkey", "projection", "margin", "covariance", "dense", "softmax"]
 Update: TypeAlias = Literal["async", "sync"]
 Order: TypeAlias = Literal["random", "cyclic"]
 Tie: TypeAlias = Literal["keep", "low", "high"]
+Similarity: TypeAlias = Literal["euclidean", "dot", "cosine", "manhattan"]
+Separation: TypeAlias = Literal["softmax", "sparsemax", "max"]
 Side: TypeAlias = Literal["x", "y"]
 Polarity: TypeAlias = Literal["same", "inverse"]
 
@@ -66,7 +67,7 @@ class Memory(Pictured):
 
     @property
     def stable(self) -> int:
-        """How many of the stored patterns are fixed points."""
+        """How many of the stored patterns are fixed points, or in a sequence lead to the next."""
         return self._report["stable"]
 
     @property
@@ -78,6 +79,11 @@ class Memory(Pictured):
     def cause(self) -> str | None:
         """Why some patterns are unstable, if any are."""
         return self._report["cause"]
+
+    @property
+    def forks(self) -> list[dict[str, str]]:
+        """The frames of a sequence that occur `first` and `again` with another successor."""
+        return self._report["forks"]
 
     @property
     def reason(self) -> str | None:
@@ -94,7 +100,7 @@ class Memory(Pictured):
         """Each line and column of its files that was not taken as data."""
         return self._model.notes
 
-    @cached_property
+    @lazy
     def _report(self) -> dict[str, Any]:
         return self._model.report()
 
@@ -106,14 +112,22 @@ class Memory(Pictured):
         y: ArrayLike | Paths | None = None,
         word: str | Iterable[str] | None = None,
         noise: float | None = None,
+        gaussian: float | None = None,
         mask: ArrayLike | Path | None = None,
+        fill: float | None = None,
         clamp: bool = False,
         update: Update | Literal["ode"] | None = None,
         order: Order | None = None,
         tie: Tie | None = None,
         temperature: float | None = None,
+        burn_in: int | None = None,
         sweeps: int | None = None,
         side: Side | None = None,
+        beta: float | None = None,
+        similarity: Similarity | None = None,
+        separation: Separation | None = None,
+        top: int | None = None,
+        near: float | None = None,
         gain: float | None = None,
         activation: Literal["tanh", "logistic", "atan"] | None = None,
         final_gain: float | None = None,
@@ -123,7 +137,7 @@ class Memory(Pictured):
         until: float | None = None,
         tolerance: float | None = None,
         header: bool | None = None,
-        labels: str | int | None = None,
+        labels: Iterable[object] | str | int | None = None,
         polarity: Polarity | None = None,
         seed: int = 0,
         threads: int | None = None,
@@ -138,70 +152,85 @@ class Memory(Pictured):
 
         Args:
             cues: One cue or a stack of them, in which NaN is unknown; or files. By default, each
-                stored pattern. For a memory of words, texts are words, and `Path`s are files.
-            x, y: For a BAM, the cues of that side. The result is the other side.
+                stored pattern, or a sequence's first frame. For a memory of words, texts are
+                words, and `Path`s are files.
+            x, y: For a BAM, the cues of that side. The result is the other side or, if both
+                are cued, the side of which less is known.
             word: The start of a stored word, or several. "?" stands for any byte.
             noise: The share of each cue's known bits to flip.
+            gaussian: The standard deviation of normal noise on real cues.
             mask: A pattern whose 1s mark the unknown neurons of every cue.
+            fill: Give the masked entries of real cues this value instead.
             clamp: Hold the known neurons fixed.
             update: "async" (the default), "sync", or "ode" for the continuous circuit.
             order: The order of asynchronous updates; "random" by default.
             tie: What a neuron does when its field is zero; by default it keeps its value.
             temperature: Make updates stochastic. Hebbian memory melts at 1.
-            sweeps: The most sweeps; by default 1000, or 100 at a temperature.
+            burn_in: The sweeps that `mean_overlap` leaves out; half at a temperature.
+            sweeps: The most sweeps; 1000, or 100 at a temperature, or one turn of a sequence.
             side: The side of a BAM that `cues` or `word` is for; "x" by default.
+            beta, similarity, separation: Use these in place of the memory's own.
+            top: List this many of the patterns that are most like each cue.
+            near: The overlap from which an end state is near a pattern; 0.95 by default.
             gain, activation, resistance, capacitance: The circuit's constants.
             final_gain, ramp: Raise the circuit's gain to this, over this time.
             until, tolerance: The circuit's time limit, and its integrator's relative tolerance.
-            header, labels: As for `read_patterns`.
+            header, labels: As for `store`. Cues with the labels of patterns get an `accuracy`.
             polarity: Take the bits of files as they are, or flip them.
             seed, threads, max_memory: See `help(hop)`.
         """
-        return self._recall(locals())
+        keywords = locals()
+        if x is not None or y is not None or word is not None:
+            cues = _chosen_cues(keywords)
+        shape = self._shapes[-1 if keywords["side"] == "y" else 0]
+        if mask is not None and not is_path(mask):
+            keywords["mask"] = as_rows(numbers(mask, "mask"), shape, "mask")
+        if resistance is not None or capacitance is not None:
+            keywords["resistance"] = listed(resistance, "resistance")
+            keywords["capacitance"] = listed(capacitance, "capacitance")
+        if x is not None and y is not None:
+            x_cues, is_single, _ = self._cues(x, 0, keywords)
+            y_cues, _, _ = self._cues(y, -1, keywords)
+            return Recall(self._model.recall_both(x_cues, y_cues, keywords), is_single)
 
-    def _recall(self, keywords: dict[str, Any]) -> Recall:
-        cues = _chosen_cues(keywords)
-        cued = -1 if keywords["side"] == "y" else 0
-        cue_shape = self._shapes[cued]
-        shape = self._shapes[-1 - cued]
-        if keywords["mask"] is not None and not is_path(keywords["mask"]):
-            keywords["mask"] = as_rows(numbers(keywords["mask"], "mask"), cue_shape, "mask")
-        for name in ("resistance", "capacitance"):
-            if keywords[name] is not None:
-                keywords[name] = listed(keywords[name], name)
+        source, is_single, given = self._cues(cues, -1 if keywords["side"] == "y" else 0, keywords)
+        runs = self._model.recall(source, keywords)
+        return Recall(runs, is_single and len(runs) == 1, given if len(self._shapes) == 1 else None)
 
-        texts = None if cues is None else as_paths(cues)
+    def _cues(self, cues: Any, layer: int, keywords: dict[str, Any]) -> tuple[Any, bool, Any]:
+        """The cues for a layer, whether they were given as one, and the shape of their array."""
         if cues is None:
-            return Recall(self._model.recall(None, keywords), False, cue_shape, shape)
+            return None, False, None
+        texts = as_paths(cues)
         if texts is not None:
-            are_words = keywords["word"] is not None or self._layers[cued]["holds_words"]
+            are_words = keywords["word"] is not None or self._layers[layer]["holds_words"]
             are_words = are_words and not _patterns.are_path_objects(cues)
-            runs = self._model.recall(Words(texts) if are_words else Files(texts), keywords)
-            return Recall(runs, is_path(cues) and len(runs) == 1, cue_shape, shape)
+            return Words(texts) if are_words else Files(texts), is_path(cues), None
 
         array = numbers(cues, "the cues")
-        rows = as_rows(array, cue_shape, "the cues")
-        is_one = _patterns.is_one(array, cue_shape)
-        given_shape = array.shape if is_one else array.shape[1:]
-        keywords["outputs"] = keywords["update"] == "ode" and self._are_outputs(array)
-        runs = self._model.recall(rows, keywords)
-        return Recall(runs, is_one, given_shape, given_shape if len(self._shapes) == 1 else shape)
+        shape = self._shapes[layer]
+        is_single = is_one(array, shape)
+        rows: Any = array.reshape(1, -1) if is_single else as_rows(array, shape, "the cues")
+        if keywords["update"] == "ode":
+            keywords["outputs"] = self._are_outputs(array)
+        if keywords["labels"] is not None or isinstance(cues, _patterns.Patterns):
+            own = Rows(rows, shape, cues.labels if isinstance(cues, _patterns.Patterns) else None)
+            named = _patterns.labelled(own, keywords)
+            rows = named if getattr(named, "labels", None) else rows
+        return rows, is_single, array.shape
 
     def _are_outputs(self, cues: Array) -> bool:
         """For bare weights, a cue of 0.0s is the circuit's origin, and not a row of low bits."""
         return len(self) == 0 and cues.dtype.kind == "f" and not (np.abs(cues) == 1).any()
 
     def trace(self, cue: ArrayLike | Paths | None = None, **settings: Any) -> Trace:
-        """Run one cue, and keep every step. The settings are those of `recall`.
+        """Run one cue or a stack of them, and keep every step. The settings are those of `recall`.
 
         >>> memory = hop.store([[1, 1, 1, 1, -1, -1, -1, -1]], rule="hebb")
         >>> memory.trace([1, 1, 1, -1, -1, -1, -1, -1]).energy.tolist()
         [-14.0, -28.0, -28.0]
         """
-        result = self.recall(cue, **settings)
-        if len(result) != 1:
-            raise ValueError("a trace is of one cue; of many, use recall(cues).trace(index)")
-        return result.trace(max_memory=settings.get("max_memory"))
+        return self.recall(cue, **settings).trace(max_memory=settings.get("max_memory"))
 
     def append(
         self,
@@ -210,6 +239,7 @@ class Memory(Pictured):
         rule: Rule | None = None,
         beta: float | None = None,
         degree: int | None = None,
+        theta: float | None = None,
         labels: Iterable[object] | str | int | None = None,
         header: bool | None = None,
         polarity: Polarity | None = None,
@@ -236,20 +266,26 @@ class Memory(Pictured):
         """
         return self._model.weights(locals())
 
-    def with_weights(self, weights: ArrayLike) -> "Memory":
+    def with_weights(self, weights: ArrayLike, *, scale: float | None = None, max_memory: int | str | None = None) -> "Memory":
         """A new memory of the same patterns under other weights, such as those of your own rule.
 
         >>> memory = hop.store([[1, 1, -1, -1], [1, -1, 1, -1]], rule="hebb")
         >>> memory.with_weights(np.sign(memory.weights())).stable
         2
+
+        The coding, thresholds and input stay as they are. `scale` is as for `network`.
         """
-        return Memory(self._model.with_weights(matrix(weights, "the weights")))
+        return Memory(self._model.with_weights(matrix(weights, "the weights"), locals()))
 
     def basins(
         self,
         *,
         noise: ArrayLike | None = None,
+        gaussian: ArrayLike | None = None,
         trials: int | None = None,
+        beta: float | None = None,
+        similarity: Similarity | None = None,
+        separation: Separation | None = None,
         side: Side | None = None,
         update: Update | None = None,
         order: Order | None = None,
@@ -265,11 +301,13 @@ class Memory(Pictured):
 
         Args:
             noise: The shares of bits to flip; by default from 0 to 0.5 in steps of 0.05.
+            gaussian: For real values, standard deviations of normal noise instead.
             trials: The cues for each row; 20 by default.
 
         The other arguments are those of `recall`.
         """
         noise = listed(noise, "noise")
+        gaussian = listed(gaussian, "gaussian")
         basins, drawing = self._model.basins(locals())
         rows = [
             {"pattern": label, "noise": level, **score}
@@ -278,21 +316,30 @@ class Memory(Pictured):
         ]
         return Table(rows, drawing)
 
-    def states(
+    @overload
+    def states(self, *, sample: None = None, **settings: Any) -> States: ...
+    @overload
+    def states(self, *, sample: int, **settings: Any) -> SampledStates: ...
+    def states(  # type: ignore[misc]
         self,
         *,
+        sample: int | None = None,
         update: Update | None = None,
         tie: Tie | None = None,
+        seed: int = 0,
         threads: int | None = None,
         max_memory: int | str | None = None,
-    ) -> States:
+    ) -> States | SampledStates:
         """List every state of up to 24 neurons, with the attractors and their basins.
 
         >>> [found.kind for found in hop.store([[1, 1, 1]], rule="hebb").states().attractors]
         ['inverse 0', 'stored 0']
 
-        The arguments are those of `recall`.
+        With `sample`, run that many random starts of a memory of any size instead, and count
+        where they end. The other arguments are those of `recall`.
         """
+        if sample is not None:
+            return SampledStates(self._model.sample_states(locals()))
         return States(self._model.states(locals()))
 
     def inspect(self, *, max_memory: int | str | None = None) -> dict[str, Any]:
@@ -328,12 +375,12 @@ def _from_bytes(model_file: bytes) -> Memory:
 
 
 def _chosen_cues(keywords: dict[str, Any]) -> Any:
-    """Whichever argument holds the cues. If it is `x` or `y`, that becomes the `side`."""
+    """Whichever argument holds the cues. If it is `x` or `y` alone, that becomes the `side`."""
     given = [name for name in ("cues", "word", "x", "y") if keywords[name] is not None]
-    if len(given) > 1:
-        raise ValueError(f"give {given[0]} or {given[1]}, and not both")
+    if given[0] in ("x", "y") and keywords["side"] is not None:
+        raise ValueError(f"side has no effect with {given[0]}")
     if given in (["x"], ["y"]):
-        if keywords["side"] is not None:
-            raise ValueError(f"side has no effect with {given[0]}")
         keywords["side"] = given[0]
-    return keywords[given[0]] if given else None
+    elif len(given) > 1 and given != ["x", "y"]:
+        raise ValueError(f"give {given[0]} or {given[1]}, and not both")
+    return keywords[given[0]]

@@ -58,6 +58,7 @@ def read_patterns(
     size: str | None = None,
     threshold: float | None = None,
     words: bool = False,
+    real: bool = False,
     grey: bool = False,
     header: bool | None = None,
     labels: str | int | None = None,
@@ -75,11 +76,13 @@ def read_patterns(
         size: Scale images to this size, such as "64x48", which is 64 wide.
         threshold: Numbers above it are high, and pixels darker than it (0 to 1) are ink.
         words: Read a word from each line of text.
-        grey: Keep the real values, for softmax memory.
+        real: Keep the values and any colours, for softmax memory.
+        grey: Keep the values, but make colours grey.
         header: Whether the first row of a table names its columns.
         labels: The column of a table that holds labels: its name, its index, or "none".
         threads, max_memory: See `help(hop)`.
     """
+    real = real or grey
     keywords = locals().copy()
     paths = as_paths(path)
     if paths is None:
@@ -134,9 +137,9 @@ def is_one(array: Array, shape: Shape) -> bool:
 
 def as_rows(array: Array, shape: Shape, name: str) -> Array:
     """One pattern of this shape or a stack of them, as rows."""
-    neurons = math.prod(shape)
     if is_one(array, shape):
-        return array.reshape(1, neurons)
+        return array.reshape(1, -1)
+    neurons = math.prod(shape)
     if array.shape[1:] not in (shape, (neurons,)):
         stack = ", ".join(map(str, ("any", *shape)))
         raise ValueError(f"{name} must have the shape {shape} or ({stack}), not {array.shape}")

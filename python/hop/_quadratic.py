@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _hop, _terms
-from ._arguments import Array, Path, entries, is_path, is_sparse, listed, matrix, numbers
+from ._arguments import Array, Path, cells, is_path, listed, matrix, numbers
 from ._results import Result, count, history_of
 
 Method: TypeAlias = Literal["anneal", "tabu", "hopping", "bifurcation", "descent"]
@@ -155,7 +155,7 @@ def qubo(
             raise ValueError("vartype has no effect on a dimod model, which has its own")
         terms = _terms.of_bqm(q)._replace(names=list(q.variables))
         return QuboResult(*_prepare(terms, False, keywords | _terms.constants_of_bqm(q)))
-    source = _terms.of_dictionary(q) if isinstance(q, Mapping) and not is_sparse(q) else q
+    source = _terms.of_dictionary(q) if _terms.is_dictionary(q) else q
     return QuboResult(*_prepare(source, False, keywords))
 
 
@@ -188,9 +188,9 @@ def maxcut(
     The other arguments are those of `qubo`.
     """
     keywords = locals().copy()
-    if hasattr(graph, "edges") and hasattr(graph, "nodes"):
+    if _terms.is_graph(graph):
         graph = _terms.of_graph(graph)
-    elif isinstance(graph, Mapping) and not is_sparse(graph):
+    elif _terms.is_dictionary(graph):
         graph = _terms.of_dictionary(graph)
     return CutResult(*_prepare(graph, True, keywords))
 
@@ -207,7 +207,7 @@ def _prepare(
         problem = _hop.Quadratic.read(source, is_cut, keywords)
         names = problem.names
     else:
-        problem = _hop.Quadratic.of_matrix(_cells(source), is_cut, keywords)
+        problem = _hop.Quadratic.of_matrix(cells(source, "the matrix"), is_cut, keywords)
         names = range(problem.variables)
     converted = {
         "start": _starts(keywords["start"], names),
@@ -216,21 +216,9 @@ def _prepare(
     return problem, names, keywords | converted
 
 
-def _cells(source: Any) -> Any:
-    if not is_sparse(source):
-        return matrix(source, "the matrix")
-    if source.ndim != 2:
-        raise ValueError(f"the matrix must have two axes, but the shape is {source.shape}")
-    cells = source.tocoo()
-    return entries(cells.row, cells.col, cells.data, cells.shape)
-
-
 def _starts(start: Any, names: Sequence[Hashable]) -> Array | Path | None:
     if start is None or is_path(start):
         return start
     if isinstance(start, Mapping):
-        missing = [name for name in names if name not in start]
-        if missing:
-            raise ValueError(f"start has no value for {missing[0]!r}")
-        start = [start[name] for name in names]
+        start = _terms.in_order_of(names, start)
     return matrix(np.atleast_2d(numbers(start, "start")), "start")

@@ -1,15 +1,20 @@
 """The results of a recall."""
 
+import math
 from collections import Counter
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from . import _hop
-from ._arguments import Array
+from ._arguments import Array, Path
 from ._patterns import Shape
-from ._results import Result, count
+from ._results import Result, count, lazy
+
+
+# The two layers in `Runs.shapes`. They differ only in a BAM.
+CUED = 0
+ANSWERING = 1
 
 
 class Recall(Result[_hop.Runs]):
@@ -19,105 +24,143 @@ class Recall(Result[_hop.Runs]):
     An attribute that does not apply, such as `nearest` for a network with no patterns, is None.
     """
 
-    def __init__(self, runs: _hop.Runs, is_one: bool, cue_shape: Shape, shape: Shape) -> None:
+    def __init__(self, runs: _hop.Runs, is_one: bool, shape: Shape | None = None) -> None:
+        """`shape` is that of all the states, where the cues have settled it."""
         self._native = runs
         self._is_one = is_one
-        self._cue_shape = cue_shape
         self._shape = shape
 
-    @cached_property
+    @lazy
     def states(self) -> Array:
         """The end states, in the shape of the cues. Bits are int8, in the patterns' own coding."""
-        return self._shaped(self._original().states(), self._shape)
+        return self._shaped(self._original().states())
 
     @property
     def state(self) -> Array:
         """Another name for `states`."""
         return self.states
 
-    @cached_property
+    @lazy
     def outputs(self) -> Array | None:
         """The continuous circuit's last outputs."""
         outputs = self._original().outputs()
-        return None if outputs is None else self._shaped(outputs, self._shape)
+        return None if outputs is None else self._shaped(outputs)
 
-    @cached_property
+    @lazy
     def starts(self) -> Array:
         """The cues after their mask and noise, with NaN for an unknown neuron."""
-        return self._shaped(self._original().starts(), self._cue_shape)
+        return self._shaped(self._original().starts(), CUED)
 
-    @cached_property
+    @lazy
+    def cued_state(self) -> Array | None:
+        """For a BAM, the end states of the layer that was cued."""
+        states = self._original().cued_states()
+        return None if states is None else self._shaped(states, CUED)
+
+    @lazy
     def cue(self) -> Any:
         """The cue's label."""
         return self._field("cue")
 
-    @cached_property
+    @lazy
     def stop(self) -> Any:
         """Why the run ended: "fixed-point", "cycle", "limit" or "failed"."""
         return self._field("stop")
 
-    @cached_property
+    @lazy
     def outcome(self) -> Any:
-        """What the end state is, such as "stored", "inverse", "mixture" or "spurious"."""
+        """What the end state is, such as "stored", "inverse", "near", "mixture" or "spurious"."""
         return self._field("outcome")
 
-    @cached_property
+    @lazy
     def nearest(self) -> Any:
         """The index of the nearest stored pattern."""
         return self._field("nearest")
 
-    @cached_property
+    @lazy
     def label(self) -> Any:
         """The label of the nearest stored pattern."""
         return self._field("label")
 
-    @cached_property
+    @lazy
     def overlap(self) -> Any:
         """The overlap with the nearest stored pattern, from -1 to 1."""
         return self._field("overlap")
 
-    @cached_property
+    @lazy
+    def similarity(self) -> Any:
+        """The similarity of the cue itself to that pattern; for bits, their overlap."""
+        return self._field("similarity")
+
+    @lazy
+    def mean_overlap(self) -> Any:
+        """At a temperature or in a sequence, the time average of the overlap with the pattern due."""
+        return self._field("mean_overlap")
+
+    @lazy
+    def parts(self) -> Any:
+        """The patterns in a mixture or a blend, each with its `pattern`, `label` and `weight`."""
+        return self._listed_patterns("parts")
+
+    @lazy
+    def top(self) -> Any:
+        """The patterns most like the cue, each with `pattern`, `label`, `similarity` and `weight`."""
+        return self._listed_patterns("top")
+
+    @lazy
+    def accuracy(self) -> float | None:
+        """The share of cues that were classified rightly, if their labels or a mask tell."""
+        return self._original().accuracy
+
+    @lazy
     def energy(self) -> Any:
         """The energy of the end state."""
         return self._field("energy")
 
-    @cached_property
+    @lazy
     def sweeps(self) -> Any:
         """The sweeps, round trips or integrator's steps that were run."""
         return self._field("sweeps")
 
-    @cached_property
+    @lazy
     def period(self) -> Any:
         """The length of the cycle, if the run ended in one."""
         return self._field("period")
 
-    @cached_property
+    @lazy
     def time(self) -> Any:
         """The time that the continuous circuit reached."""
         return self._field("time")
 
-    @cached_property
+    @lazy
     def word(self) -> Any:
         """The word that the end state spells, if the patterns are words."""
         return self._field("word")
 
-    @cached_property
+    @lazy
     def seconds(self) -> float:
         """The time that all the runs took."""
         return self._original().seconds
 
-    @cached_property
+    @lazy
     def read(self) -> list[str]:
         """Each line and column of the cues' files that was not taken as data."""
         return self._original().notes
 
-    def trace(self, index: int = 0, *, max_memory: int | str | None = None) -> "Trace":
-        """Run the cue with this index again, just as it ran, and keep every step."""
+    def trace(self, *, max_memory: int | str | None = None) -> "Trace":
+        """Run the cues again, just as they ran, and keep every step."""
         runs = self._original()
-        if not 0 <= index < len(runs):
-            raise ValueError(f"there is no cue with the index {index}")
-        steps = runs.trace(index, {"max_memory": max_memory})
-        return Trace(steps, self._cue_shape, runs.drawing())
+        shape = self._one_shape(CUED)
+        steps = runs.trace({"max_memory": max_memory})
+        if steps["states"].shape[2] == math.prod(shape):
+            steps["states"] = steps["states"].reshape(*steps["time"].shape, *shape)
+        if self._is_one:
+            steps = {name: array[0] for name, array in steps.items()}
+        return Trace(steps, runs.drawing())
+
+    def save(self, path: Path, *, max_memory: int | str | None = None) -> None:
+        """Write the end states, or each step of a sequence, as .npy, .csv, images or a folder."""
+        self._original().save(path, {"max_memory": max_memory})
 
     def __len__(self) -> int:
         return np.size(self.stop)
@@ -134,12 +177,28 @@ class Recall(Result[_hop.Runs]):
 
     def __getstate__(self) -> dict[str, Any]:
         for name, attribute in vars(Recall).items():
-            if isinstance(attribute, cached_property):
+            if isinstance(attribute, lazy):
                 getattr(self, name)
         return super().__getstate__()
 
-    def _shaped(self, rows: Array, shape: Shape) -> Array:
-        return rows.reshape(shape if self._is_one else (len(rows), *shape))
+    def _one_shape(self, layer: int) -> Shape:
+        if self._shape is None:
+            return tuple(self._original().shapes[layer])
+        return self._shape if self._is_one else self._shape[1:]
+
+    def _shaped(self, rows: Array, layer: int = ANSWERING) -> Array:
+        if self._shape is not None:
+            return rows.reshape(self._shape)
+        stack = rows.reshape(len(rows), *self._one_shape(layer))
+        return stack[0] if self._is_one else stack
+
+    def _listed_patterns(self, name: str) -> Any:
+        labels = self._original().labels
+        lists = [
+            [{"label": labels[entry["pattern"]], **entry} for entry in entries]
+            for entries in self._original().field(name)
+        ]
+        return lists[0] if self._is_one else lists
 
     def _field(self, name: str) -> Any:
         values = self._original().field(name)
@@ -147,12 +206,17 @@ class Recall(Result[_hop.Runs]):
             return values[0]
         return None if values and values.count(None) == len(values) else np.array(values)
 
+    def _repr_png_(self) -> bytes | None:
+        return super()._repr_png_() if len(self) else None
+
     def _drawing(self) -> _hop.Drawing:
         return self._original().drawing()
 
 
 class Trace(Result[_hop.Drawing]):
-    """One run over time. Each array has a row for the start, and one for each step.
+    """Runs over time. Each array has a row for the start, and one for each step.
+
+    For a stack of cues, the cue is the first axis, and a run that ends early repeats its last step.
 
     Attributes:
         time: The sweeps so far, or the continuous circuit's own time.
@@ -161,17 +225,16 @@ class Trace(Result[_hop.Drawing]):
         states: The neurons, with NaN for an unknown one. A BAM's are X and then Y, flat.
     """
 
-    def __init__(self, steps: dict[str, Array], shape: Shape, drawing: _hop.Drawing) -> None:
+    def __init__(self, steps: dict[str, Array], drawing: _hop.Drawing) -> None:
         self._native = drawing
         self.time = steps["time"]
         self.energy = steps["energy"]
         self.overlaps = steps["overlaps"]
-        states = steps["states"]
-        self.states = states.reshape(-1, *shape) if states.shape[1] == np.prod(shape) else states
+        self.states = steps["states"]
 
     def __repr__(self) -> str:
-        steps = count(len(self.time) - 1, "step")
-        return f"<Trace of {steps}: energy {self.energy[0]:g} to {self.energy[-1]:g}>"
+        *cues, rows = self.time.shape
+        return f"<Trace of {count(math.prod(cues), 'cue')} over {count(rows - 1, 'step')}>"
 
     def _drawing(self) -> _hop.Drawing:
         return self._original()

@@ -1,5 +1,6 @@
 """What all results share: a short text, a picture, and pickling."""
 
+from collections.abc import Callable
 from typing import Any, Generic, TypeVar
 
 import numpy as np
@@ -8,6 +9,21 @@ from . import _hop
 from ._arguments import Array, Path
 
 Native = TypeVar("Native")
+Value = TypeVar("Value")
+
+
+class lazy(Generic[Value]):
+    """An attribute that is computed once. Before Python 3.12, `cached_property` takes a lock."""
+
+    def __init__(self, compute: Callable[[Any], Value]) -> None:
+        self._compute = compute
+        self.__doc__ = compute.__doc__
+
+    def __get__(self, instance: Any, owner: type | None = None) -> Value:
+        if instance is None:
+            return self  # type: ignore[return-value]
+        value = instance.__dict__[self._compute.__name__] = self._compute(instance)
+        return value
 
 
 class Pictured:
@@ -16,9 +32,12 @@ class Pictured:
     def _drawing(self) -> _hop.Drawing:
         raise NotImplementedError
 
-    def plot(self, path: Path) -> None:
-        """Save the picture as .png or .svg."""
-        self._drawing().save(path)
+    def plot(self, path: Path, size: str | None = None) -> None:
+        """Save the picture as .png, .svg or .gif. A GIF of a recall or a tour is animated.
+
+        `size` is in pixels, such as "1920x1080". By default the picture is 1200 wide.
+        """
+        self._drawing().save(path, {"size": size})
 
     def svg(self) -> str:
         """The picture as the text of an SVG file."""
@@ -45,6 +64,31 @@ class Result(Pictured, Generic[Native]):
         return {name: value for name, value in vars(self).items() if name != "_native"}
 
 
+class Searched(Result[_hop.Answer]):
+    """What `tsp`, `qap` and `solve` all give.
+
+    Attributes:
+        stop: Why the search ended, such as "limit" or "target".
+        seconds: The time that the search took.
+        history: The columns `seconds` and `value`, with a row for each new best value.
+        read: Each line and column of a file that was not taken as data.
+    """
+
+    def __init__(self, outcome: dict[str, Any], notes: list[str]) -> None:
+        self._native = outcome["answer"]
+        self.stop: str = outcome["solution"]["stop"]
+        self.seconds: float = outcome["seconds"]
+        self.history = history_of(outcome["solution"]["history"])
+        self.read = notes
+
+    def save(self, path: Path) -> None:
+        """Write the solution as the command's -o does, in the form that `start` reads."""
+        self._original().save(path)
+
+    def _drawing(self) -> _hop.Drawing:
+        return self._original().drawing()
+
+
 class Table(Result[_hop.Drawing], dict[str, Array]):
     """Columns by name, as `pandas.DataFrame` takes them. Each is also an attribute.
 
@@ -64,14 +108,18 @@ class Table(Result[_hop.Drawing], dict[str, Array]):
         return self[name]
 
     def __repr__(self) -> str:
-        return f"<Table of {count(len(self.rows), 'row')}: {', '.join(self)}>"
+        filled = [name for name in self if any(row[name] for row in self.rows)]
+        return f"<Table of {count(len(self.rows), 'row')}: {', '.join(filled)}>"
 
     def _drawing(self) -> _hop.Drawing:
         return self._original()
 
 
 def _column(cells: list[Any]) -> Array:
-    return np.array([np.nan if cell is None else cell for cell in cells])
+    known = [cell for cell in cells if cell is not None]
+    if all(isinstance(cell, (int, float)) for cell in known):
+        return np.array([np.nan if cell is None else cell for cell in cells])
+    return np.fromiter(cells, object, len(cells))
 
 
 def history_of(improvements: list[dict[str, float]]) -> dict[str, Array]:

@@ -1,11 +1,11 @@
-"""The state space of a small network."""
+"""Attractors: all those of a small network, or a sample of any network's."""
 
 from dataclasses import dataclass, field
-from functools import cached_property
+from typing import Any
 
 from . import _hop
 from ._arguments import Array
-from ._results import Result, count
+from ._results import Result, count, lazy
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,6 +16,7 @@ class Attractor:
         states: Its states, one in each row.
         size: The number of those.
         basin: How many states can reach it. Asynchronous basins may overlap.
+        share: That number as a share of all.
         energy: The lowest energy among its states.
         kind: A few words on it, such as "stored A" or "2-cycle".
     """
@@ -23,8 +24,49 @@ class Attractor:
     kind: str
     size: int
     basin: int
+    share: float
     energy: float
     states: Array = field(repr=False)
+
+
+@dataclass(frozen=True, eq=False)
+class SampledAttractor(Attractor):
+    """An attractor that random starts reached. Its `basin` counts them, and `states` has one row.
+
+    Its `outcome`, `nearest`, `overlap` and `parts` are as in a `Recall`.
+    """
+
+    outcome: str | None = field(repr=False)
+    nearest: int | None = field(repr=False)
+    overlap: float | None = field(repr=False)
+    parts: list[dict[str, Any]] = field(repr=False)
+
+
+class SampledStates(Result[_hop.Drawing]):
+    """The attractors that some random starts reached.
+
+    Attributes:
+        starts: The number of starts.
+        unsettled: How many of them reached neither a fixed point nor a cycle.
+        attractors: The attractors, with the most often reached first.
+        attractor_count: The number of those.
+        seconds: The time that the runs took.
+    """
+
+    def __init__(self, sampled: dict[str, Any]) -> None:
+        self._native = sampled["drawing"]
+        self.starts: int = sampled["starts"]
+        self.unsettled: int = sampled["unsettled"]
+        self.attractors = [SampledAttractor(**found) for found in sampled["attractors"]]
+        self.attractor_count = len(self.attractors)
+        self.seconds: float = sampled["seconds"]
+
+    def __repr__(self) -> str:
+        attractors = count(self.attractor_count, "attractor")
+        return f"<SampledStates from {count(self.starts, 'start')}: {attractors}>"
+
+    def _drawing(self) -> _hop.Drawing:
+        return self._original()
 
 
 class States(Result[_hop.StateSpace]):
@@ -46,7 +88,7 @@ class States(Result[_hop.StateSpace]):
         self.energy = space.energies()
         self.seconds = space.seconds
 
-    @cached_property
+    @lazy
     def states(self) -> Array:
         """Every state, one in each row."""
         return self._original().states()

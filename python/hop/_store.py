@@ -7,19 +7,29 @@ from numpy.typing import ArrayLike
 
 from . import _hop, _patterns
 from ._arguments import Path, Paths, is_path, listed, matrix
-from ._memory import Memory, Rule
+from ._memory import Memory, Rule, Separation, Similarity
 
 
 def store(
     patterns: ArrayLike | Paths,
-    rule: Rule = "auto",
+    rule: Rule | None = None,
     *,
     beta: float | None = None,
     degree: int | None = None,
+    theta: float | None = None,
+    similarity: Similarity | None = None,
+    separation: Separation | None = None,
+    sequence: bool = False,
+    keep_diagonal: bool = False,
+    dilute: float | None = None,
+    asymmetric: bool = False,
+    unlearn: int | None = None,
+    unlearn_rate: float | None = None,
     threshold: float | None = None,
     labels: Iterable[object] | str | int | None = None,
     words: bool = False,
     size: str | None = None,
+    grey: bool = False,
     header: bool | None = None,
     seed: int = 0,
     threads: int | None = None,
@@ -35,14 +45,20 @@ def store(
     Args:
         patterns: An array with a pattern along its first axis, whose other axes are kept; or
             files. Bits are booleans, 0 and 1, or -1 and 1.
-        rule: "auto" is Hebb's rule if it holds the patterns and repairs noise, and else "dense".
-            Only "softmax" keeps real values.
+        rule: The default, "auto", is Hebb's rule if it holds the patterns and repairs noise, and
+            else "dense". "covariance" is for sparse patterns, and "softmax" keeps real values.
         beta: The sharpness of dense or softmax memory.
         degree: Make dense memory polynomial, of this degree.
+        theta: The threshold of the covariance rule; by default the best for these patterns.
+        similarity, separation: How softmax memory scores its patterns, and weighs the scores.
+        sequence: Make each pattern lead to the next, and the last to the first.
+        keep_diagonal: Keep each neuron's weight onto itself.
+        dilute, asymmetric: Cut each connection with this chance, or each direction of one.
+        unlearn, unlearn_rate: Dream this many times, and weaken each end state by this much.
         threshold: Numbers above it are high, in the patterns and in cues that are not bits.
         labels: A label for each pattern of an array, or the column of a table that holds them.
         words: The patterns are texts, or a file with a word on each line.
-        size, header: As for `read_patterns`.
+        size, grey, header: As for `read_patterns`.
         seed, threads, max_memory: See `help(hop)`.
     """
     keywords = locals().copy()
@@ -94,7 +110,12 @@ def network(
     thresholds: ArrayLike | None = None,
     input: ArrayLike | None = None,
     coding: Literal["binary", "bipolar"] | None = None,
+    scale: float | None = None,
     patterns: ArrayLike | Paths | None = None,
+    sequence: bool = False,
+    threshold: float | None = None,
+    words: bool = False,
+    size: str | None = None,
     labels: Iterable[object] | str | int | None = None,
     header: bool | None = None,
     threads: int | None = None,
@@ -112,14 +133,16 @@ def network(
         thresholds: Each neuron's threshold, or one for all.
         input: Each neuron's external input, or one for all.
         coding: Whether neurons are 0 and 1, or -1 and +1 (the default).
+        scale: What fields are divided by at a temperature and in the circuit. By default it is 1,
+            or the number of neurons for Hebbian sums with `patterns`.
         patterns: The patterns that the weights are meant to hold, for overlaps and basins.
-        labels, header: As for `store`.
+        sequence, threshold, words, size, labels, header: As for `store`.
         threads, max_memory: See `help(hop)`.
     """
     thresholds = listed(thresholds, "thresholds")
     input = listed(input, "input")
     keywords = locals().copy()
-    source = None if patterns is None else _patterns.labelled(_patterns.source(patterns), keywords)
+    source = None if patterns is None else _patterns.labelled(_patterns.source(patterns, words), keywords)
     given = weights if is_path(weights) else matrix(weights, "the weights")
     return Memory(_hop.Model.network(given, source, keywords))
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ._arguments import Entries, entries
+from ._arguments import Entries, entries, is_sparse
 
 # Whole numbers below this are indices, even if some are unused. Larger ones may be serial numbers.
 FEW_INDICES = 100_000
@@ -20,11 +20,22 @@ class Terms(NamedTuple):
     entries: Entries
 
 
-def of_dictionary(coefficients: Mapping[Any, float]) -> Terms:
+def is_dictionary(value: object) -> bool:
+    """One of SciPy's sparse matrices is a dictionary too, but has a shape of its own."""
+    return isinstance(value, Mapping) and not is_sparse(value)
+
+
+def is_graph(value: object) -> bool:
+    """Whether it is one of NetworkX's graphs, which is told without importing NetworkX."""
+    return hasattr(value, "edges") and hasattr(value, "is_directed")
+
+
+def of_dictionary(coefficients: Mapping[Any, float], fills_gaps: bool = True) -> Terms:
+    """With `fills_gaps`, a small index that no key has is a variable too."""
     for key in coefficients:
         if not (isinstance(key, tuple) and len(key) == 2):
             raise ValueError(f"each key must be a pair of variables, such as (0, 1), not {key!r}")
-    names = _in_order(list(dict.fromkeys(chain.from_iterable(coefficients))))
+    names = _in_order(list(dict.fromkeys(chain.from_iterable(coefficients))), fills_gaps)
     return _indexed(names, coefficients, list(coefficients.values()))
 
 
@@ -53,11 +64,19 @@ def constants_of_bqm(bqm: Any) -> dict[str, Any]:
     return {"vartype": bqm.vartype.name.lower(), "offset": float(bqm.offset)}
 
 
-def _in_order(names: list[Any]) -> Sequence[Hashable]:
+def in_order_of(names: Sequence[Hashable], start: Mapping[Any, int]) -> list[int]:
+    """The values of a start that is given by name."""
+    missing = [name for name in names if name not in start]
+    if missing:
+        raise ValueError(f"start has no value for {missing[0]!r}")
+    return [start[name] for name in names]
+
+
+def _in_order(names: list[Any], fills_gaps: bool) -> Sequence[Hashable]:
     """Whole numbers rise, and any other names stay as they came."""
     if not names or not all(isinstance(name, Integral) for name in names):
         return names
-    if min(names) >= 0 and max(names) < FEW_INDICES:
+    if fills_gaps and min(names) >= 0 and max(names) < FEW_INDICES:
         return range(int(max(names)) + 1)
     return sorted(names)
 

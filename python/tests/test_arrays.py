@@ -85,6 +85,7 @@ def test_a_matrix_does_not_depend_on_its_form(form, size, seed):
     np.testing.assert_array_equal(hop.network(form(matrix)).weights(), matrix)
     np.testing.assert_array_equal(hop.store(form(matrix), rule="softmax").patterns, matrix)
     assert hop.qubo(form(matrix), maximize=True).objective == matrix.sum()
+    assert hop.qap(form(matrix), form(np.eye(size)), sweeps=1).cost == matrix.trace()
 
 
 def test_a_broadcast_array_is_read_or_refused_by_its_size():
@@ -129,6 +130,12 @@ CALLS = {
     "start": lambda array: hop.qubo(np.eye(2), start=array),
     "temperature": lambda array: hop.qubo(np.eye(2), samples=2, sweeps=2, temperature=array),
     "maxcut": hop.maxcut,
+    "points": lambda array: hop.tsp(array, rounds=2),
+    "distances": lambda array: hop.tsp(distances=array, rounds=2),
+    "score": lambda array: hop.tsp(np.eye(4, 2), score=array),
+    "fixed_edges": lambda array: hop.tsp(np.eye(4, 2), fixed_edges=array, rounds=2),
+    "qap": lambda array: hop.qap(array, array, sweeps=2),
+    "assignment": lambda array: hop.qap(np.eye(2), np.eye(2), start=array, sweeps=2),
 }
 
 shapes = st.one_of(

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 import hop
-from hop.dimod import HopSampler
+from hop.dimod import HopCQMSampler, HopSampler
 
 ENDLESS = 10**15
 
@@ -41,10 +41,15 @@ LONG_CALLS = {
     "store": lambda: hop.store(bits(900, 1000), rule="margin"),
     "basins": lambda: hop.store(bits(50, 5000)).basins(trials=100_000),
     "states": lambda: hop.network(couplings()[:24, :24]).states(),
+    "sampled states": lambda: hop.store(bits(50, 5000)).states(sample=10**9),
+    "unlearning": lambda: hop.store(bits(50, 500), unlearn=10**9),
     "capacity": lambda: hop.capacity(neurons=500, loads=0.1, temperature=2, sweeps=ENDLESS),
     "qubo": lambda: hop.qubo(couplings(), time="1h"),
     "samples": lambda: hop.qubo(couplings(), samples=4, sweeps=ENDLESS),
     "maxcut": lambda: hop.maxcut(np.triu(couplings()), time="1h"),
+    "tsp": lambda: hop.tsp(np.random.default_rng(0).random((500, 2)), time="1h"),
+    "qap": lambda: hop.qap(couplings(), couplings(), time="1h"),
+    "constrained": lambda: HopCQMSampler().sample_cqm(dimod.generators.random_knapsack(99), 3600),
     "sampler": lambda: HopSampler().sample(dimod.BQM(couplings(), "SPIN"), time_limit=3600),
 }
 

@@ -127,19 +127,26 @@ impl Catalog {
     pub fn shape_of(&self, neurons: usize) -> Vec<usize> {
         match (&self.shape, self.form.size()) {
             (Some(shape), _) => shape.clone(),
-            (None, Some(size)) => vec![size.height as usize, size.width as usize],
+            (None, Some(size)) => {
+                let colours = Some(self.form.channels()).filter(|&channels| channels > 1);
+                [size.height as usize, size.width as usize].into_iter().chain(colours).collect()
+            }
             (None, None) => vec![neurons],
         }
     }
 
-    /// Records the shape of the arrays that hold the patterns.
-    pub(crate) fn set_shape(&mut self, shape: &[usize]) {
-        // Keras puts the one channel of a grey image last, and PyTorch first.
-        if let [height, width] | [height, width, 1] | [1, height, width] = *shape {
-            let size = Size { width: width as u32, height: height as u32 };
-            self.form = Form::Image { size, resize: false };
-            self.origin = Some(Origin::Numbers);
-        }
+    /// Records the shape of the arrays that hold the patterns. Only real values can be colours.
+    pub(crate) fn set_shape(&mut self, shape: &[usize], are_real: bool) {
+        let size = |height: usize, width: usize| Size { width: width as u32, height: height as u32 };
+        self.form = match *shape {
+            // Keras puts the one channel of a grey image last, and PyTorch first.
+            [height, width] | [height, width, 1] | [1, height, width] => {
+                Form::Image { size: size(height, width), resize: false }
+            }
+            [height, width, 3] if are_real => Form::Colour { size: size(height, width), resize: false },
+            _ => Form::Vector,
+        };
+        self.origin = self.form.size().map(|_| Origin::Numbers);
         self.shape = (shape.len() > 2).then(|| shape.to_vec());
     }
 

@@ -110,12 +110,13 @@ impl Collection {
         Ok(self)
     }
 
-    /// Says that each pattern is an array of this shape. With two axes it is an image.
+    /// Says that each pattern is an array of this shape. With two axes it is an image, and with
+    /// a third of 3 real values it is one in colour.
     ///
     /// # Errors
     /// If the shape does not have a place for each neuron.
     pub fn with_shape(mut self, shape: &[usize]) -> Result<Self> {
-        self.catalog.set_shape(shape);
+        self.catalog.set_shape(shape, self.bits().is_none());
         self.catalog.check(self.count(), self.neurons())?;
         Ok(self)
     }

@@ -4,7 +4,9 @@ use std::borrow::Borrow;
 
 use anyhow::anyhow;
 use hop_core::{Coding, Element, Patterns, State, check};
-use ndarray::{Array, Array1, Array2, ArrayView2, Dimension, Ix2};
+use hop_io::MatrixValues;
+use hop_memory::Neurons;
+use ndarray::{Axis, Array, Array1, Array2, ArrayView2, Dimension, Ix2};
 use numpy::{
     IntoPyArray, PyArray, PyArray2, PyArrayMethods, PyReadonlyArray1, PyUntypedArray,
     PyUntypedArrayMethods,
@@ -29,6 +31,11 @@ pub trait Reader: Send {
 }
 
 impl Rows<'_> {
+    /// The number of rows.
+    pub fn count(&self) -> usize {
+        self.0.shape().first().copied().unwrap_or(0)
+    }
+
     /// The number of values.
     pub fn size(&self) -> usize {
         self.0.len()
@@ -107,6 +114,24 @@ impl Entries<'_> {
     }
 }
 
+#[derive(FromPyObject)]
+pub enum Matrix<'py> {
+    Full(Rows<'py>),
+    Sparse(Entries<'py>),
+}
+
+impl Matrix<'_> {
+    pub fn to_values(&self, job: &Job<'_>) -> Result<MatrixValues> {
+        Ok(match self {
+            Self::Full(rows) => MatrixValues::Full(rows.to_matrix(job)?),
+            Self::Sparse(entries) => {
+                let (rows, columns) = entries.shape;
+                MatrixValues::Sparse { rows, columns, entries: entries.to_list(job)? }
+            }
+        })
+    }
+}
+
 impl Keywords<'_> {
     /// An argument that the package has made a list of numbers.
     pub fn vector(&self, name: &str) -> Result<Option<Array1<f64>>> {
@@ -158,6 +183,14 @@ pub enum Numbers {
 impl Numbers {
     pub fn of_states(states: &[impl Borrow<State> + Sync], neurons: usize, coding: Coding) -> Self {
         Self::Bits(Numpy(rows_of(states, neurons, coding)))
+    }
+
+    /// One row.
+    pub fn of_neurons(neurons: &Neurons) -> Self {
+        match neurons {
+            Neurons::Bits { state, coding, .. } => Self::of_states(&[state], state.len(), *coding),
+            _ => neurons.to_array().mapv(|value| value as f32).insert_axis(Axis(0)).into(),
+        }
     }
 
     pub fn of_patterns(patterns: &Patterns, coding: Coding) -> Self {

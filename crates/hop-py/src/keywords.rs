@@ -48,7 +48,7 @@ impl<'py> Keywords<'py> {
         self.given.iter().find(|(given, _)| given == name).map(|(_, value)| value)
     }
 
-, a list, or an enum by the names that serde gives its variants.
+    /// The argument as a number, a list, or an enum by the names that serde gives its variants.
     pub fn get<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>> {
         let Some(value) = self.object(name) else { return Ok(None) };
         pythonize::depythonize(value).map(Some).map_err(|cause| bad_value(name, value, cause))

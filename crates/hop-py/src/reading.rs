@@ -1,9 +1,12 @@
 //! The arguments that settle how a file is read.
 
+use std::path::{Path, PathBuf};
+
 use anyhow::anyhow;
 use hop_io::{LabelColumn, Reader, Setting};
 use pyo3::prelude::*;
 use pyo3::types::PyString;
+use serde::de::DeserializeOwned;
 
 use crate::error::Result;
 use crate::job::Job;
@@ -51,4 +54,30 @@ fn label_column(keywords: &Keywords<'_>) -> Result<Option<LabelColumn>> {
     }
     let heading: String = column.extract()?;
     Ok(Some(if heading == "none" { LabelColumn::None } else { LabelColumn::Name(heading) }))
+}
+
+/// An argument that is a value, or else the file that holds one.
+#[derive(FromPyObject)]
+pub enum OrFile<T> {
+    Given(T),
+    File(PathBuf),
+}
+
+impl<T> OrFile<T> {
+    pub fn read(self, read: impl FnOnce(&Path) -> hop_io::Result<T>) -> Result<T> {
+        match self {
+            Self::Given(value) => Ok(value),
+            Self::File(path) => Ok(read(&path)?),
+        }
+    }
+}
+
+impl Keywords<'_> {
+    /// As [`Keywords::get`], for an argument that may name a file instead.
+    pub fn or_file<T: DeserializeOwned>(&self, name: &str) -> Result<Option<OrFile<T>>> {
+        match self.object(name).map(|value| value.extract()) {
+            Some(Ok(path)) => Ok(Some(OrFile::File(path))),
+            _ => Ok(self.get(name)?.map(OrFile::Given)),
+        }
+    }
 }

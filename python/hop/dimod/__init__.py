@@ -11,5 +11,6 @@ except ModuleNotFoundError as error:
     raise ModuleNotFoundError("hop.dimod needs dimod: pip install dimod", name="dimod") from error
 
 from ._bqm import HopSampler
+from ._cqm import HopCQMSampler
 
-__all__ = ["HopSampler"]
+__all__ = ["HopCQMSampler", "HopSampler"]

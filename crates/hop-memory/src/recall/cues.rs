@@ -102,6 +102,21 @@ impl Cues {
         }
     }
 
+    /// Gives the cues other labels. If each is that of a stored pattern, recall reports its accuracy.
+    ///
+    /// # Errors
+    /// If there is not one label for each cue, or the cues are stored patterns or a word.
+    pub fn with_labels(mut self, labels: Vec<String>) -> Result<Self> {
+        let own = match &mut self {
+            Self::Bits(cues) => &mut cues.labels,
+            Self::Values(cues) | Self::Outputs(cues) => &mut cues.labels,
+            Self::Stored | Self::Word(_) => return Err(Error::invalid("these cues are their own labels")),
+        };
+        check::size("labels", own.len(), labels.len())?;
+        *own = labels;
+        Ok(self)
+    }
+
     /// Whether these are numbers that cannot be taken as bits.
     pub fn are_real(&self) -> bool {
         match self {

@@ -1,7 +1,7 @@
 //! Memories on weights that were made elsewhere.
 
 use hop_core::{Alterations, Coding, Matrix, Memory, Network, Patterns, Rule, check};
-use ndarray::ArrayView2;
+use ndarray::{Array2, ArrayView2};
 use serde::{Deserialize, Serialize};
 
 use crate::catalog::Catalog;
@@ -64,6 +64,44 @@ impl Model {
         let memory = Memory::from_matrix(patterns, Rule::Given, network.with_scale(scale)?)?;
         let memory = memory.marked(settings.sequence, Alterations::default());
         Ok(Self::Memory(memory, Catalog { automatic: false, ..catalog }))
+    }
+
+    /// This model under other weights. It keeps its patterns, its coding, its thresholds and its input.
+    ///
+    /// With no `scale`, bipolar weights with patterns get the one of [`GivenSettings::scale`], and
+    /// any others keep the model's.
+    ///
+    /// ```
+    /// use hop_memory::{Model, Patterns, Random, Rule, unobserved};
+    ///
+    /// let patterns = Patterns::random(5, 200, &mut Random::new(0))?;
+    /// let hebb = Model::store(patterns, &Rule::Hebb.into(), &unobserved)?.model;
+    /// let clipped = hebb.with_weights(hebb.weights()?.clamp(-1.0, 1.0), None)?;
+    /// assert_eq!(clipped.report(&unobserved)?.stable, 5);
+    /// # Ok::<(), hop_memory::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// For a BAM or a softmax memory, and if the weights are not finite or have another size.
+    pub fn with_weights(&self, weights: Array2<f64>, scale: Option<f64>) -> Result<Self> {
+        let layer = self.layer(None)?;
+        check::size("rows of weights", layer.neurons(), weights.nrows())?;
+        let matrix = match self {
+            Self::Memory(memory, _) if matches!(memory.rule(), Rule::Dense(_)) => {
+                Matrix::from_array(weights, Coding::Bipolar)?
+            }
+            _ => {
+                let old = self.to_network()?;
+                let is_refitted = old.coding() == Coding::Bipolar && layer.count() > 0;
+                Matrix::from_array(weights, old.coding())?
+                    .with_thresholds(old.thresholds())?
+                    .with_input(old.input())?
+                    .with_scale(scale.unwrap_or(if is_refitted { 1.0 } else { old.scale() }))?
+            }
+        };
+        let Some(patterns) = layer.bits() else { return Ok(Self::Network(matrix)) };
+        let patterns = Collection::from_bits(patterns.clone(), layer.catalog().clone())?;
+        Self::from_network(patterns, matrix, &GivenSettings { sequence: self.is_sequence(), scale })
     }
 }
 

@@ -24,6 +24,7 @@
 //! ```
 
 // A problem is narrowed by `propagate`, wired in `network`, and run by `search`.
+mod auxiliary;
 mod lists;
 mod network;
 mod penalty;
@@ -35,6 +36,7 @@ mod solve;
 #[cfg(test)]
 mod tests;
 
+pub use auxiliary::Penalty;
 pub use penalty::PenaltyForm;
 pub use problem::{LARGEST_BOUND, Problem, Variable, bytes_needed};
 pub use row::{Relation, Row};

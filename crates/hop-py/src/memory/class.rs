@@ -5,22 +5,23 @@ use std::sync::Arc;
 
 use hop_core::MemoryLimit;
 use hop_io::ModelFile;
-use hop_memory::{BasinSettings, Basins, Description, Form, Layer, Side, StoreReport};
+use hop_memory::{Basins, Description, Fork, Form, Layer, Side, StoreReport};
 use ndarray::Ix2;
 use pyo3::prelude::*;
 
 use super::cues::CueSource;
 use super::patterns::Source;
 use super::runs::Runs;
-use super::settings::updates;
+use super::sampled::{Sampled, sample_states};
+use super::settings::measuring_basins;
 use super::states::StateSpace;
-use super::store::{self, Made, Weights};
-use crate::arrays::{Numbers, Numpy, Plain};
+use super::store::{self, Made};
+use crate::arrays::{Numbers, Numpy, Plain, Rows};
 use crate::drawing::Drawing;
 use crate::error::Result;
 use crate::job::Job;
 use crate::keywords::Keywords;
-use crate::reading::Read;
+use crate::reading::{OrFile, Read};
 
 /// A memory of any kind.
 #[pyclass(frozen, module = "hop._hop")]
@@ -49,6 +50,7 @@ struct Report {
     stable: usize,
     unstable: Vec<String>,
     cause: Option<String>,
+    forks: Plain<Vec<Fork>>,
 }
 
 impl From<Made> for Model {
@@ -77,30 +79,17 @@ impl Model {
     }
 
     #[staticmethod]
-    fn network(
-        weights: Weights<'_>,
-        patterns: Option<Source<'_>>,
-        keywords: Keywords<'_>,
-    ) -> Result<Self> {
-        let Read { contents, notes } = store::matrix(weights, &keywords)?;
-        let model = match patterns {
-            Some(source) => hop_memory::Model::from_weights(
-                source.collect(false, &keywords)?.contents,
-                contents.weights(),
-            )?,
-            None => hop_memory::Model::Network(contents),
-        };
-        Ok(Self { notes, ..model.into() })
+    fn network(weights: OrFile<Rows<'_>>, patterns: Option<Source<'_>>, keywords: Keywords<'_>) -> Result<Self> {
+        let Read { contents, notes } = store::network(weights, patterns, &keywords)?;
+        Ok(Self { notes, ..contents.into() })
     }
 
-    fn with_weights(&self, py: Python<'_>, weights: crate::arrays::Rows<'_>) -> Result<Self> {
-        let weights = weights.to_matrix(&Job::new(py))?;
-        let layer = self.model.layer(None)?;
-        let patterns = hop_memory::Collection::from_bits(
-            layer.bits().ok_or(hop_memory::Error::NoPatterns)?.clone(),
-            layer.catalog().clone(),
-        )?;
-        Ok(hop_memory::Model::from_weights(patterns, weights.view())?.into())
+    fn with_weights(&self, weights: Rows<'_>, keywords: Keywords<'_>) -> Result<Self> {
+        let job = Job::from(&keywords)?;
+        let weights = weights.to_matrix(&job)?;
+        let scale = keywords.get("scale")?;
+        let model = self.model.clone();
+        job.run(move |_| Ok(model.with_weights(weights, scale)?.into()))
     }
 
     fn append(&self, source: Source<'_>, keywords: Keywords<'_>) -> Result<Self> {
@@ -183,6 +172,7 @@ impl Model {
             stable: report.stable,
             unstable: report.unstable,
             cause: report.diagnosis.map(|diagnosis| diagnosis.to_string()),
+            forks: Plain(report.forks),
         })
     }
 
@@ -194,19 +184,15 @@ impl Model {
     }
 
     fn recall(&self, cues: Option<CueSource<'_>>, keywords: Keywords<'_>) -> Result<Runs> {
-        Runs::new(&self.model, cues, &keywords)
+        Runs::new(&self.model, cues, None, &keywords)
+    }
+
+    fn recall_both(&self, x: CueSource<'_>, y: CueSource<'_>, keywords: Keywords<'_>) -> Result<Runs> {
+        Runs::new(&self.model, Some(x), Some(y), &keywords)
     }
 
     fn basins(&self, keywords: Keywords<'_>) -> Result<(Plain<Basins>, Drawing)> {
-        let defaults = BasinSettings::default();
-        let settings = BasinSettings {
-            noises: keywords.get("noise")?.unwrap_or(defaults.noises),
-            trials: keywords.get("trials")?.unwrap_or(defaults.trials),
-            side: keywords.get("side")?,
-            updates: updates(&keywords)?,
-            budget: keywords.budget("sweeps")?,
-            seed: keywords.or_default("seed")?,
-        };
+        let settings = measuring_basins(&keywords)?;
         let model = self.model.clone();
         let basins =
             Job::from(&keywords)?.run(move |observer| Ok(model.basins(&settings, observer)?))?;
@@ -215,6 +201,10 @@ impl Model {
 
     fn states(&self, keywords: Keywords<'_>) -> Result<StateSpace> {
         StateSpace::new(&self.model, &keywords)
+    }
+
+    fn sample_states(&self, keywords: Keywords<'_>) -> Result<Sampled> {
+        sample_states(&self.model, &keywords)
     }
 
     fn drawing(&self) -> Drawing {

@@ -20,6 +20,7 @@ use crate::reading::{FOR_FILES, Read, read_files};
 #[derive(FromPyObject)]
 pub enum CueSource<'py> {
     Array(Rows<'py>),
+    Labelled { rows: Rows<'py>, labels: Vec<String> },
     Files { paths: Vec<PathBuf> },
     Words { words: Vec<String> },
 }
@@ -32,6 +33,7 @@ pub fn cues(
     job: &Job<'_>,
 ) -> Result<Read<Cues>> {
     let layer = model.layer(settings.side)?;
+    let are_outputs = keywords.or_default("outputs")?;
     let contents = match source {
         Some(CueSource::Files { paths }) => {
             let model = model.clone();
@@ -41,8 +43,12 @@ pub fn cues(
             });
         }
         Some(CueSource::Array(rows)) => {
-            let are_outputs = keywords.or_default("outputs")?;
-            rows.read(job, ToCues { layer, are_outputs })?
+            // Bare indices would be taken for the labels of stored patterns.
+            let labels = (0..rows.count()).map(|index| format!("#{index}"));
+            rows.read(job, ToCues { layer, are_outputs })?.with_labels(labels.collect())?
+        }
+        Some(CueSource::Labelled { rows, labels }) => {
+            rows.read(job, ToCues { layer, are_outputs })?.with_labels(labels)?
         }
         Some(CueSource::Words { words }) => of_words(words, &layer)?,
         None => Cues::Stored,

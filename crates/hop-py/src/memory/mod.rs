@@ -4,6 +4,7 @@ mod class;
 mod cues;
 mod patterns;
 mod runs;
+mod sampled;
 mod settings;
 mod states;
 mod store;

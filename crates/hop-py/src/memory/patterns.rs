@@ -47,11 +47,14 @@ impl Source<'_> {
     pub fn collect(self, keeps_values: bool, keywords: &Keywords<'_>) -> Result<Read<Collection>> {
         if keeps_values {
             keywords.refuse(&["threshold"], "on real values")?;
+        } else {
+            require(!keywords.or_default::<bool>("grey")?, "grey has no effect on bits")?;
         }
         match self {
             Self::Files(files) => files.read(keeps_values, keywords),
             Self::Given(given) => {
                 keywords.refuse(&["size"], "without files")?;
+                require(!keywords.or_default::<bool>("grey")?, "grey has no effect without files")?;
                 given.convert(keywords.get("threshold")?, keywords)
             }
         }
@@ -121,11 +124,12 @@ impl Files {
     }
 }
 
-/// The arguments `size` and `threshold`.
+/// The arguments `size`, `threshold` and `grey`.
 pub fn options(keywords: &Keywords<'_>) -> Result<Options> {
     Ok(Options {
         size: keywords.parse("size")?,
         threshold: keywords.get("threshold")?,
+        colour: !keywords.or_default::<bool>("grey")?,
         ..Options::default()
     })
 }
@@ -140,7 +144,7 @@ pub struct ReadPatterns {
 
 #[pyfunction]
 pub fn read_patterns(source: Source<'_>, keywords: Keywords<'_>) -> Result<ReadPatterns> {
-    let Read { contents, notes } = source.collect(keywords.or_default("grey")?, &keywords)?;
+    let Read { contents, notes } = source.collect(keywords.or_default("real")?, &keywords)?;
     Job::from(&keywords)?.run(move |_| {
         let catalog = contents.catalog().clone();
         let shape = catalog.shape_of(contents.neurons());

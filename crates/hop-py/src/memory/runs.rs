@@ -1,11 +1,13 @@
 //! A recall that has run.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::anyhow;
-use hop_memory::{Frame, Model, Recall, RecallSettings};
-use hop_plot::recall::{Results, figure};
-use ndarray::{Array1, Array2, Axis, Ix1, Ix2, stack};
+use hop_io::patterns::write_neurons;
+use hop_memory::{Layer, Model, Recall, RecallSettings, Side};
+use hop_plot::recall::{Results, animation, figure};
+use ndarray::{Array2, Ix2, Ix3};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use serde::Serialize;
@@ -14,7 +16,7 @@ use super::cues::{CueSource, cues, mask};
 use super::settings::recalling;
 use crate::arrays::{Numbers, Numpy, Plain};
 use crate::drawing::Drawing;
-use crate::error::Result;
+use crate::error::{Result, require};
 use crate::job::Job;
 use crate::keywords::Keywords;
 use crate::reading::Read;
@@ -39,29 +41,32 @@ pub struct Runs {
 
 #[derive(IntoPyObject)]
 struct Trace {
-    time: Numpy<f64, Ix1>,
-    energy: Numpy<f64, Ix1>,
-    overlaps: Numpy<f64, Ix2>,
-    states: Numpy<f64, Ix2>,
-}
-
-struct Step {
-    time: f64,
-    energy: f64,
-    overlaps: Array1<f64>,
-    state: Array1<f64>,
+    time: Numpy<f64, Ix2>,
+    energy: Numpy<f64, Ix2>,
+    overlaps: Numpy<f64, Ix3>,
+    states: Numpy<f64, Ix3>,
 }
 
 impl Runs {
+    /// With `for_y`, both layers of a BAM are cued.
     pub fn new(
         model: &Arc<Model>,
         source: Option<CueSource<'_>>,
+        for_y: Option<CueSource<'_>>,
         keywords: &Keywords<'_>,
     ) -> Result<Self> {
         let job = Job::from(keywords)?;
         let settings = recalling(keywords)?;
         let settings = RecallSettings { mask: mask(model, &settings, keywords, &job)?, ..settings };
-        let Read { contents: cues, notes } = cues(source, model, &settings, keywords, &job)?;
+        let for_y = for_y.map(|source| {
+            let settings = RecallSettings { side: Some(Side::Y), ..settings.clone() };
+            cues(Some(source), model, &settings, keywords, &job)
+        });
+        let Read { contents: cues, mut notes } = cues(source, model, &settings, keywords, &job)?;
+        let y_cues = for_y.transpose()?.map(|read| {
+            notes.extend(read.notes);
+            read.contents
+        });
         job.limit.allow("recalling these cues", model.bytes_to_recall(&cues, &settings))?;
 
         let layer = model.layer(settings.side)?;
@@ -70,7 +75,10 @@ impl Runs {
         let model = model.clone();
         let kept = job.of_size(per_cue.saturating_mul(count)).run(move |observer| {
             Kept::try_new(model, |model| {
-                let batch = model.prepare(cues, &settings)?;
+                let batch = match y_cues {
+                    Some(y_cues) => model.prepare_both(cues, y_cues, &settings)?,
+                    None => model.prepare(cues, &settings)?,
+                };
                 let recalled = batch.run(observer)?;
                 Ok(Results { batch, recalled })
             })
@@ -105,6 +113,24 @@ impl Runs {
         self.with(|results| results.recalled.seconds)
     }
 
+    #[getter]
+    fn accuracy(&self) -> Option<f64> {
+        self.with(|results| results.recalled.accuracy)
+    }
+
+    /// The shape of a pattern in the layer that was cued, and in the layer that answered.
+    #[getter]
+    fn shapes(&self) -> [Vec<usize>; 2] {
+        let shape = |layer: &Layer<'_>| layer.catalog().shape_of(layer.neurons());
+        self.with(|Results { batch, .. }| [shape(batch.cue_layer()), shape(batch.answer_layer())])
+    }
+
+    /// The labels of the stored patterns.
+    #[getter]
+    fn labels(&self) -> Vec<String> {
+        self.with(|results| results.pattern_labels().to_vec())
+    }
+
     /// The end states. Those of the circuit are the sides of the middle that its outputs are on.
     fn states(&self, py: Python<'_>) -> Result<Numbers> {
         self.gather(py, |results| {
@@ -114,6 +140,16 @@ impl Runs {
             }
             let states: Vec<_> = results.ends().iter().filter_map(|end| end.state.bits()).collect();
             Ok(Numbers::of_states(&states, layer.neurons(), layer.catalog().coding))
+        })
+    }
+
+    /// The end states of the layer that was cued, if that is another.
+    fn cued_states(&self, py: Python<'_>) -> Result<Option<Numbers>> {
+        self.gather(py, |results| {
+            let layer = results.batch.cue_layer();
+            let states = results.ends().iter().map(|end| end.cued_state.as_ref()?.bits());
+            let states: Option<Vec<_>> = states.collect();
+            Ok(states.map(|states| Numbers::of_states(&states, layer.neurons(), layer.catalog().coding)))
         })
     }
 
@@ -146,6 +182,10 @@ impl Runs {
                 "nearest" => list(py, ends, |end| end.nearest),
                 "label" => list(py, ends, |end| results.nearest_label(end)),
                 "overlap" => list(py, ends, |end| end.overlap),
+                "similarity" => list(py, ends, |end| end.similarity),
+                "mean_overlap" => list(py, ends, |end| end.mean_overlap),
+                "parts" => list(py, ends, |end| &end.parts),
+                "top" => list(py, ends, |end| &end.top),
                 "energy" => list(py, ends, |end| end.energy),
                 "sweeps" => list(py, ends, |end| end.sweeps),
                 "period" => list(py, ends, |end| end.period),
@@ -156,50 +196,41 @@ impl Runs {
         })
     }
 
-    /// Runs a cue again, and keeps its start and the end of each step.
-    fn trace(&self, index: usize, keywords: Keywords<'_>) -> Result<Trace> {
+    /// Runs the cues again, and keeps each start and the end of each step.
+    fn trace(&self, keywords: Keywords<'_>) -> Result<Trace> {
         let job = Job::from(&keywords)?;
-        let limit = job.limit;
+        let bytes = self.with(|Results { batch, recalled }| batch.bytes_to_trace(recalled));
+        job.limit.allow("this trace", bytes)?;
+        let kept = self.kept.clone();
+        let traces = job.run(move |_| Ok(kept.with_dependent(|_, results| results.batch.traces())?))?;
+        Ok(Trace {
+            time: Numpy(traces.times),
+            energy: Numpy(traces.energies),
+            overlaps: Numpy(traces.overlaps),
+            states: Numpy(traces.states),
+        })
+    }
+
+    /// Writes the end states, or each step of a sequence.
+    fn save(&self, path: PathBuf, keywords: Keywords<'_>) -> Result<()> {
+        let job = Job::from(&keywords)?;
+        let bytes = self.with(|Results { batch, recalled }| batch.bytes_to_play(recalled));
+        job.limit.allow("every step of this sequence", bytes)?;
         let kept = self.kept.clone();
         job.run(move |_| {
             kept.with_dependent(|_, Results { batch, recalled }| {
-                let steps = recalled.results.get(index).map_or(0, |end| end.sweeps);
-                let values = batch.neurons() + batch.cue_layer().count();
-                // The steps are held twice, as they are stacked.
-                let per_step = 2 * values * size_of::<f64>();
-                limit.allow("this trace", steps.saturating_mul(per_step as u64))?;
-                let steps: Vec<Step> =
-                    batch.trace(index, Step::at)?.into_iter().flatten().collect();
-                Ok(Trace {
-                    time: Numpy(steps.iter().map(|step| step.time).collect()),
-                    energy: Numpy(steps.iter().map(|step| step.energy).collect()),
-                    overlaps: Numpy(stack(
-                        Axis(0),
-                        &Vec::from_iter(steps.iter().map(|step| step.overlaps.view())),
-                    )?),
-                    states: Numpy(stack(
-                        Axis(0),
-                        &Vec::from_iter(steps.iter().map(|step| step.state.view())),
-                    )?),
-                })
+                let (labels, states) = batch.outputs(recalled)?;
+                Ok(write_neurons(&path, &labels, &states, batch.answer_layer().catalog())?)
             })
         })
     }
 
-    fn drawing(&self) -> Drawing {
-        let kept = self.kept.clone();
-        Drawing::new(move || Ok(kept.with_dependent(|_, results| figure(results))))
-    }
-}
-
-impl Step {
-    fn at(now: &Frame<'_>) -> Option<Self> {
-        (!now.is_inside_sweep()).then(|| Self {
-            time: now.time(),
-            energy: now.energy(),
-            overlaps: now.overlaps().into(),
-            state: now.values(),
-        })
+    fn drawing(&self) -> Result<Drawing> {
+        require(self.__len__() > 0, "there are no cues to draw")?;
+        let still = self.kept.clone();
+        let moving = self.kept.clone();
+        Ok(Drawing::new(move || Ok(still.with_dependent(|_, results| figure(results))))
+            .with_animation(move || Ok(moving.with_dependent(|_, results| animation(results)))))
     }
 }
 

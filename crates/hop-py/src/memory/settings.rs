@@ -1,35 +1,34 @@
 //! The settings of the memory library, from the arguments that stand for them.
 
-use anyhow::anyhow;
 use hop_memory::{
-    CircuitSettings, Interaction, RecallSettings, Rule, Storage, StoreSettings, Updates,
+    Alterations, BasinSettings, CircuitSettings, Constants, RecallSettings, Scoring, StoreSettings,
+    Updates,
 };
 
 use crate::error::Result;
 use crate::keywords::Keywords;
 
-pub fn storage(name: &str, keywords: &Keywords<'_>) -> Result<Storage> {
-    let beta = keywords.get("beta")?;
-    let interaction = match (keywords.get("degree")?, beta) {
-        (Some(degree), _) => Interaction::Power { degree },
-        (_, Some(beta)) => Interaction::Exponential { beta },
-        _ => Interaction::DEFAULT,
-    };
-    Ok(match name {
-        "auto" => Storage::Auto,
-        "hebb" => Rule::Hebb.into(),
-        "storkey" => Rule::Storkey.into(),
-        "projection" => Rule::Projection.into(),
-        "margin" => Rule::Margin.into(),
-        "dense" => Rule::Dense(interaction).into(),
-        "softmax" => Storage::Softmax { beta },
-        _ => return Err(anyhow!("no such rule").into()),
-    })
-}
-
 pub fn storing(keywords: &Keywords<'_>) -> Result<StoreSettings> {
-    let rule = keywords.get::<String>("rule")?.map(|name| storage(&name, keywords)).transpose()?;
-    Ok(StoreSettings { rule, seed: keywords.or_default("seed")? })
+    let settings = StoreSettings {
+        rule: None,
+        sequence: keywords.or_default("sequence")?,
+        alterations: Alterations {
+            keep_diagonal: keywords.or_default("keep_diagonal")?,
+            unlearn: keywords.get("unlearn")?,
+            unlearn_rate: keywords.get("unlearn_rate")?,
+            dilute: keywords.get("dilute")?,
+            asymmetric: keywords.or_default("asymmetric")?,
+        },
+        similarity: keywords.get("similarity")?,
+        separation: keywords.get("separation")?,
+        seed: keywords.or_default("seed")?,
+    };
+    let constants = Constants {
+        beta: keywords.get("beta")?,
+        degree: keywords.get("degree")?,
+        theta: keywords.get("theta")?,
+    };
+    Ok(settings.with_rule(keywords.get::<String>("rule")?.as_deref(), constants)?)
 }
 
 /// How neurons are updated, at no temperature.
@@ -38,6 +37,7 @@ pub fn updates(keywords: &Keywords<'_>) -> Result<Updates> {
         update: keywords.get("update")?,
         order: keywords.get("order")?,
         tie: keywords.get("tie")?,
+        burn_in: keywords.get("burn_in")?,
         temperature: None,
     })
 }
@@ -46,13 +46,44 @@ pub fn updates(keywords: &Keywords<'_>) -> Result<Updates> {
 pub fn recalling(keywords: &Keywords<'_>) -> Result<RecallSettings> {
     Ok(RecallSettings {
         mask: None,
+        fill: keywords.get("fill")?,
         noise: keywords.get("noise")?,
+        gaussian: keywords.get("gaussian")?,
         clamp: keywords.or_default("clamp")?,
         side: keywords.get("side")?,
         updates: Updates { temperature: keywords.get("temperature")?, ..updates(keywords)? },
         circuit: circuit(keywords)?,
+        scoring: scoring(keywords)?,
+        top: keywords.get("top")?,
+        near: keywords.get("near")?,
         budget: keywords.budget("sweeps")?,
         seed: keywords.or_default("seed")?,
+    })
+}
+
+pub fn measuring_basins(keywords: &Keywords<'_>) -> Result<BasinSettings> {
+    let defaults = BasinSettings::default();
+    let deviations: Option<Vec<f64>> = keywords.get("gaussian")?;
+    if deviations.is_some() {
+        keywords.refuse(&["noise"], "with gaussian")?;
+    }
+    Ok(BasinSettings {
+        gaussian: deviations.is_some(),
+        noises: deviations.or(keywords.get("noise")?).unwrap_or(defaults.noises),
+        scoring: scoring(keywords)?,
+        trials: keywords.get("trials")?.unwrap_or(defaults.trials),
+        side: keywords.get("side")?,
+        updates: updates(keywords)?,
+        budget: keywords.budget("sweeps")?,
+        seed: keywords.or_default("seed")?,
+    })
+}
+
+fn scoring(keywords: &Keywords<'_>) -> Result<Scoring> {
+    Ok(Scoring {
+        beta: keywords.get("beta")?,
+        similarity: keywords.get("similarity")?,
+        separation: keywords.get("separation")?,
     })
 }
 

@@ -27,6 +27,7 @@ struct Found {
     states: Numbers,
     size: usize,
     basin: u64,
+    share: f64,
     energy: f64,
     kind: String,
 }
@@ -35,7 +36,7 @@ impl StateSpace {
     pub fn new(model: &Arc<Model>, keywords: &Keywords<'_>) -> Result<Self> {
         let job = Job::from(keywords)?;
         job.limit.allow("a list of all states", model.bytes_to_list_states())?;
-        let update = keywords.or_default("update")?;
+        let update = keywords.get("update")?.unwrap_or(model.default_update());
         let tie = keywords.or_default("tie")?;
         let coding = model.layer(None)?.catalog().coding;
         let model = model.clone();
@@ -66,6 +67,7 @@ impl StateSpace {
                 states: numbered(&map, attractor.states.iter().copied(), coding),
                 size: attractor.states.len(),
                 basin: attractor.basin,
+                share: attractor.basin as f64 / map.all().len() as f64,
                 energy: attractor.energy,
                 kind: map.kind(attractor),
             };

@@ -1,11 +1,10 @@
 //! The ways to make a model.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
+use hop_io::{Reader, read_network};
 use hop_io::patterns::{Options, Pairs, read_more_patterns, read_pairs};
-use hop_memory::{Coding, Matrix, Model, Network, Pairing, Side, Storage, Stored, per_neuron};
-use pyo3::prelude::*;
+use hop_memory::{Coding, GivenSettings, Matrix, Model, Network, Pairing, Side, Storage, Stored, per_neuron};
 
 use super::patterns::{Files, Source, options};
 use super::settings::storing;
@@ -13,7 +12,7 @@ use crate::arrays::Rows;
 use crate::error::{Result, require};
 use crate::job::Job;
 use crate::keywords::Keywords;
-use crate::reading::{FOR_FILES, Read, read_files};
+use crate::reading::{FOR_FILES, OrFile, Read, read_files};
 
 /// A new model, and what is known of its making.
 pub struct Made {
@@ -25,11 +24,11 @@ pub struct Made {
 
 pub fn store(source: Source<'_>, keywords: &Keywords<'_>) -> Result<Made> {
     let settings = storing(keywords)?;
-    let rule = settings.rule.unwrap_or_default();
-    let keeps_values = matches!(rule, Storage::Softmax { .. });
+    settings.check()?;
+    let keeps_values = matches!(settings.storage(), Storage::Softmax { .. });
     let Read { contents: patterns, notes } = source.collect(keeps_values, keywords)?;
     let job = Job::from(keywords)?;
-    job.limit.allow("this memory", rule.bytes_needed(patterns.count(), patterns.neurons()))?;
+    job.limit.allow("this memory", settings.bytes_needed(patterns.count(), patterns.neurons()))?;
     let (stored, seconds) =
         job.time(move |observer| Ok(Model::store(patterns, &settings, observer)?))?;
     Ok(Made { stored, seconds, notes })
@@ -37,7 +36,7 @@ pub fn store(source: Source<'_>, keywords: &Keywords<'_>) -> Result<Made> {
 
 pub fn append(model: &Arc<Model>, source: Source<'_>, keywords: &Keywords<'_>) -> Result<Made> {
     let settings = storing(keywords)?;
-    let rule = model.rule_for_append(&settings)?;
+    let all_settings = model.settings_for_append(&settings)?;
     let layer = model.layer(None)?;
     let Read { contents: more, notes } = match source {
         Source::Given(given) => given.convert(layer.catalog().threshold, keywords)?,
@@ -49,7 +48,7 @@ pub fn append(model: &Arc<Model>, source: Source<'_>, keywords: &Keywords<'_>) -
         }
     };
     let job = Job::from(keywords)?;
-    let bytes = rule.bytes_needed(layer.count() + more.count(), layer.neurons());
+    let bytes = all_settings.bytes_needed(layer.count() + more.count(), layer.neurons());
     job.limit.allow("this memory", bytes)?;
     let model = model.clone();
     let (stored, seconds) =
@@ -89,27 +88,53 @@ fn pairs(x: Source<'_>, y: Source<'_>, keywords: &Keywords<'_>) -> Result<Read<P
     Ok(Read { contents, notes: [x.notes, y.notes].concat() })
 }
 
-#[derive(FromPyObject)]
-pub enum Weights<'py> {
-    Matrix(Rows<'py>),
-    File(PathBuf),
+/// A model of weights that were made elsewhere, and of any patterns that they are meant to hold.
+pub fn network(
+    weights: OrFile<Rows<'_>>,
+    patterns: Option<Source<'_>>,
+    keywords: &Keywords<'_>,
+) -> Result<Read<Model>> {
+    let coding: Option<Coding> = keywords.get("coding")?;
+    let given = GivenSettings { sequence: keywords.or_default("sequence")?, scale: keywords.get("scale")? };
+    let job = Job::from(keywords)?;
+    let Some(patterns) = patterns else {
+        keywords.refuse(&["size", "threshold"], "without patterns")?;
+        require(!given.sequence, "sequence has no effect without patterns")?;
+        let Read { contents: matrix, notes } = match weights {
+            OrFile::File(path) => {
+                read_files(keywords, move |reader| Ok(read_network(&path, coding, reader)?))?
+            }
+            OrFile::Given(_) => {
+                keywords.refuse(FOR_FILES, "without a file")?;
+                Read { contents: bare_matrix(weights, coding, &job)?, notes: Vec::new() }
+            }
+        };
+        let scale = given.scale.unwrap_or(matrix.scale());
+        let matrix = with_constants(matrix, keywords)?.with_scale(scale)?;
+        return Ok(Read { contents: Model::Network(matrix), notes });
+    };
+    let matrix = with_constants(bare_matrix(weights, coding, &job)?, keywords)?;
+    let Read { contents: patterns, notes } = patterns.collect(false, keywords)?;
+    let model = job.run(move |_| Ok(Model::from_network(patterns, matrix, &given)?))?;
+    Ok(Read { contents: model, notes })
 }
 
-/// The weights, with the arguments `coding`, `thresholds` and `input`.
-pub fn matrix(weights: Weights<'_>, keywords: &Keywords<'_>) -> Result<Read<Matrix>> {
-    let coding: Option<Coding> = keywords.get("coding")?;
-    let job = Job::from(keywords)?;
-    let Read { contents: mut matrix, notes } = match weights {
-        Weights::File(path) => {
-            read_files(keywords, move |reader| Ok(hop_io::read_network(&path, coding, reader)?))?
+/// The weights, read with no argument that concerns tables.
+fn bare_matrix(weights: OrFile<Rows<'_>>, coding: Option<Coding>, job: &Job<'_>) -> Result<Matrix> {
+    match weights {
+        OrFile::File(path) => {
+            let reader = Reader::new(job.limit);
+            job.run(move |_| Ok(read_network(&path, coding, &reader)?))
         }
-        Weights::Matrix(rows) => {
-            keywords.refuse(FOR_FILES, "without a file")?;
-            let weights = rows.to_matrix(&job)?;
-            let build = move || Ok(Matrix::from_array(weights, coding.unwrap_or_default())?);
-            Read { contents: job.of_size(rows.size()).run(|_| build())?, notes: Vec::new() }
+        OrFile::Given(rows) => {
+            let weights = rows.to_matrix(job)?;
+            job.run(move |_| Ok(Matrix::from_array(weights, coding.unwrap_or_default())?))
         }
-    };
+    }
+}
+
+/// Adds the arguments `thresholds` and `input`.
+fn with_constants(mut matrix: Matrix, keywords: &Keywords<'_>) -> Result<Matrix> {
     let neurons = matrix.neurons();
     if let Some(thresholds) = keywords.vector("thresholds")? {
         let has_none = matrix.thresholds().iter().all(|&threshold| threshold == 0.0);
@@ -119,5 +144,5 @@ pub fn matrix(weights: Weights<'_>, keywords: &Keywords<'_>) -> Result<Read<Matr
     if let Some(input) = keywords.vector("input")? {
         matrix = matrix.with_input(per_neuron(input.view(), neurons).view())?;
     }
-    Ok(Read { contents: matrix, notes })
+    Ok(matrix)
 }

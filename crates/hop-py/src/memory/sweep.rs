@@ -1,11 +1,10 @@
 //! Sweeps over the load.
 
-use anyhow::anyhow;
-use hop_memory::Storage;
+use hop_memory::{Constants, Storage};
 use hop_memory::capacity::{Row, Shard, Sweep, merge};
 use pyo3::prelude::*;
 
-use super::settings::{storage, updates};
+use super::settings::updates;
 use crate::arrays::Plain;
 use crate::drawing::Drawing;
 use crate::error::Result;
@@ -34,24 +33,35 @@ fn with_drawing(rows: Vec<Row>) -> (Plain<Vec<Row>>, Drawing) {
 }
 
 fn sweep(keywords: &Keywords<'_>) -> Result<Sweep> {
+    let names: Vec<String> = keywords.or_default("rule")?;
+    let rules = names.iter().map(|name| Storage::named(name, Constants::default()));
     let defaults = Sweep::default();
-    let mut rules = Vec::new();
-    for name in keywords.or_default::<Vec<String>>("rule")? {
-        let Storage::Rule(rule) = storage(&name, keywords)? else {
-            return Err(anyhow!("rule").into());
-        };
-        rules.push(rule);
-    }
     Ok(Sweep {
-        rules,
+        rules: rules.collect::<hop_memory::Result<_>>()?,
         neurons: keywords.or_default("neurons")?,
         y_neurons: keywords.get("bam")?,
         loads: keywords.or_default("loads")?,
-        noises: keywords.get("noise")?.unwrap_or(defaults.noises),
-        temperatures: keywords.get("temperature")?.unwrap_or(defaults.temperatures),
+        patterns: keywords.or_default("patterns")?,
+        noises: keywords.or_default("noise")?,
+        gaussians: keywords.or_default("gaussian")?,
+        temperatures: keywords.or_default("temperature")?,
+        activities: keywords.or_default("activity")?,
+        dilutions: keywords.or_default("dilute")?,
+        asymmetric: keywords.or_default("asymmetric")?,
+        dreams: keywords.or_default("unlearn")?,
+        unlearn_rate: keywords.get("unlearn_rate")?,
+        keep_diagonal: keywords.or_default("keep_diagonal")?,
+        sequence: keywords.or_default("sequence")?,
+        degrees: keywords.or_default("degree")?,
+        betas: keywords.or_default("beta")?,
+        thetas: keywords.or_default("theta")?,
+        similarities: keywords.or_default("similarity")?,
+        separations: keywords.or_default("separation")?,
+        sweeps: keywords.or_default("sweeps")?,
+        histogram: keywords.or_default("histogram")?,
         trials: keywords.get("trials")?.unwrap_or(defaults.trials),
         updates: updates(keywords)?,
-        budget: keywords.budget("sweeps")?,
         seed: keywords.or_default("seed")?,
+        ..defaults
     })
 }

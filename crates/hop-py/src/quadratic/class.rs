@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use hop_core::{Coding, State};
 use hop_io::quadratic::{Graph, Names, Qubo, QuboOptions, read_graph, read_qubo, read_solutions};
-use hop_io::{MatrixValues, Reader};
+use hop_io::Reader;
 use hop_opt::quadratic::{
     Model, SampleSettings, Sense, Settings, Temperature, bytes_needed, sample, solve,
 };
@@ -14,7 +14,7 @@ use serde::Deserialize;
 
 use super::answer::{Found, QuadraticAnswer};
 use super::problem::Problem;
-use crate::arrays::{Entries, Plain, Rows};
+use crate::arrays::{Entries, Matrix, Plain, Rows};
 use crate::error::Result;
 use crate::job::Job;
 use crate::keywords::Keywords;
@@ -40,12 +40,6 @@ pub struct Quadratic {
 enum Vartype {
     Binary,
     Spin,
-}
-
-#[derive(FromPyObject)]
-enum Matrix<'py> {
-    Full(Rows<'py>),
-    Sparse(Entries<'py>),
 }
 
 #[pymethods]
@@ -77,13 +71,7 @@ impl Quadratic {
     #[staticmethod]
     fn of_matrix(matrix: Matrix<'_>, is_cut: bool, keywords: Keywords<'_>) -> Result<Self> {
         let job = Job::from(&keywords)?;
-        let values = match matrix {
-            Matrix::Full(rows) => MatrixValues::Full(rows.to_matrix(&job)?),
-            Matrix::Sparse(entries) => {
-                let (rows, columns) = entries.shape;
-                MatrixValues::Sparse { rows, columns, entries: entries.to_list(&job)? }
-            }
-        };
+        let values = matrix.to_values(&job)?;
         let reader = Reader::new(job.limit);
         let coding = coding(&keywords)?.unwrap_or(Coding::Binary);
         let sense = sense(&keywords)?;

@@ -1,0 +1,6 @@
+//! The travelling salesman.
+
+mod cities;
+mod search;
+
+pub use search::tsp;

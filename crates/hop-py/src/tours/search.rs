@@ -1,0 +1,166 @@
+//! Solving or scoring a tour, and exporting its encoding.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::anyhow;
+use hop_core::MemoryLimit;
+use hop_io::Reader;
+use hop_io::quadratic::{Format, write_qubo};
+use hop_io::tsp::{Cities, read_tour, write_tour};
+use hop_opt::tsp::{
+    Constants, Instance, MethodKind, MethodOptions, Settings, Solution, Tour, bytes_to_export,
+    bytes_to_solve, export_network, export_qubo, score, solve,
+};
+use hop_plot::Figure;
+use pyo3::prelude::*;
+
+use super::cities::{Source, cities};
+use crate::answer::{Answer, Solved};
+use crate::arrays::Plain;
+use crate::error::{Result, require};
+use crate::job::Job;
+use crate::keywords::Keywords;
+use crate::reading::{OrFile, Read};
+
+/// The arguments of a search, which scoring has no use for.
+const FOR_SEARCH: &[&str] =
+    &["method", "rounds", "runs", "start", "time", "target", "cooling_steps", "update", "preset"];
+
+#[derive(IntoPyObject)]
+pub struct Outcome {
+    solution: Plain<Solution>,
+    method: Plain<Option<MethodKind>>,
+    /// The name of each city, by its index.
+    names: Option<Vec<String>>,
+    /// The constant term of the exported QUBO.
+    offset: Option<f64>,
+    seconds: f64,
+    notes: Vec<String>,
+    answer: Answer,
+}
+
+struct Toured {
+    cities: Cities,
+    /// None for a tour that was only scored.
+    settings: Option<Settings>,
+    solution: Solution,
+    seconds: f64,
+}
+
+#[pyfunction]
+pub fn tsp(source: Source<'_>, keywords: Keywords<'_>) -> Result<Outcome> {
+    let exports = Exports::from(&keywords)?;
+    let options = method_options(&keywords, exports.any())?;
+    let scored = keywords.or_file("score")?;
+    if scored.is_some() {
+        keywords.refuse(FOR_SEARCH, "with score")?;
+        require(exports.any() || options.constants.is_none(), "penalties has no effect with score")?;
+    }
+    let start = keywords.or_file("start")?;
+    let settings = Settings {
+        method: options.method()?,
+        budget: keywords.budget("rounds")?,
+        runs: keywords.get("runs")?,
+        start: None,
+        target: keywords.get("target")?,
+        seed: keywords.or_default("seed")?,
+    };
+    let Read { contents: cities, notes } = cities(source, &keywords)?;
+    let job = Job::from(&keywords)?;
+    let limit = job.limit;
+
+    let (cities, offset) = job.run(move |_| {
+        let offset = exports.write(&cities.instance, options.export_constants(), limit)?;
+        Ok((cities, offset))
+    })?;
+    let ((cities, settings, solution), seconds) = job.time(move |observer| {
+        let tour = |order: OrFile<Tour>| order.read(|path| read_tour(path, &cities, &Reader::new(limit)));
+        if let Some(scored) = scored {
+            let solution = score(&cities.instance, tour(scored)?)?;
+            return Ok((cities, None, solution));
+        }
+        limit.allow("a tour of this many cities", bytes_to_solve(&cities.instance, settings.method))?;
+        let settings = Settings { start: start.map(tour).transpose()?, ..settings };
+        let solution = solve(&cities.instance, &settings, observer)?;
+        Ok((cities, Some(settings), solution))
+    })?;
+    Ok(Outcome {
+        solution: Plain(solution.clone()),
+        method: Plain(settings.as_ref().map(|settings| settings.method.kind())),
+        names: cities.names.clone(),
+        offset,
+        seconds,
+        notes,
+        answer: Answer::new(Toured { cities, settings, solution, seconds }),
+    })
+}
+
+fn method_options(keywords: &Keywords<'_>, exporting: bool) -> Result<MethodOptions> {
+    let preset = keywords.parse::<String>("preset")?;
+    let constants = match (keywords.get::<[f64; 4]>("penalties")?, preset.as_deref()) {
+        (penalties, None) => penalties.map(|weights| Constants::Given(weights.into())),
+        (None, Some("1985")) => Some(Constants::Of1985),
+        _ => return Err(anyhow!("the one preset is 1985, and it has its own penalties").into()),
+    };
+    Ok(MethodOptions {
+        kind: keywords.get("method")?,
+        constants,
+        cooling_steps: keywords.get("cooling_steps")?,
+        update: keywords.get("update")?,
+        cooled: keywords.or_default("cool")?,
+        exporting,
+    })
+}
+
+/// The files to write the penalty encoding to.
+struct Exports {
+    qubo: Option<PathBuf>,
+    network: Option<PathBuf>,
+}
+
+impl Exports {
+    fn from(keywords: &Keywords<'_>) -> Result<Self> {
+        let path = |name| keywords.object(name).map(|path| path.extract()).transpose();
+        Ok(Self { qubo: path("export_qubo")?, network: path("export_network")? })
+    }
+
+    fn any(&self) -> bool {
+        self.qubo.is_some() || self.network.is_some()
+    }
+
+    /// Returns the QUBO's offset, if a QUBO was written.
+    fn write(&self, instance: &Instance, constants: Option<Constants>, limit: MemoryLimit) -> Result<Option<f64>> {
+        if self.any() {
+            limit.allow("exporting this network", bytes_to_export(instance))?;
+        }
+        if let Some(path) = &self.network {
+            hop_io::write_network(path, export_network(instance, constants)?)?;
+        }
+        let Some(path) = &self.qubo else { return Ok(None) };
+        let model = export_qubo(instance, constants)?;
+        write_qubo(path, &model, Format::of_path(path).unwrap_or(Format::Qbsolv))?;
+        Ok(Some(model.offset()))
+    }
+}
+
+impl Toured {
+    fn plotted(&self) -> hop_plot::tsp::Solved<'_> {
+        let Self { cities, settings, solution, seconds } = self;
+        hop_plot::tsp::Solved { cities, settings: settings.as_ref(), solution, seconds: *seconds }
+    }
+}
+
+impl Solved for Toured {
+    fn figure(&self) -> anyhow::Result<Figure> {
+        self.plotted().figure()
+    }
+
+    fn animation(&self) -> anyhow::Result<Figure> {
+        self.plotted().animation()
+    }
+
+    fn save(&self, path: &Path) -> Result<()> {
+        let tour = self.solution.tour.as_ref().ok_or_else(|| anyhow!("there is no tour to save"))?;
+        Ok(write_tour(path, &self.cities, tour)?)
+    }
+}

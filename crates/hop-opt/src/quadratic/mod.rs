@@ -25,7 +25,7 @@ mod problem;
 mod sampler;
 mod solve;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 mod thermal;
 
 pub use memory::{bytes_needed, bytes_needed_for_matrix};

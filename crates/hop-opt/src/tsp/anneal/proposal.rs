@@ -1,162 +1,152 @@
-//! A batch of rounds: cut the tour, let the networks reorder the pieces, and judge the results.
+//! A batch of rounds: cut the tour, let the networks join the pieces, and judge the results.
+//!
+//! Heat enters as **tolls**: each cut edge is made dearer by a random amount. The network looks for
+//! the cheapest tour at those prices, and a change is accepted if it is no dearer at them.
 
-use std::{array, iter};
+use std::array;
 
+use fearless_simd::Level;
 use hop_core::Random;
 
 use super::change::Change;
+use super::costs::Costs;
 use super::cuts::Cutter;
-use super::level::Level;
-use super::long_edges::LongEdges;
-use super::network::{self, EndDistances, LANES, MOST_ENDS, Networks};
+use super::network::{self, Joins, LANES, MOST_PIECES};
 use super::part::Part;
 use super::ring::Ring;
-use crate::tsp::instance::Instance;
+use super::weights;
 use crate::tsp::snapshots::Snapshots;
-use crate::tsp::tour::Tour;
 
-/// The free pieces in a part of a symmetric tour. A network's work grows as the cube of this, and
-/// with nine a visit's sums still fit in the registers.
-const TURNING_PIECES: usize = 9;
+/// The cuts in a symmetric tour. A network's work grows as their cube, and its gain more slowly.
+const SYMMETRIC_CUTS: usize = 14;
 
-/// The free pieces in a part of an asymmetric tour. They cannot turn, so more fit in the same work.
-const DIRECTED_PIECES: usize = MOST_ENDS / 2 - 1;
+/// The cuts in an asymmetric tour. Its pieces cannot turn, so there are half as many joins.
+const DIRECTED_CUTS: usize = MOST_PIECES;
 
-/// The exponent with which a part's temperature follows its own edges, rather than the tour's mean
-/// edge. Near 1, dense and sparse regions freeze at the same time.
-const LOCALITY: f64 = 0.9;
+/// How much an edge's own cost adds to the scale of its toll, besides its cities' spreads. It lets
+/// the long edges between clusters move while the clusters keep their detail.
+const TOLL_FOR_COST: f32 = 1.0;
 
-/// The mean extra length that the network sees on a present edge, as a share of the part's
-/// temperature. Without it, the network would mostly hand back the tour that it was given.
-const PRESENT_EDGE_PENALTY: f64 = 0.18;
+/// The same for the unit of a network's temperatures, which must also resolve the short edges.
+const UNIT_FOR_COST: f32 = 0.5;
 
-/// The longest distance that a network is shown, in cut edges. Anything longer is as good as
-/// forbidden, and would swamp the other terms of an `f32` sum.
-const LONGEST_DISTANCE: f64 = 100.0;
+/// The share by which a network's unit varies either way, since no one unit suits every part.
+const UNIT_VARIATION: f64 = 0.3;
+
+/// A further cost that only the network sees on a cut edge, in its unit. Among tours of about the
+/// same cost, it then offers a new one.
+const NUDGE: f32 = 0.02;
+
+/// The share of cold rounds that look at finer detail, such as that within a far, tight cluster.
+const ZOOMED: f64 = 0.4;
+
+/// The most halvings of a network's unit in such a round. Past them an `f32` cannot resolve the costs.
+const MOST_ZOOMS: usize = 18;
 
 /// Proposes changes to one tour.
 pub(super) struct Proposer<'a> {
-    pub(super) level: &'a Level<'a>,
+    pub(super) simd: Level,
+    pub(super) cutter: Cutter<'a>,
+    pub(super) costs: Costs<'a>,
     pub(super) ring: &'a Ring,
-    pub(super) long_edges: &'a LongEdges,
     pub(super) cooling_steps: u32,
-    pub(super) mean_edge: f64,
-    /// The temperature of Metropolis's rule, in edge lengths.
-    pub(super) temperature: f64,
+    /// The mean toll, in spreads.
+    pub(super) temperature: f32,
+}
+
+/// A part, with its random prices. They are in the survey's unit.
+struct Round {
+    part: Part,
+    /// The toll on the cut after each piece.
+    tolls: [f32; MOST_PIECES],
+    /// The cost that its network counts as 1.
+    unit: f32,
 }
 
 impl Proposer<'_> {
-    /// Makes one round in each SIMD lane, and returns the changes that pass Metropolis's rule.
+    /// Makes one round in each lane, mostly near that lane's home city, and returns the changes
+    /// that are worth trying.
     pub(super) fn propose(
         &self,
+        homes: [u32; LANES],
         random: &mut Random,
         snapshots: Option<&mut Snapshots>,
     ) -> Vec<Change> {
-        if self.level.is_symmetric() {
-            self.propose_with::<TURNING_PIECES, 2>(random, snapshots)
-        } else {
-            self.propose_with::<DIRECTED_PIECES, 1>(random, snapshots)
+        let count = self.count_cuts(random, snapshots.is_some());
+        let rounds: [Round; LANES] =
+            array::from_fn(|lane| self.draw_round(count, homes[lane], random));
+
+        let parts = rounds.each_ref().map(|round| &round.part);
+        let scales =
+            rounds.each_ref().map(|round| 1.0 / (self.cutter.survey.unit * f64::from(round.unit)));
+        let mut costs = weights::of_joins(self.simd, self.costs, parts, &scales);
+        for (lane, round) in rounds.iter().enumerate() {
+            self.charge_tolls(&mut costs, lane, round);
         }
-    }
+        let outputs = network::cool(self.simd, &costs, self.cooling_steps, snapshots);
 
-    fn propose_with<const PIECES: usize, const WAYS: usize>(
-        &self,
-        random: &mut Random,
-        snapshots: Option<&mut Snapshots>,
-    ) -> Vec<Change> {
-        let cutter = Cutter { level: self.level, ring: self.ring, long_edges: self.long_edges };
-        let parts: [Part; LANES] = array::from_fn(|_| {
-            let cuts = cutter.choose(PIECES + 1, random);
-            Part::new(self.ring, &cuts, random)
-        });
-
-        let mut distances = [[[0.0; LANES]; MOST_ENDS]; MOST_ENDS];
-        let mut temperatures = [0.0; LANES];
-        for (lane, part) in parts.iter().enumerate() {
-            temperatures[lane] = self.fill_lane(&mut distances, lane, part, random);
-        }
-
-        let pieces = parts[0].free_pieces();
-        let simd = fearless_simd::Level::new();
-        let mut networks = Networks::<PIECES, WAYS>::new(pieces, &distances);
-        network::cool(simd, &mut networks, self.cooling_steps, random, snapshots);
-        let routes = network::routes(simd, &networks);
-
-        let mut accepted = Vec::new();
-        for (lane, part) in parts.iter().enumerate() {
-            if let Some(change) = part.change(self.level, &routes[lane][..pieces])
-                && change.lengthening <= temperatures[lane] * random.exponential()
-            {
-                accepted.push(change);
+        let mut offers = Vec::new();
+        for (lane, round) in rounds.iter().enumerate() {
+            if let Some(change) = round.part.read(&outputs, lane) {
+                offers.extend(change.worth_trying(|change| self.gain(change, round)));
             }
         }
-        accepted
+        offers
     }
 
-    /// Gives one lane the distances between a part's ends, in units of about its cut edges. Returns
-    /// the part's temperature for Metropolis's rule, as a length.
-    fn fill_lane(
-        &self,
-        distances: &mut EndDistances,
-        lane: usize,
-        part: &Part,
-        random: &mut Random,
-    ) -> f64 {
-        let mut edge = part.typical_edge(self.level);
-        if edge == 0.0 {
-            edge = self.mean_edge.max(f64::MIN_POSITIVE);
+    /// A tour so small that one part holds it all is cut in any number of places, or else every
+    /// round would pose the same problem. A part that is shown to a user is as large as it can be.
+    fn count_cuts(&self, random: &mut Random, is_shown: bool) -> usize {
+        let problem = self.costs.problem;
+        let usual = if problem.is_symmetric() { SYMMETRIC_CUTS } else { DIRECTED_CUTS };
+        if problem.free_edges() > usual || is_shown {
+            return usual.min(problem.free_edges());
         }
-        let temperature =
-            self.temperature * self.mean_edge.powf(1.0 - LOCALITY) * edge.powf(LOCALITY);
-        // No one cooling range suits every part, so the unit varies by a factor of √e either way.
-        let scale = (random.unit() - 0.5).exp() / edge;
+        problem.fewest_cuts() + random.below(problem.free_edges() + 1 - problem.fewest_cuts())
+    }
 
-        self.level.estimate_pairs(part.ends(), |a, b, distance| {
-            let distance = (distance * scale).min(LONGEST_DISTANCE) as f32;
-            distances[a][b][lane] = distance;
-            distances[b][a][lane] = distance;
-        });
+    fn draw_round(&self, count: usize, home: u32, random: &mut Random) -> Round {
+        let cuts = self.cutter.choose(count, home, random);
+        let part = Part::new(self.ring, cuts.edges(), self.costs.problem.is_symmetric());
+        let spreads = &self.cutter.survey.spreads;
+        let mut tolls = [0.0; MOST_PIECES];
+        let mut roots = 0.0;
+        for (piece, toll) in tolls[..count].iter_mut().enumerate() {
+            let [from, to] = part.edge(part.cut_after(piece));
+            let cost = self.cutter.links.cost([from, to]).max(0.0);
+            let spread = (spreads[from as usize] + spreads[to as usize]) / 2.0;
+            *toll =
+                self.temperature * (spread + TOLL_FOR_COST * cost) * random.exponential() as f32;
+            roots += (spread + UNIT_FOR_COST * cost).sqrt();
+        }
+        // Unlike the mean, the square of the mean root is not ruled by one long edge.
+        let mean_root = roots / count as f32;
+        let variation = 1.0 + UNIT_VARIATION * (2.0 * random.unit() - 1.0);
+        let mut unit = mean_root * mean_root * variation as f32;
+        if self.temperature == 0.0 && random.unit() < ZOOMED {
+            unit /= (1 << random.below(MOST_ZOOMS)) as f32;
+        }
+        Round { part, tolls, unit }
+    }
 
-        // A single city that can turn could keep its present edge by way of its other end.
-        let with_twin = |end: usize| {
-            let twin = part.twin(end).filter(|_| self.level.is_symmetric());
-            iter::once(end).chain(twin)
-        };
-        for end in (0..part.ends().len()).step_by(2) {
-            let penalty = PRESENT_EDGE_PENALTY * temperature * scale * random.exponential();
-            let penalty = penalty.min(LONGEST_DISTANCE) as f32;
-            for a in with_twin(end) {
-                for b in with_twin(end + 1) {
-                    distances[a][b][lane] += penalty;
-                    distances[b][a][lane] = distances[a][b][lane];
+    fn charge_tolls(&self, costs: &mut Joins, lane: usize, round: &Round) {
+        for piece in 0..costs.pieces() {
+            let [exit, entry] = round.part.cut_after(piece);
+            let toll = round.tolls[piece] / round.unit + NUDGE;
+            for a in round.part.with_twin(exit) {
+                for b in round.part.with_twin(entry) {
+                    costs.add([a, b], lane, toll);
                 }
             }
         }
-        temperature
     }
-}
 
-/// Records a network's outputs while it orders one part of a tour of the instance.
-pub fn record_one_part(
-    instance: &Instance,
-    tour: &Tour,
-    cooling_steps: u32,
-    seed: u64,
-    snapshots: &mut Snapshots,
-) {
-    let level = Level::new(instance, tour.cities());
-    if !level.has_several_tours() {
-        return;
+    /// What a change saves in prices and tolls, as a length.
+    fn gain(&self, change: &Change, round: &Round) -> f64 {
+        let price =
+            |edges: &[[u32; 2]]| edges.iter().map(|&edge| self.costs.price(edge)).sum::<f64>();
+        let tolls: f32 =
+            change.removed.iter().map(|&edge| round.tolls[round.part.piece_before(edge)]).sum();
+        price(&change.removed) - price(&change.added) + f64::from(tolls) * self.cutter.survey.unit
     }
-    let ring = Ring::new(level.listed_order());
-    let proposer = Proposer {
-        level: &level,
-        ring: &ring,
-        long_edges: &LongEdges::of(&level, &ring),
-        cooling_steps,
-        // At zero temperature the mean edge matters only to a part whose edges have no length.
-        mean_edge: 1.0,
-        temperature: 0.0,
-    };
-    proposer.propose(&mut Random::new(seed), Some(snapshots));
 }

@@ -41,7 +41,9 @@ fn the_covariance_rule_runs_as_its_matrix_does() {
         assert_close(&memory.network().weights().unwrap(), &weights);
 
         let noisy = Cue::from(stored.get(0).unwrap()).with_moves(0.3, random).unwrap();
-        let cues = [noisy, partial_cue(neurons, random)];
+        // A larger batch counts the pairs of neurons, where the patterns are sparse enough.
+        let mut cues = vec![noisy];
+        cues.extend((0..[1, 25][case / 12]).map(|_| partial_cue(neurons, random)));
         for (update, order) in [
             (Update::Sync, Order::Random),
             (Update::Async, Order::Random),

@@ -26,7 +26,10 @@ DISTANCES = np.linalg.norm(CUSTOMER_PLACES[:, None] - SITE_PLACES, axis=2)
 def depot_model() -> dimod.ConstrainedQuadraticModel:
     """Each customer gets one open depot, at the least cost in rent and distance."""
     is_open = [dimod.Binary(("open", site)) for site in range(SITES)]
-    serves = {(customer, site): dimod.Binary((customer, site)) for customer, site in np.ndindex(CUSTOMERS, SITES)}
+    serves = {
+        (customer, site): dimod.Binary((customer, site))
+        for customer, site in np.ndindex(CUSTOMERS, SITES)
+    }
 
     model = dimod.ConstrainedQuadraticModel()
     driving = dimod.quicksum(DISTANCES[pair] * chosen for pair, chosen in serves.items())
@@ -41,7 +44,7 @@ def depot_model() -> dimod.ConstrainedQuadraticModel:
 
 def choose_depots() -> dict[int, list[int]]:
     """The customers of each depot that opens."""
-    best = HopCQMSampler().sample_cqm(depot_model(), seed=0).first
+    best = HopCQMSampler().sample_cqm(depot_model(), num_sweeps=50_000, seed=0).first
     if not best.is_feasible:
         raise RuntimeError("the depots cannot serve every customer")
     return {

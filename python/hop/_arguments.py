@@ -16,6 +16,9 @@ NATIVE_TYPES = frozenset(
     map(np.dtype, ["i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "f4", "f8"])
 )
 
+# Whole numbers below this size fit in 64 bits.
+LARGEST_WHOLE = np.float64(1e18)
+
 
 class Entries(NamedTuple):
     """The terms of a problem, or the cells of a sparse matrix."""
@@ -114,6 +117,6 @@ def indices(values: Any, name: str) -> Any:
     if values is None or is_path(values):
         return values
     array = numbers(values, name)
-    if not (np.isfinite(array) & (array == array.round())).all():
-        raise ValueError(f"{name} must be whole numbers")
+    if not ((abs(array) < LARGEST_WHOLE) & (array == array.round())).all():
+        raise ValueError(f"{name} must be whole numbers of up to 18 digits")
     return array.astype(np.int64).tolist()

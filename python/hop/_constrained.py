@@ -74,7 +74,9 @@ def solve(
     """
     keywords = locals().copy()
     if not is_path(path):
-        raise ValueError("expected the path of a file; hop.dimod.HopCQMSampler takes dimod's models")
+        raise ValueError(
+            "expected the path of a file; hop.dimod.HopCQMSampler takes dimod's models"
+        )
     problem = _hop.Constrained.read(path, keywords)
     if isinstance(start, Mapping):
         keywords["start"] = indices(_terms.in_order_of(problem.names, start), "start")

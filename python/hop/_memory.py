@@ -14,7 +14,9 @@ from ._recall import Recall, Trace
 from ._results import Pictured, Table, count, lazy
 from ._states import SampledStates, States
 
-Rule: TypeAlias = Literal["auto", "hebb", "storkey", "projection", "margin", "covariance", "dense", "softmax"]
+Rule: TypeAlias = Literal[
+    "auto", "hebb", "storkey", "projection", "margin", "covariance", "dense", "softmax"
+]
 Update: TypeAlias = Literal["async", "sync"]
 Order: TypeAlias = Literal["random", "cyclic"]
 Tie: TypeAlias = Literal["keep", "low", "high"]
@@ -266,7 +268,9 @@ class Memory(Pictured):
         """
         return self._model.weights(locals())
 
-    def with_weights(self, weights: ArrayLike, *, scale: float | None = None, max_memory: int | str | None = None) -> "Memory":
+    def with_weights(
+        self, weights: ArrayLike, *, scale: float | None = None, max_memory: int | str | None = None
+    ) -> "Memory":
         """A new memory of the same patterns under other weights, such as those of your own rule.
 
         >>> memory = hop.store([[1, 1, -1, -1], [1, -1, 1, -1]], rule="hebb")

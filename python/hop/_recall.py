@@ -11,7 +11,6 @@ from ._arguments import Array, Path
 from ._patterns import Shape
 from ._results import Result, count, lazy
 
-
 # The two layers in `Runs.shapes`. They differ only in a BAM.
 CUED = 0
 ANSWERING = 1

@@ -142,7 +142,11 @@ def network(
     thresholds = listed(thresholds, "thresholds")
     input = listed(input, "input")
     keywords = locals().copy()
-    source = None if patterns is None else _patterns.labelled(_patterns.source(patterns, words), keywords)
+    source = (
+        None
+        if patterns is None
+        else _patterns.labelled(_patterns.source(patterns, words), keywords)
+    )
     given = weights if is_path(weights) else matrix(weights, "the weights")
     return Memory(_hop.Model.network(given, source, keywords))
 

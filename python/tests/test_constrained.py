@@ -135,7 +135,9 @@ def test_an_assignment_is_the_cheapest_from_arrays_and_from_files(random):
         return (flow * distance[np.ix_(places, places)]).sum()
 
     result = hop.qap(flow, distance)
-    assert result.cost == cost(result.assignment) == min(map(cost, itertools.permutations(range(6))))
+    assert (
+        result.cost == cost(result.assignment) == min(map(cost, itertools.permutations(range(6))))
+    )
     result.save("best.txt")
     np.save("flow.npy", flow)
     np.save("distance.npy", distance)

@@ -91,10 +91,10 @@ def test_a_saved_tour_is_scored_and_started_from():
         assert hop.tsp("samples/capitals.csv", start=tour, rounds=1).length <= result.length + 1e-6
 
 
-def test_the_exported_qubo_has_the_tour_s_length_as_its_least_value(points):
+def test_the_exported_qubo_has_twice_the_tour_s_length_as_its_least_value(points):
     result = hop.tsp(points[:4], method="discrete", runs=50, export_qubo="tour.coo")
     assert 0 < result.valid_runs <= result.runs == 50
-    assert hop.qubo("tour.coo").objective == pytest.approx(hop.tsp(points[:4]).length)
+    assert hop.qubo("tour.coo").objective == pytest.approx(2 * hop.tsp(points[:4]).length)
 
 
 @pytest.mark.parametrize(

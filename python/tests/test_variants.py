@@ -50,7 +50,9 @@ def test_one_real_update_is_the_formula(random):
     weights = np.exp(0.7 * patterns @ cue)
     weights /= weights.sum()
     np.testing.assert_allclose(result.states, weights @ patterns, atol=1e-5)
-    assert [entry["label"] for entry in result.top] == ["abcdef"[i] for i in np.argsort(-weights)[:2]]
+    assert [entry["label"] for entry in result.top] == [
+        "abcdef"[i] for i in np.argsort(-weights)[:2]
+    ]
     assert result.top[0]["weight"] == pytest.approx(weights.max(), abs=1e-5)
 
 

@@ -266,7 +266,9 @@ def covariance(job: Job, work: str) -> Forms:
         return sums_of(spins > 0) - np.float32(job.theta)
 
     return {
-        f"Numba after {name}": partial(swept, sweep, partial(first_fields, sums_of), job.load("cues"))
+        f"Numba after {name}": partial(
+            swept, sweep, partial(first_fields, sums_of), job.load("cues")
+        )
         for name, sums_of in sums.items()
     }
 

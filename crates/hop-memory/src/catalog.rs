@@ -137,13 +137,16 @@ impl Catalog {
 
     /// Records the shape of the arrays that hold the patterns. Only real values can be colours.
     pub(crate) fn set_shape(&mut self, shape: &[usize], are_real: bool) {
-        let size = |height: usize, width: usize| Size { width: width as u32, height: height as u32 };
+        let size =
+            |height: usize, width: usize| Size { width: width as u32, height: height as u32 };
         self.form = match *shape {
             // Keras puts the one channel of a grey image last, and PyTorch first.
             [height, width] | [height, width, 1] | [1, height, width] => {
                 Form::Image { size: size(height, width), resize: false }
             }
-            [height, width, 3] if are_real => Form::Colour { size: size(height, width), resize: false },
+            [height, width, 3] if are_real => {
+                Form::Colour { size: size(height, width), resize: false }
+            }
             _ => Form::Vector,
         };
         self.origin = self.form.size().map(|_| Origin::Numbers);

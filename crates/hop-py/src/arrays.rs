@@ -6,7 +6,7 @@ use anyhow::anyhow;
 use hop_core::{Coding, Element, Patterns, State, check};
 use hop_io::MatrixValues;
 use hop_memory::Neurons;
-use ndarray::{Axis, Array, Array1, Array2, ArrayView2, Dimension, Ix2};
+use ndarray::{Array, Array1, Array2, ArrayView2, Axis, Dimension, Ix2};
 use numpy::{
     IntoPyArray, PyArray, PyArray2, PyArrayMethods, PyReadonlyArray1, PyUntypedArray,
     PyUntypedArrayMethods,

@@ -62,7 +62,12 @@ pub fn qap(
         let solution = solve(&instance, &settings, observer)?;
         Ok((instance, solution))
     })?;
-    let answer = Answer::new(Assigned { instance, facilities: facilities.clone(), solution: solution.clone(), seconds });
+    let answer = Answer::new(Assigned {
+        instance,
+        facilities: facilities.clone(),
+        solution: solution.clone(),
+        seconds,
+    });
     Ok(Outcome { solution: Plain(solution), facilities, locations, seconds, notes, answer })
 }
 
@@ -75,29 +80,48 @@ fn plant(
     match (flow, distance) {
         (OrFile::Given(flow), Some(OrFile::Given(distance))) => {
             keywords.refuse(FOR_FILES, "without files")?;
-            let instance = Instance::new(flow.to_matrix(job)?.view(), distance.to_matrix(job)?.view())?;
+            let instance =
+                Instance::new(flow.to_matrix(job)?.view(), distance.to_matrix(job)?.view())?;
             let contents = Plant { instance, facilities: None, locations: None };
             Ok(Read { contents, notes: Vec::new() })
         }
-        (OrFile::File(flow), Some(OrFile::File(distance))) => read_plant(flow, Some(distance), keywords),
+        (OrFile::File(flow), Some(OrFile::File(distance))) => {
+            read_plant(flow, Some(distance), keywords)
+        }
         (OrFile::File(both), None) => read_plant(both, None, keywords),
-        _ => Err(anyhow!("give flow and distance as two matrices or two files, or give one QAPLIB file").into()),
+        _ => Err(anyhow!(
+            "give flow and distance as two matrices or two files, or give one QAPLIB file"
+        )
+        .into()),
     }
 }
 
-fn read_plant(flow: PathBuf, distance: Option<PathBuf>, keywords: &Keywords<'_>) -> Result<Read<Plant>> {
+fn read_plant(
+    flow: PathBuf,
+    distance: Option<PathBuf>,
+    keywords: &Keywords<'_>,
+) -> Result<Read<Plant>> {
     read_files(keywords, move |reader| {
         let read = match distance {
             Some(distance) => read_matrices(&flow, &distance, reader)?,
             None => read_qaplib(&flow, reader)?,
         };
-        Ok(Plant { instance: read.instance, facilities: read.facilities, locations: read.locations })
+        Ok(Plant {
+            instance: read.instance,
+            facilities: read.facilities,
+            locations: read.locations,
+        })
     })
 }
 
 impl Solved for Assigned {
     fn figure(&self) -> anyhow::Result<Figure> {
-        hop_plot::qap::figure(&self.instance, self.facilities.as_deref(), &self.solution, self.seconds)
+        hop_plot::qap::figure(
+            &self.instance,
+            self.facilities.as_deref(),
+            &self.solution,
+            self.seconds,
+        )
     }
 
     fn save(&self, path: &Path) -> Result<()> {

@@ -169,7 +169,8 @@ impl Description {
         for Row { name, sum, lower, upper, penalty } in self.rows {
             let mut terms = sum.linear;
             for (first, second, coefficient) in sum.products {
-                let product = match product_variables.entry((first.min(second), first.max(second))) {
+                let product = match product_variables.entry((first.min(second), first.max(second)))
+                {
                     Entry::Occupied(known) => *known.get(),
                     Entry::Vacant(place) => *place.insert(problem.add_product(first, second)?),
                 };

@@ -27,7 +27,10 @@ impl Drawing {
         Self { moving: still.clone(), still }
     }
 
-    pub fn with_animation(self, draw: impl Fn() -> anyhow::Result<Figure> + Send + Sync + 'static) -> Self {
+    pub fn with_animation(
+        self,
+        draw: impl Fn() -> anyhow::Result<Figure> + Send + Sync + 'static,
+    ) -> Self {
         Self { moving: Arc::new(draw), ..self }
     }
 }

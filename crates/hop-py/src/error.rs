@@ -88,7 +88,9 @@ fn keywords_for(remedy: Remedy) -> String {
         Remedy::ProblemFormat => "give format=\"lp\", \"mps\" or \"opb\"",
         Remedy::NoRoad => "give no_road=0 if it does, or no_road=\"none\" if they are distances",
         Remedy::NoRoadMark => "if that stands for a missing road, give it as no_road=VALUE",
-        Remedy::Traffic => "give one_way=True if they are, or two_way=True if every road runs both ways",
+        Remedy::Traffic => {
+            "give one_way=True if they are, or two_way=True if every road runs both ways"
+        }
         Remedy::Vartype => "give vartype=\"binary\" or vartype=\"spin\"",
         Remedy::Coding => {
             "if the last column holds thresholds, give coding=\"binary\" or coding=\"bipolar\""

@@ -26,9 +26,16 @@ impl Cities {
     ///
     /// # Errors
     /// If the matrix is not square, has negative distances or doubtful zeros, or has no use for an option.
-    pub fn of_distances(title: &str, values: Values, &options: &RoadOptions, reader: &Reader) -> Result<Self> {
+    pub fn of_distances(
+        title: &str,
+        values: Values,
+        &options: &RoadOptions,
+        reader: &Reader,
+    ) -> Result<Self> {
         let path = Path::new(title);
-        let Values::Full(matrix) = values else { return tables::in_array(path, values, options, reader) };
+        let Values::Full(matrix) = values else {
+            return tables::in_array(path, values, options, reader);
+        };
         options.check_for_no_list(path)?;
         check::size("columns of distances", matrix.nrows(), matrix.ncols()).in_file(path)?;
         tables::from_matrix(path, matrix, options)
@@ -38,7 +45,12 @@ impl Cities {
     ///
     /// # Errors
     /// If an end is no city, a length is negative, or it is in doubt which ways the roads run.
-    pub fn of_roads(title: &str, cities: usize, roads: Vec<(usize, usize, f64)>, &options: &RoadOptions) -> Result<Self> {
+    pub fn of_roads(
+        title: &str,
+        cities: usize,
+        roads: Vec<(usize, usize, f64)>,
+        &options: &RoadOptions,
+    ) -> Result<Self> {
         roads::in_entries(Path::new(title), cities, roads, options)
     }
 }

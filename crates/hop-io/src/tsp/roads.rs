@@ -152,7 +152,12 @@ pub(super) fn in_list(
     Ok(Cities { names, ..cities })
 }
 
-pub(super) fn in_entries(path: &Path, cities: usize, entries: Vec<Entry>, options: RoadOptions) -> Result<Cities> {
+pub(super) fn in_entries(
+    path: &Path,
+    cities: usize,
+    entries: Vec<Entry>,
+    options: RoadOptions,
+) -> Result<Cities> {
     let roads = roads_of(path, entries, options)?;
     let traffic = options.traffic.map_or_else(|| traffic_of(path, &roads), Ok)?;
     from_roads(path, cities, &roads, traffic)

@@ -236,7 +236,11 @@ pub(super) fn in_metric(path: &Path, points: Array2<f64>, metric: Metric) -> Res
     Ok(Cities { map, ..Cities::new(stem(path), "coordinates", instance) })
 }
 
-pub(super) fn from_matrix(path: &Path, mut matrix: Array2<f64>, options: RoadOptions) -> Result<Cities> {
+pub(super) fn from_matrix(
+    path: &Path,
+    mut matrix: Array2<f64>,
+    options: RoadOptions,
+) -> Result<Cities> {
     options.mark_matrix(path, &mut matrix)?;
     let is_mirrored = mirror_triangle(&mut matrix);
     if options.no_road.is_none() {

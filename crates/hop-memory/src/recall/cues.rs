@@ -110,7 +110,9 @@ impl Cues {
         let own = match &mut self {
             Self::Bits(cues) => &mut cues.labels,
             Self::Values(cues) | Self::Outputs(cues) => &mut cues.labels,
-            Self::Stored | Self::Word(_) => return Err(Error::invalid("these cues are their own labels")),
+            Self::Stored | Self::Word(_) => {
+                return Err(Error::invalid("these cues are their own labels"));
+            }
         };
         check::size("labels", own.len(), labels.len())?;
         *own = labels;

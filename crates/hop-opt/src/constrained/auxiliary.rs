@@ -50,11 +50,19 @@ impl Problem {
 
         // McCormick's four rows. Two hold the product at 0 while the switch is off, and two hold it
         // at the level while the switch is on.
-        let sides = [(lower, Relation::AtLeast, Relation::AtMost), (upper, Relation::AtMost, Relation::AtLeast)];
+        let sides = [
+            (lower, Relation::AtLeast, Relation::AtMost),
+            (upper, Relation::AtMost, Relation::AtLeast),
+        ];
         for (bound, when_off, when_on) in sides {
             let bound = bound as f64;
             self.add_row(&name, [(product, 1.0), (switch, -bound)], when_off, 0.0)?;
-            self.add_row(&name, [(product, 1.0), (level, -1.0), (switch, -bound)], when_on, -bound)?;
+            self.add_row(
+                &name,
+                [(product, 1.0), (level, -1.0), (switch, -bound)],
+                when_on,
+                -bound,
+            )?;
         }
         Ok(product)
     }

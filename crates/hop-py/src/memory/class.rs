@@ -79,7 +79,11 @@ impl Model {
     }
 
     #[staticmethod]
-    fn network(weights: OrFile<Rows<'_>>, patterns: Option<Source<'_>>, keywords: Keywords<'_>) -> Result<Self> {
+    fn network(
+        weights: OrFile<Rows<'_>>,
+        patterns: Option<Source<'_>>,
+        keywords: Keywords<'_>,
+    ) -> Result<Self> {
         let Read { contents, notes } = store::network(weights, patterns, &keywords)?;
         Ok(Self { notes, ..contents.into() })
     }
@@ -187,7 +191,12 @@ impl Model {
         Runs::new(&self.model, cues, None, &keywords)
     }
 
-    fn recall_both(&self, x: CueSource<'_>, y: CueSource<'_>, keywords: Keywords<'_>) -> Result<Runs> {
+    fn recall_both(
+        &self,
+        x: CueSource<'_>,
+        y: CueSource<'_>,
+        keywords: Keywords<'_>,
+    ) -> Result<Runs> {
         Runs::new(&self.model, Some(x), Some(y), &keywords)
     }
 

@@ -149,7 +149,8 @@ impl Runs {
             let layer = results.batch.cue_layer();
             let states = results.ends().iter().map(|end| end.cued_state.as_ref()?.bits());
             let states: Option<Vec<_>> = states.collect();
-            Ok(states.map(|states| Numbers::of_states(&states, layer.neurons(), layer.catalog().coding)))
+            Ok(states
+                .map(|states| Numbers::of_states(&states, layer.neurons(), layer.catalog().coding)))
         })
     }
 
@@ -202,7 +203,8 @@ impl Runs {
         let bytes = self.with(|Results { batch, recalled }| batch.bytes_to_trace(recalled));
         job.limit.allow("this trace", bytes)?;
         let kept = self.kept.clone();
-        let traces = job.run(move |_| Ok(kept.with_dependent(|_, results| results.batch.traces())?))?;
+        let traces =
+            job.run(move |_| Ok(kept.with_dependent(|_, results| results.batch.traces())?))?;
         Ok(Trace {
             time: Numpy(traces.times),
             energy: Numpy(traces.energies),

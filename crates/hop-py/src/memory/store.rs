@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
-use hop_io::{Reader, read_network};
 use hop_io::patterns::{Options, Pairs, read_more_patterns, read_pairs};
-use hop_memory::{Coding, GivenSettings, Matrix, Model, Network, Pairing, Side, Storage, Stored, per_neuron};
+use hop_io::{Reader, read_network};
+use hop_memory::{
+    Coding, GivenSettings, Matrix, Model, Network, Pairing, Side, Storage, Stored, per_neuron,
+};
 
 use super::patterns::{Files, Source, options};
 use super::settings::storing;
@@ -95,7 +97,8 @@ pub fn network(
     keywords: &Keywords<'_>,
 ) -> Result<Read<Model>> {
     let coding: Option<Coding> = keywords.get("coding")?;
-    let given = GivenSettings { sequence: keywords.or_default("sequence")?, scale: keywords.get("scale")? };
+    let given =
+        GivenSettings { sequence: keywords.or_default("sequence")?, scale: keywords.get("scale")? };
     let job = Job::from(keywords)?;
     let Some(patterns) = patterns else {
         keywords.refuse(&["size", "threshold"], "without patterns")?;

@@ -1,7 +1,7 @@
 //! Sweeps over the load.
 
-use hop_memory::{Constants, Storage};
 use hop_memory::capacity::{Row, Shard, Sweep, merge};
+use hop_memory::{Constants, Storage};
 use pyo3::prelude::*;
 
 use super::settings::updates;

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use hop_core::{Coding, State};
-use hop_io::quadratic::{Graph, Names, Qubo, QuboOptions, read_graph, read_qubo, read_solutions};
 use hop_io::Reader;
+use hop_io::quadratic::{Graph, Names, Qubo, QuboOptions, read_graph, read_qubo, read_solutions};
 use hop_opt::quadratic::{
     Model, SampleSettings, Sense, Settings, Temperature, bytes_needed, sample, solve,
 };

@@ -48,10 +48,15 @@ fn read(source: Source<'_>, keywords: &Keywords<'_>) -> Result<Read<Cities>> {
     }
     let contents = match source {
         Source::File { path } => {
-            return read_files(keywords, move |reader| Ok(read_cities_with(&path, &options, reader)?));
+            return read_files(keywords, move |reader| {
+                Ok(read_cities_with(&path, &options, reader)?)
+            });
         }
         Source::Points { points } => {
-            require(options == RoadOptions::default(), "points have no roads to miss or to direct")?;
+            require(
+                options == RoadOptions::default(),
+                "points have no roads to miss or to direct",
+            )?;
             let metric = keywords.get("metric")?.unwrap_or(Metric::Euclidean);
             let points = points.to_matrix(&job)?;
             job.run(move |_| Ok(Cities::of_points("the points", points, metric)?))?

@@ -54,7 +54,10 @@ pub fn tsp(source: Source<'_>, keywords: Keywords<'_>) -> Result<Outcome> {
     let scored = keywords.or_file("score")?;
     if scored.is_some() {
         keywords.refuse(FOR_SEARCH, "with score")?;
-        require(exports.any() || options.constants.is_none(), "penalties has no effect with score")?;
+        require(
+            exports.any() || options.constants.is_none(),
+            "penalties has no effect with score",
+        )?;
     }
     let start = keywords.or_file("start")?;
     let settings = Settings {
@@ -74,12 +77,16 @@ pub fn tsp(source: Source<'_>, keywords: Keywords<'_>) -> Result<Outcome> {
         Ok((cities, offset))
     })?;
     let ((cities, settings, solution), seconds) = job.time(move |observer| {
-        let tour = |order: OrFile<Tour>| order.read(|path| read_tour(path, &cities, &Reader::new(limit)));
+        let tour =
+            |order: OrFile<Tour>| order.read(|path| read_tour(path, &cities, &Reader::new(limit)));
         if let Some(scored) = scored {
             let solution = score(&cities.instance, tour(scored)?)?;
             return Ok((cities, None, solution));
         }
-        limit.allow("a tour of this many cities", bytes_to_solve(&cities.instance, settings.method))?;
+        limit.allow(
+            "a tour of this many cities",
+            bytes_to_solve(&cities.instance, settings.method),
+        )?;
         let settings = Settings { start: start.map(tour).transpose()?, ..settings };
         let solution = solve(&cities.instance, &settings, observer)?;
         Ok((cities, Some(settings), solution))
@@ -129,7 +136,12 @@ impl Exports {
     }
 
     /// Returns the QUBO's offset, if a QUBO was written.
-    fn write(&self, instance: &Instance, constants: Option<Constants>, limit: MemoryLimit) -> Result<Option<f64>> {
+    fn write(
+        &self,
+        instance: &Instance,
+        constants: Option<Constants>,
+        limit: MemoryLimit,
+    ) -> Result<Option<f64>> {
         if self.any() {
             limit.allow("exporting this network", bytes_to_export(instance))?;
         }
@@ -160,7 +172,8 @@ impl Solved for Toured {
     }
 
     fn save(&self, path: &Path) -> Result<()> {
-        let tour = self.solution.tour.as_ref().ok_or_else(|| anyhow!("there is no tour to save"))?;
+        let tour =
+            self.solution.tour.as_ref().ok_or_else(|| anyhow!("there is no tour to save"))?;
         Ok(write_tour(path, &self.cities, tour)?)
     }
 }

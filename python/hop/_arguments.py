@@ -30,12 +30,10 @@ class Entries(NamedTuple):
 
 
 def entries(rows: object, columns: object, values: object, shape: tuple[int, ...]) -> Entries:
-    return Entries(
-        np.asarray(rows, np.uintp),
-        np.asarray(columns, np.uintp),
-        numbers(values, "the coefficients").astype(np.float64, copy=False),
-        shape,
-    )
+    coefficients = numbers(values, "the coefficients").astype(np.float64, copy=False)
+    if coefficients.ndim != 1:
+        raise ValueError("each coefficient must be one number")
+    return Entries(np.asarray(rows, np.uintp), np.asarray(columns, np.uintp), coefficients, shape)
 
 
 def is_path(value: object) -> TypeGuard[Path]:

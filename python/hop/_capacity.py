@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from . import _hop
 from ._arguments import indices, listed
-from ._memory import Order, Rule, Separation, Similarity, Tie, Update
+from ._choices import Order, Rule, Separation, Similarity, Tie, Update
 from ._results import Table
 
 # The arguments that take lists, by the kind of their values.
@@ -22,7 +22,7 @@ def capacity(
     neurons: ArrayLike,
     loads: ArrayLike | None = None,
     patterns: ArrayLike | None = None,
-    rule: Rule | Sequence[Rule] | None = None,
+    rule: Rule | Sequence[Rule] = None,
     noise: ArrayLike | None = None,
     gaussian: ArrayLike | None = None,
     temperature: ArrayLike | None = None,
@@ -31,8 +31,8 @@ def capacity(
     theta: ArrayLike | None = None,
     beta: ArrayLike | None = None,
     degree: ArrayLike | None = None,
-    similarity: Similarity | Sequence[Similarity] | None = None,
-    separation: Separation | Sequence[Separation] | None = None,
+    similarity: Similarity | Sequence[Similarity] = None,
+    separation: Separation | Sequence[Separation] = None,
     dilute: ArrayLike | None = None,
     unlearn: ArrayLike | None = None,
     asymmetric: bool = False,
@@ -43,9 +43,9 @@ def capacity(
     histogram: bool = False,
     bam: int | Literal[True] | None = None,
     burn_in: int | None = None,
-    update: Update | None = None,
-    order: Order | None = None,
-    tie: Tie | None = None,
+    update: Update = None,
+    order: Order = None,
+    tie: Tie = None,
     shard: str | None = None,
     seed: int = 0,
     threads: int | None = None,

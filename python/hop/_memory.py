@@ -2,28 +2,18 @@
 
 import math
 from collections.abc import Iterable
-from typing import Any, Literal, TypeAlias, overload
+from typing import Any, Literal, overload
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _hop, _patterns
 from ._arguments import Array, Path, Paths, as_paths, is_path, listed, matrix, numbers
+from ._choices import Order, Polarity, Rule, Separation, Side, Similarity, Tie, Update
 from ._patterns import Files, Rows, Shape, Words, as_rows, is_one
 from ._recall import Recall, Trace
 from ._results import Pictured, Table, count, lazy
 from ._states import SampledStates, States
-
-Rule: TypeAlias = Literal[
-    "auto", "hebb", "storkey", "projection", "margin", "covariance", "dense", "softmax"
-]
-Update: TypeAlias = Literal["async", "sync"]
-Order: TypeAlias = Literal["random", "cyclic"]
-Tie: TypeAlias = Literal["keep", "low", "high"]
-Similarity: TypeAlias = Literal["euclidean", "dot", "cosine", "manhattan"]
-Separation: TypeAlias = Literal["softmax", "sparsemax", "max"]
-Side: TypeAlias = Literal["x", "y"]
-Polarity: TypeAlias = Literal["same", "inverse"]
 
 
 class Memory(Pictured):
@@ -118,16 +108,16 @@ class Memory(Pictured):
         mask: ArrayLike | Path | None = None,
         fill: float | None = None,
         clamp: bool = False,
-        update: Update | Literal["ode"] | None = None,
-        order: Order | None = None,
-        tie: Tie | None = None,
+        update: Update | Literal["ode"] = None,
+        order: Order = None,
+        tie: Tie = None,
         temperature: float | None = None,
         burn_in: int | None = None,
         sweeps: int | None = None,
-        side: Side | None = None,
+        side: Side = None,
         beta: float | None = None,
-        similarity: Similarity | None = None,
-        separation: Separation | None = None,
+        similarity: Similarity = None,
+        separation: Separation = None,
         top: int | None = None,
         near: float | None = None,
         gain: float | None = None,
@@ -140,7 +130,7 @@ class Memory(Pictured):
         tolerance: float | None = None,
         header: bool | None = None,
         labels: Iterable[object] | str | int | None = None,
-        polarity: Polarity | None = None,
+        polarity: Polarity = None,
         seed: int = 0,
         threads: int | None = None,
         max_memory: int | str | None = None,
@@ -238,13 +228,13 @@ class Memory(Pictured):
         self,
         more: ArrayLike | Paths,
         *,
-        rule: Rule | None = None,
+        rule: Rule = None,
         beta: float | None = None,
         degree: int | None = None,
         theta: float | None = None,
         labels: Iterable[object] | str | int | None = None,
         header: bool | None = None,
-        polarity: Polarity | None = None,
+        polarity: Polarity = None,
         seed: int = 0,
         threads: int | None = None,
         max_memory: int | str | None = None,
@@ -288,12 +278,12 @@ class Memory(Pictured):
         gaussian: ArrayLike | None = None,
         trials: int | None = None,
         beta: float | None = None,
-        similarity: Similarity | None = None,
-        separation: Separation | None = None,
-        side: Side | None = None,
-        update: Update | None = None,
-        order: Order | None = None,
-        tie: Tie | None = None,
+        similarity: Similarity = None,
+        separation: Separation = None,
+        side: Side = None,
+        update: Update = None,
+        order: Order = None,
+        tie: Tie = None,
         sweeps: int | None = None,
         seed: int = 0,
         threads: int | None = None,
@@ -321,15 +311,33 @@ class Memory(Pictured):
         return Table(rows, drawing)
 
     @overload
-    def states(self, *, sample: None = None, **settings: Any) -> States: ...
+    def states(
+        self,
+        *,
+        sample: None = None,
+        update: Update = None,
+        tie: Tie = None,
+        seed: int = 0,
+        threads: int | None = None,
+        max_memory: int | str | None = None,
+    ) -> States: ...
     @overload
-    def states(self, *, sample: int, **settings: Any) -> SampledStates: ...
-    def states(  # type: ignore[misc]
+    def states(
+        self,
+        *,
+        sample: int,
+        update: Update = None,
+        tie: Tie = None,
+        seed: int = 0,
+        threads: int | None = None,
+        max_memory: int | str | None = None,
+    ) -> SampledStates: ...
+    def states(
         self,
         *,
         sample: int | None = None,
-        update: Update | None = None,
-        tie: Tie | None = None,
+        update: Update = None,
+        tie: Tie = None,
         seed: int = 0,
         threads: int | None = None,
         max_memory: int | str | None = None,
@@ -347,8 +355,14 @@ class Memory(Pictured):
         return States(self._model.states(locals()))
 
     def inspect(self, *, max_memory: int | str | None = None) -> dict[str, Any]:
-        """The facts about the memory: its constants, and what is guaranteed to converge."""
-        return self._model.describe(locals())
+        """The facts about the memory: its constants, and what is guaranteed to converge.
+
+        >>> facts = hop.store([[1, 0, 1, 0]], rule="dense", degree=4).inspect()
+        >>> facts["rule"], facts["degree"], facts["load"]
+        ('dense', 4, 0.25)
+        """
+        facts = self._model.describe(locals())
+        return facts | _constants(facts["rule"]) | {"rule": self.rule}
 
     def save(self, path: Path) -> None:
         """Write a model file, which `load` and the `hop` command read."""
@@ -376,6 +390,14 @@ class Memory(Pictured):
 
 def _from_bytes(model_file: bytes) -> Memory:
     return Memory(_hop.Model.from_bytes(model_file))
+
+
+def _constants(rule: object) -> dict[str, Any]:
+    """The numbers inside the library's nested description of a rule, such as its `beta`."""
+    constants: dict[str, Any] = {}
+    for name, part in rule.items() if isinstance(rule, dict) else ():
+        constants |= {name: part} if isinstance(part, (int, float)) else _constants(part)
+    return constants
 
 
 def _chosen_cues(keywords: dict[str, Any]) -> Any:

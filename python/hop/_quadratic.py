@@ -1,16 +1,15 @@
 """QUBO, Ising and Max-Cut."""
 
 from collections.abc import Hashable, Mapping, Sequence
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _hop, _terms
 from ._arguments import Array, Path, cells, is_path, listed, matrix, numbers
+from ._choices import Method
 from ._results import Result, count, history_of
-
-Method: TypeAlias = Literal["anneal", "tabu", "hopping", "bifurcation", "descent"]
 
 
 class QuadraticResult(Result[_hop.QuadraticAnswer]):
@@ -113,7 +112,7 @@ def qubo(
     time: float | str | None = None,
     sweeps: int | None = None,
     target: float | None = None,
-    method: Method | None = None,
+    method: Method = None,
     start: ArrayLike | Mapping[Any, int] | Path | None = None,
     samples: int | None = None,
     temperature: ArrayLike | None = None,
@@ -165,7 +164,7 @@ def maxcut(
     time: float | str | None = None,
     sweeps: int | None = None,
     target: float | None = None,
-    method: Method | None = None,
+    method: Method = None,
     start: ArrayLike | Mapping[Any, int] | Path | None = None,
     samples: int | None = None,
     temperature: ArrayLike | None = None,

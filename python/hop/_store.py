@@ -7,18 +7,19 @@ from numpy.typing import ArrayLike
 
 from . import _hop, _patterns
 from ._arguments import Path, Paths, is_path, listed, matrix
-from ._memory import Memory, Rule, Separation, Similarity
+from ._choices import Rule, Separation, Similarity
+from ._memory import Memory
 
 
 def store(
     patterns: ArrayLike | Paths,
-    rule: Rule | None = None,
+    rule: Rule = None,
     *,
     beta: float | None = None,
     degree: int | None = None,
     theta: float | None = None,
-    similarity: Similarity | None = None,
-    separation: Separation | None = None,
+    similarity: Similarity = None,
+    separation: Separation = None,
     sequence: bool = False,
     keep_diagonal: bool = False,
     dilute: float | None = None,

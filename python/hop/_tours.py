@@ -51,7 +51,7 @@ def tsp(
     points: ArrayLike | Path | None = None,
     *,
     distances: Any = None,
-    metric: str | None = None,
+    metric: Literal["euclidean", "great-circle"] | None = None,
     names: Iterable[Hashable] | None = None,
     open: bool = False,
     from_: Hashable | None = None,

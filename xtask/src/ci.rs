@@ -69,7 +69,7 @@ fn test_package(shell: &Shell, python: &Path) -> Result<()> {
     drop(elsewhere);
 
     tools::install(shell, python, &wheel)?;
-    cmd!(shell, "{python} -m mypy.stubtest hop._hop --mypy-config-file pyproject.toml").run()?;
+    cmd!(shell, "{python} -m mypy.stubtest hop --mypy-config-file pyproject.toml").run()?;
     cmd!(shell, "{python} -m pytest --quiet").run()?;
     Ok(())
 }

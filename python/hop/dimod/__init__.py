@@ -5,11 +5,6 @@
 -1.0
 """
 
-try:
-    import dimod as _dimod  # noqa: F401
-except ModuleNotFoundError as error:
-    raise ModuleNotFoundError("hop.dimod needs dimod: pip install dimod", name="dimod") from error
-
 from ._bqm import HopSampler
 from ._cqm import HopCQMSampler
 

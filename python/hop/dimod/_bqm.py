@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Sequence
-from typing import Any, get_args
+from typing import Any
 
 import dimod
 import numpy as np
@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from .. import _hop, _terms
 from .._arguments import Array
-from .._quadratic import Method
+from .._choices import METHODS, Method
 from ._schedule import SCHEDULE_TYPES, schedule
 from ._seeds import SEEDS, seed_or_random
 
@@ -48,7 +48,7 @@ class HopSampler(dimod.Sampler, dimod.Initialized):
     @property
     def properties(self) -> dict[str, tuple[str, ...]]:
         """The values that `beta_schedule_type` and `method` take."""
-        return {"beta_schedule_options": SCHEDULE_TYPES, "methods": get_args(Method)}
+        return {"beta_schedule_options": SCHEDULE_TYPES, "methods": METHODS}
 
     def sample(
         self,
@@ -65,7 +65,7 @@ class HopSampler(dimod.Sampler, dimod.Initialized):
         initial_states_generator: Any = "random",
         *,
         time_limit: float | None = None,
-        method: Method | None = None,
+        method: Method = None,
         threads: int | None = None,
         max_memory: int | str | None = None,
         **unknown: Any,

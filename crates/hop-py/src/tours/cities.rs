@@ -58,17 +58,23 @@ fn read(source: Source<'_>, keywords: &Keywords<'_>) -> Result<Read<Cities>> {
                 "points have no roads to miss or to direct",
             )?;
             let metric = keywords.get("metric")?.unwrap_or(Metric::Euclidean);
+            // The others are TSPLIB's, which round to whole numbers.
+            let is_exact = matches!(metric, Metric::Euclidean | Metric::GreatCircle);
+            require(
+                is_exact,
+                "the metric is euclidean or great-circle; for others, give distances",
+            )?;
             let points = points.to_matrix(&job)?;
-            job.run(move |_| Ok(Cities::of_points("the points", points, metric)?))?
+            job.run(move |_| Ok(Cities::of_points("points", points, metric)?))?
         }
         Source::Distances { distances } => {
             let values = distances.to_values(&job)?;
-            job.run(move |_| Ok(Cities::of_distances("the distances", values, &options, &reader)?))?
+            job.run(move |_| Ok(Cities::of_distances("distances", values, &options, &reader)?))?
         }
         Source::Roads { roads } => {
             let (count, _) = roads.shape;
             let roads = roads.to_list(&job)?;
-            job.run(move |_| Ok(Cities::of_roads("the roads", count, roads, &options)?))?
+            job.run(move |_| Ok(Cities::of_roads("roads", count, roads, &options)?))?
         }
     };
     keywords.refuse(FOR_FILES, "without a file")?;

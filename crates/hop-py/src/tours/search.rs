@@ -1,5 +1,6 @@
 //! Solving or scoring a tour, and exporting its encoding.
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use anyhow::anyhow;
@@ -11,7 +12,7 @@ use hop_opt::tsp::{
     Constants, Instance, MethodKind, MethodOptions, Settings, Solution, Tour, bytes_to_export,
     bytes_to_solve, export_network, export_qubo, score, solve,
 };
-use hop_plot::Figure;
+use hop_plot::{Figure, tsp as plot};
 use pyo3::prelude::*;
 
 use super::cities::{Source, cities};
@@ -25,6 +26,9 @@ use crate::reading::{OrFile, Read};
 /// The arguments of a search, which scoring has no use for.
 const FOR_SEARCH: &[&str] =
     &["method", "rounds", "runs", "start", "time", "target", "cooling_steps", "update", "preset"];
+
+/// No picture has room for the names of more cities than this.
+const MOST_NUMBERED: usize = 500;
 
 #[derive(IntoPyObject)]
 pub struct Outcome {
@@ -156,19 +160,33 @@ impl Exports {
 }
 
 impl Toured {
-    fn plotted(&self) -> hop_plot::tsp::Solved<'_> {
+    /// A picture calls a city with no name by its index, where the command would count from 1.
+    fn draw(
+        &self,
+        draw: impl FnOnce(&plot::Solved<'_>) -> anyhow::Result<Figure>,
+    ) -> anyhow::Result<Figure> {
         let Self { cities, settings, solution, seconds } = self;
-        hop_plot::tsp::Solved { cities, settings: settings.as_ref(), solution, seconds: *seconds }
+        let mut cities = Cow::Borrowed(cities);
+        let count = cities.instance.cities();
+        if cities.names.is_none() && count <= MOST_NUMBERED {
+            cities.to_mut().names = Some((0..count).map(|index| index.to_string()).collect());
+        }
+        draw(&plot::Solved {
+            cities: &cities,
+            settings: settings.as_ref(),
+            solution,
+            seconds: *seconds,
+        })
     }
 }
 
 impl Solved for Toured {
     fn figure(&self) -> anyhow::Result<Figure> {
-        self.plotted().figure()
+        self.draw(|solved| solved.figure())
     }
 
     fn animation(&self) -> anyhow::Result<Figure> {
-        self.plotted().animation()
+        self.draw(|solved| solved.animation())
     }
 
     fn save(&self, path: &Path) -> Result<()> {

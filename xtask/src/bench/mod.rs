@@ -6,6 +6,7 @@ mod constrained;
 mod library;
 mod limits;
 mod memory;
+mod python;
 mod qubo;
 mod tsp;
 

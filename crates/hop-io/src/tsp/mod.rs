@@ -2,6 +2,7 @@
 
 mod cities;
 mod document;
+mod given;
 mod read;
 mod roads;
 mod tables;

@@ -219,18 +219,28 @@ fn from_numbers(path: &Path, values: Array2<f64>, options: RoadOptions) -> Resul
 }
 
 fn from_degrees(path: &Path, degrees: Array2<f64>) -> Result<Cities> {
-    let instance = Instance::from_points(degrees.view(), Metric::GreatCircle).in_file(path)?;
-    let kind = "latitude and longitude, in great-circle kilometres";
-    Ok(Cities::new(stem(path), kind, instance).with_flat_map(&degrees))
+    in_metric(path, degrees, Metric::GreatCircle)
 }
 
 fn from_points(path: &Path, points: Array2<f64>) -> Result<Cities> {
-    let instance = Instance::from_points(points.view(), Metric::Euclidean).in_file(path)?;
+    in_metric(path, points, Metric::Euclidean)
+}
+
+pub(super) fn in_metric(path: &Path, points: Array2<f64>, metric: Metric) -> Result<Cities> {
+    let instance = Instance::from_points(points.view(), metric).in_file(path)?;
+    if metric == Metric::GreatCircle {
+        let kind = "latitude and longitude, in great-circle kilometres";
+        return Ok(Cities::new(stem(path), kind, instance).with_flat_map(&points));
+    }
     let map = Some(points.select(Axis(1), &[0, 1]));
     Ok(Cities { map, ..Cities::new(stem(path), "coordinates", instance) })
 }
 
-fn from_matrix(path: &Path, mut matrix: Array2<f64>, options: RoadOptions) -> Result<Cities> {
+pub(super) fn from_matrix(
+    path: &Path,
+    mut matrix: Array2<f64>,
+    options: RoadOptions,
+) -> Result<Cities> {
     options.mark_matrix(path, &mut matrix)?;
     let is_mirrored = mirror_triangle(&mut matrix);
     if options.no_road.is_none() {

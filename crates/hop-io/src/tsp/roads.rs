@@ -146,12 +146,21 @@ pub(super) fn in_list(
     reader: &Reader,
 ) -> Result<Cities> {
     let (entries, names) = parse_edges(path, text, Weights::Lengths, reader)?;
-    let roads = roads_of(path, entries, options)?;
-    let traffic = options.traffic.map_or_else(|| traffic_of(path, &roads), Ok)?;
-    let cities = from_roads(path, names.count(), &roads, traffic)?;
+    let cities = in_entries(path, names.count(), entries, options)?;
     let are_numbered_from_one = matches!(&names, Names::Counted(numbers) if numbers.start == 1);
     let names = (!are_numbered_from_one).then(|| names.iter().map(String::from).collect());
     Ok(Cities { names, ..cities })
+}
+
+pub(super) fn in_entries(
+    path: &Path,
+    cities: usize,
+    entries: Vec<Entry>,
+    options: RoadOptions,
+) -> Result<Cities> {
+    let roads = roads_of(path, entries, options)?;
+    let traffic = options.traffic.map_or_else(|| traffic_of(path, &roads), Ok)?;
+    from_roads(path, cities, &roads, traffic)
 }
 
 /// A sparse matrix has the roads from each row to each column, or one triangle of them.

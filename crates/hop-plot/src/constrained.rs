@@ -97,8 +97,7 @@ fn rows_chart(problem: &Problem, solution: &Solution, broken: &[usize]) -> Chart
         let slack = (activity - row.lower).min(row.upper - activity);
         if slack.is_finite() {
             let is_broken = broken.binary_search(&index).is_ok();
-            let label = format!("{} at {}", row.name, number(activity));
-            items.push(Item { label, value: slack, is_broken });
+            items.push(Item { label: row.name.clone(), value: slack, is_broken });
         }
     }
     let title = match broken.len() {

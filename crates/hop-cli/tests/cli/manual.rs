@@ -50,7 +50,7 @@ fn matches(shown: &str, line: &str) -> bool {
 fn without_times(line: &str) -> String {
     let mut words: Vec<&str> = line.split(' ').collect();
     for place in 1..words.len() {
-        let is_unit = matches!(words[place].trim_end_matches([',', ';']), "ms" | "s");
+        let is_unit = matches!(words[place].trim_end_matches([',', ';', ':']), "ms" | "s");
         if is_unit && words[place - 1].parse::<f64>().is_ok() {
             words[place - 1..=place].fill("…");
         }

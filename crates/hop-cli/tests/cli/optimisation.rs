@@ -75,7 +75,10 @@ fn an_invalid_end_state_exits_with_3_and_writes_no_tour() {
     let folder = Folder::new();
     let [report, _] =
         folder.run("tsp samples/ten.csv --method discrete --update sync -o t.tour --json", 3);
-    assert!(report.contains(r#""length":null,"tour":null,"runs":1,"valid_runs":0"#), "{report}");
+    assert!(
+        report.contains(r#""length":null,"tour":null,"open":false,"runs":1,"valid_runs":0"#),
+        "{report}"
+    );
     assert!(!folder.path("t.tour").exists());
 }
 

@@ -6,7 +6,7 @@ use crate::shapes::{SHAPES, instance, is_solved};
 
 /// An open route for an instance of at least four cities, by the seed.
 fn open_route(seed: u64) -> Route {
-    let end = |bit: u64, city: usize| (seed / SHAPES & bit != 0).then_some(city);
+    let end = |bit: u64, city: usize| ((seed / SHAPES) & bit != 0).then_some(city);
     Route::Open { from: end(1, 3), to: end(2, 1) }
 }
 

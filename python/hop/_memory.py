@@ -1,19 +1,46 @@
 """Every kind of memory."""
 
 import math
-from collections.abc import Iterable
-from typing import Any, Literal, overload
+from collections.abc import Callable, Iterable
+from functools import wraps
+from typing import Any, Literal, TypeVar, cast, overload
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _hop, _patterns
-from ._arguments import Array, Path, Paths, as_paths, is_path, listed, matrix, numbers
+from ._arguments import NATIVE_TYPES, Array, Path, Paths, as_paths, is_path, listed, matrix, numbers
 from ._choices import Order, Polarity, Rule, Separation, Side, Similarity, Tie, Update
 from ._patterns import Files, Rows, Shape, Words, as_rows, is_one
 from ._recall import Recall, Trace
 from ._results import Pictured, Table, count, lazy
 from ._states import SampledStates, States
+
+# The arguments of `recall` that the compiled module takes just as they are.
+PLAIN_SETTINGS = frozenset(
+    ["noise", "clamp", "update", "order", "tie", "temperature", "sweeps", "beta", "seed"]
+)
+
+RecallMethod = TypeVar("RecallMethod", bound=Callable[..., Recall])
+
+
+def _with_shortcut(recall: RecallMethod) -> RecallMethod:
+    """Passes one plain cue straight on. Sorting out every argument takes longer than a tiny run."""
+
+    @wraps(recall)
+    def quick(self: "Memory", cues: Any = None, **settings: Any) -> Recall:
+        if (
+            type(cues) is np.ndarray
+            and [cues.shape] == self._shapes
+            and cues.dtype in NATIVE_TYPES
+            and cues.flags.aligned
+            and PLAIN_SETTINGS.issuperset(settings)
+            and settings.get("update") != "ode"
+        ):
+            return Recall(self._model.recall(cues.reshape(1, -1), settings), True, cues.shape)
+        return recall(self, cues, **settings)
+
+    return cast(RecallMethod, quick)
 
 
 class Memory(Pictured):
@@ -96,6 +123,7 @@ class Memory(Pictured):
     def _report(self) -> dict[str, Any]:
         return self._model.report()
 
+    @_with_shortcut
     def recall(
         self,
         cues: ArrayLike | Paths | None = None,

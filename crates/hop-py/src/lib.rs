@@ -1,7 +1,7 @@
 //! `hop._hop`, the compiled part of the Python package. It converts values and calls the libraries.
 //!
 //! The signatures and the documentation that users see are in `python/hop`. Each function there
-//! passes its arguments on as one dictionary, which [`keywords::Keywords`] reads by name.
+//! passes its arguments on as one dictionary, which `Keywords` reads by name.
 
 mod answer;
 mod arrays;

@@ -1,9 +1,11 @@
 //! What the optimisation commands share: the budget, and the record of the best value.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::Result;
+use hop_io::quadratic::{Format, check_qubo_fits, write_qubo};
+use hop_opt::quadratic::Model;
 use hop_opt::{Budget, Improvement, Stop};
 use hop_plot::Figure;
 use serde_json::Value;
@@ -65,6 +67,14 @@ impl SearchArgs {
         });
         self.plot.save(session, figure);
     }
+}
+
+/// Writes an exported QUBO in the format that its name declares, or else for qbsolv.
+pub fn save_qubo(path: &Path, model: &Model, session: &Session) -> Result<()> {
+    check_qubo_fits(path, model)?;
+    let format = Format::of_path(path).unwrap_or(Format::Qbsolv);
+    session.save(Some(path), |path| write_qubo(path, model, format));
+    Ok(())
 }
 
 /// A whole number is written without a point.

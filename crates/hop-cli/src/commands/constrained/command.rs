@@ -4,12 +4,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use hop_io::constrained::{Format, read_problem, read_values, write_values};
-use hop_io::quadratic::{self, check_qubo_fits, write_qubo};
 use hop_opt::constrained::{Problem, Settings};
 
 use super::report::{Export, Solved};
 use crate::args::{named, numbers_path};
-use crate::commands::search::SearchArgs;
+use crate::commands::search::{SearchArgs, save_qubo};
 use crate::session::{Exit, Session, Usage};
 
 /// Solve a model with constraints, over binary and bounded integer variables
@@ -72,9 +71,7 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit> {
 
 fn export(path: &Path, problem: &Problem, session: &Session) -> Result<Export> {
     let form = problem.to_penalty_form(session.memory_limit())?;
-    check_qubo_fits(path, &form.model)?;
-    let format = quadratic::Format::of_path(path).unwrap_or(quadratic::Format::Qbsolv);
-    session.save(Some(path), |path| write_qubo(path, &form.model, format));
+    save_qubo(path, &form.model, session)?;
     Ok(Export {
         variables: form.model.variables(),
         weight: form.weight,

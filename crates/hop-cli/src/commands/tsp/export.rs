@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use hop_io::quadratic::{Format, check_qubo_fits, write_qubo};
 use hop_opt::tsp::{Constants, Instance, bytes_to_export, export_network, export_qubo};
 
 use crate::args::numbers_path;
+use crate::commands::search::save_qubo;
 use crate::session::Session;
 
 #[derive(clap::Args)]
@@ -44,9 +44,7 @@ impl ExportArgs {
         let mut offset = None;
         if let Some(path) = &self.export_qubo {
             let model = export_qubo(instance, constants)?;
-            check_qubo_fits(path, &model)?;
-            let format = Format::of_path(path).unwrap_or(Format::Qbsolv);
-            session.save(Some(path), |path| write_qubo(path, &model, format));
+            save_qubo(path, &model, session)?;
             offset = Some(model.offset());
         }
         if let Some(path) = &self.export_network {

@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::solved::Solved;
-use crate::commands::search::json_number;
+use crate::commands::search::{ending, json_number};
 use crate::session::{Fact, Report};
 use crate::text::{count, duration, number, percent, some_of};
 
@@ -41,12 +41,7 @@ impl Report for Solved<'_> {
             rows.push(("route", route));
         }
         if let Some(settings) = &self.settings {
-            let ending = match solution.stop {
-                Stop::Interrupted => ", interrupted",
-                Stop::Target => ", reached the target",
-                _ if settings.target.is_some() => ", short of the target",
-                _ => "",
-            };
+            let ending = ending(solution.stop, settings.target.is_some());
             let time = duration(self.seconds);
             rows.push(("method", format!("{}, {time}{ending}", settings.method.name())));
         }

@@ -1,7 +1,5 @@
 //! The names that people give to columns.
 
-use std::collections::HashMap;
-
 /// Headings of a column of labels, even when its cells are numbers.
 const LABELS: [&str; 11] =
     ["#", "label", "name", "id", "index", "class", "pattern", "city", "node", "no.", "unnamed: 0"];
@@ -13,6 +11,33 @@ const LABELS_OR_DATA: [&str; 10] =
 /// Words that mark a row below a header as more of the header, and not as data with faults.
 const SECOND_HEADINGS: [&str; 11] =
     ["unit", "units", "text", "string", "str", "from", "to", "origin", "y", "lat", "latitude"];
+
+/// Headings of the column in which each edge starts.
+pub(crate) const SOURCES: [&str; 7] =
+    ["source", "from", "src", "node1", "node_1", "fromnodeid", "origin"];
+
+/// Headings of the column in which each edge ends.
+pub(crate) const TARGETS: [&str; 7] =
+    ["target", "to", "dst", "node2", "node_2", "tonodeid", "destination"];
+
+/// Headings of the two indices of an entry. Variables have such names too.
+const INDICES: [[&str; 2]; 4] = [["i", "j"], ["u", "v"], ["row", "col"], ["row", "column"]];
+
+/// Headings of the value of an entry, which no variable is likely to have.
+const ENTRY_VALUES: [&str; 12] = [
+    "value",
+    "val",
+    "weight",
+    "bias",
+    "coefficient",
+    "coeff",
+    "coef",
+    "data",
+    "flow",
+    "cost",
+    "distance",
+    "length",
+];
 
 pub(crate) fn is_one_of(heading: &str, names: &[&str]) -> bool {
     names.iter().any(|name| heading.eq_ignore_ascii_case(name))
@@ -53,25 +78,21 @@ pub(crate) fn may_follow_a_header(cell: &str) -> bool {
     is_one_of(cell, &SECOND_HEADINGS) || names_labels(cell)
 }
 
+/// Whether a header is that of a list of entries, such as `i,j,value` or `from,to,flow`.
+pub(crate) fn names_entries<'a>(headings: impl Iterator<Item = &'a str>) -> bool {
+    let start: Vec<&str> = headings.filter(|heading| !heading.is_empty()).take(3).collect();
+    let [first, second, third] = start[..] else { return false };
+    let are_ends = is_one_of(first, &SOURCES) && is_one_of(second, &TARGETS);
+    let are_indices = INDICES
+        .iter()
+        .any(|&[row, column]| is_one_of(first, &[row]) && is_one_of(second, &[column]));
+    are_ends || (are_indices && is_one_of(third, &ENTRY_VALUES))
+}
+
 /// The headings in a comment, where NumPy puts them, if it has one for each column.
 pub(crate) fn in_comment<'a>(cells: impl Iterator<Item = &'a str>, width: usize) -> Vec<&'a str> {
     let mut cells: Vec<&str> = cells.collect();
     cells[0] = cells[0].trim_start_matches(['#', '%', '/', ' ']);
     let words: Vec<&str> = cells.iter().flat_map(|cell| cell.split_whitespace()).collect();
     [words, cells].into_iter().find(|headings| headings.len() == width).unwrap_or_default()
-}
-
-/// For each row of a matrix, the place of the column with its name, if that column exists.
-pub(crate) fn match_names(rows: &[String], columns: &[&str]) -> Vec<Option<usize>> {
-    let exact = match_keys(rows, columns, str::to_owned);
-    if exact.contains(&None) { match_keys(rows, columns, str::to_lowercase) } else { exact }
-}
-
-/// Rows that share a name take the columns of that name in order.
-fn match_keys(rows: &[String], columns: &[&str], key: fn(&str) -> String) -> Vec<Option<usize>> {
-    let mut places: HashMap<String, Vec<usize>> = HashMap::new();
-    for (place, name) in columns.iter().enumerate().rev() {
-        places.entry(key(name)).or_default().push(place);
-    }
-    rows.iter().map(|name| places.get_mut(&key(name))?.pop()).collect()
 }

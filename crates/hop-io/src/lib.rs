@@ -65,7 +65,7 @@ pub use error::{Error, ErrorKind, Remedy, Result};
 pub use hop_core::MemoryLimit;
 pub use hop_memory::Model;
 pub use lock::Lock;
-pub use matrix::{Values as MatrixValues, read_matrix, read_vector, write_matrix};
+pub use matrix::{Values as MatrixValues, match_columns, read_matrix, read_vector, write_matrix};
 pub use model::ModelFile;
 pub use network::{read_network, write_network, write_weights};
 pub use note::{Note, Part};

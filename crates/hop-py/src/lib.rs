@@ -12,6 +12,7 @@ mod error;
 mod job;
 mod keywords;
 mod memory;
+mod names;
 mod pools;
 mod quadratic;
 mod reading;
@@ -29,6 +30,8 @@ mod _hop {
     use crate::drawing::Drawing;
     #[pymodule_export]
     use crate::memory::{Model, Runs, StateSpace, capacity, merge_capacity, read_patterns};
+    #[pymodule_export]
+    use crate::names::match_columns;
     #[pymodule_export]
     use crate::quadratic::{Quadratic, QuadraticAnswer};
     #[pymodule_export]

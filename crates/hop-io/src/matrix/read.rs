@@ -4,16 +4,15 @@ use std::path::Path;
 
 use ndarray::{Array1, Array2, ArrayD};
 
+use super::matching::columns_of_matrix;
 use super::stored::{Matrix, Values};
 use super::{market, scipy};
 use crate::brackets::one_sheet;
 use crate::error::{Error, InFile, Result};
-use crate::headings::match_names;
 use crate::input::{Input, Kind};
 use crate::npy::Arrays;
-use crate::printable::quote;
 use crate::reader::Reader;
-use crate::table::{Contents, Table, read_table};
+use crate::table::{Contents, read_table};
 
 /// Reads a matrix from a table, a `.npy` or `.npz` file, or a Matrix Market file.
 ///
@@ -73,36 +72,11 @@ pub(crate) fn in_text(
     }
     let sheet = one_sheet(path, text, reader)?;
     read_table(path, &sheet, Contents::Numbers, reader, |table| {
-        let columns = matched_columns(table)?.unwrap_or_else(|| table.value_columns());
+        let columns = columns_of_matrix(table)?;
         let values = Values::Full(table.values_in(&columns)?);
         check_shape(values.shape())?;
         Ok(Matrix { names: table.labels(), ..values.into() })
     })
-}
-
-/// For each row of a square table, the column with its name; nothing if the names are unrelated.
-pub(crate) fn matched_columns(table: &Table<'_>) -> Result<Option<Vec<usize>>> {
-    let columns = table.value_columns();
-    let heading = |&column: &usize| table.headings(column).find(|heading| !heading.is_empty());
-    let headings: Option<Vec<&str>> = columns.iter().map(heading).collect();
-    let Some(headings) = headings.filter(|headings| headings.len() == table.body.len()) else {
-        return Ok(None);
-    };
-    let Some(names) = table.labels() else { return Ok(None) };
-    let places = match_names(&names, &headings);
-    let is_in_place =
-        |(row, place): (usize, &Option<usize>)| place.is_none_or(|place| place == row);
-    match places.iter().position(Option::is_none) {
-        None => Ok(Some(places.into_iter().flatten().map(|place| columns[place]).collect())),
-        // Columns in the order of the rows may be named otherwise, as with abbreviations.
-        Some(_) if places.iter().enumerate().all(is_in_place) => Ok(None),
-        Some(row) => {
-            let name = quote(&names[row]);
-            let message =
-                format!("no column is named {name}, though other rows have their columns");
-            Err(Error::at(table.path, table.body[row].line, message))
-        }
-    }
 }
 
 pub(crate) fn in_arrays(arrays: Arrays<'_>) -> Result<Matrix> {

@@ -3,15 +3,13 @@
 use std::path::Path;
 
 use crate::error::{Error, Remedy, Result};
-use crate::headings::{is_one_of, names_totals};
+use crate::headings::{SOURCES, TARGETS, is_one_of, names_totals};
 use crate::note::Part;
 use crate::numbers::{Cell, is_number, whole};
 use crate::printable::quote;
 use crate::reader::{LabelColumn, Reader};
 use crate::table::{Row, Sheet};
 
-const SOURCES: [&str; 7] = ["source", "from", "src", "node1", "node_1", "fromnodeid", "origin"];
-const TARGETS: [&str; 7] = ["target", "to", "dst", "node2", "node_2", "tonodeid", "destination"];
 const WEIGHTS: [&str; 6] = ["w", "length", "cost", "distance", "value", "weights"];
 
 /// The first rows, among which a header is looked for.

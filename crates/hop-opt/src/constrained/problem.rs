@@ -14,15 +14,24 @@ pub const LARGEST_BOUND: i64 = 1_000_000_000_000;
 /// The most terms in all the rows, and in the objective. The network indexes them with 32 bits.
 const MOST_TERMS: usize = 1 << 30;
 
-/// Bytes for each variable or row: its name, its wiring, and its state in a few runs at once.
-const ITEM_BYTES: u64 = 400;
+/// Bytes for each variable or row: its name and its wiring.
+const ITEM_BYTES: u64 = 250;
+
+/// Bytes for each variable or row in each run that is under way.
+const ITEM_BYTES_OF_A_RUN: u64 = 75;
+
+/// The most runs that are under way at once, which is one of each style.
+const MOST_RUNS: usize = 12;
 
 /// Bytes for each term: in the problem, and in the network by row and by column.
 const TERM_BYTES: u64 = 100;
 
-/// About how many bytes it takes to hold and [`solve`](super::solve()) a problem of this size.
+/// About how many bytes it takes to hold and [`solve`](super::solve()) a problem of this size, on
+/// the threads of the present pool.
 pub fn bytes_needed(variables: usize, rows: usize, terms: usize) -> u64 {
-    let items = ITEM_BYTES.saturating_mul((variables as u64).saturating_add(rows as u64));
+    let runs = rayon::current_num_threads().min(MOST_RUNS) as u64;
+    let item_bytes = ITEM_BYTES + ITEM_BYTES_OF_A_RUN * runs;
+    let items = item_bytes.saturating_mul((variables as u64).saturating_add(rows as u64));
     items.saturating_add(TERM_BYTES.saturating_mul(terms as u64))
 }
 
@@ -187,11 +196,6 @@ impl Problem {
     /// The rows, in the order of adding.
     pub fn rows(&self) -> &[Row] {
         &self.rows
-    }
-
-    /// The objective's constant.
-    pub fn constant(&self) -> f64 {
-        self.constant
     }
 
     /// Each variable's linear coefficient in the objective.

@@ -14,7 +14,7 @@ const MOST_VISITS: usize = 20;
 const ROUNDING: f64 = 1e-12;
 
 /// The least and the greatest value of each variable.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub(super) struct Bounds {
     pub(super) lower: Vec<i64>,
     pub(super) upper: Vec<i64>,

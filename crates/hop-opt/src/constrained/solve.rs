@@ -77,6 +77,7 @@ pub(super) fn solve_by(
     let search = Search::start(settings.budget, sense, observer)?;
     let narrowed = Bounds::propagated(problem);
     let is_contradictory = narrowed.is_none();
+    let is_narrowed = narrowed.as_ref().is_some_and(|bounds| *bounds != Bounds::as_given(problem));
     let wiring = Wiring::new(problem, narrowed.unwrap_or_else(|| Bounds::as_given(problem)));
 
     let entry = |state: Vec<i64>| Entry { score: problem.score(&state), state };
@@ -87,7 +88,7 @@ pub(super) fn solve_by(
     let best = if is_exhaustive {
         let mut best = entry(try_every_state(&wiring));
         // Narrowing keeps the feasible states, but may lose the least broken one.
-        if best.score.broken > 0 {
+        if best.score.broken > 0 && is_narrowed {
             let whole = Wiring::new(problem, Bounds::as_given(problem));
             if is_tiny(&whole) {
                 best = entry(try_every_state(&whole));

@@ -20,6 +20,7 @@
 mod instance;
 mod network;
 mod solve;
+mod styles;
 mod tabu;
 
 pub use instance::{Instance, MAX_FACILITIES, bytes_needed};

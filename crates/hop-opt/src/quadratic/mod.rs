@@ -17,6 +17,7 @@
 // Each folder uses only those before it: exact, layout, thermal, methods, sampler, solve.
 // A new way to sample goes in methods.
 mod exact;
+mod found;
 mod layout;
 mod memory;
 mod methods;
@@ -28,6 +29,7 @@ mod solve;
 pub(crate) mod tests;
 mod thermal;
 
+pub use found::Found;
 pub use memory::{bytes_needed, bytes_needed_for_matrix};
 pub use methods::method::Method;
 pub use model::{MaxCut, Model};

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import _hop
+from . import _frames, _hop
 from ._arguments import Array, Path, indices, is_path, matrix
 from ._results import Searched
 
@@ -16,7 +16,7 @@ class AssignmentResult(Searched):
     Attributes:
         assignment: The index of each facility's location.
         cost: The sum of flow times distance.
-        facilities, locations: The names of the rows of each file, if it has any.
+        facilities, locations: The names of the rows of each file or data frame, if it has any.
     """
 
     def __init__(self, outcome: dict[str, Any]) -> None:
@@ -53,14 +53,24 @@ def qap(
 
     Args:
         flow: The flow from each facility to each; or a QAPLIB file, which has the distances too.
-        distance: The distance from each location to each. Both may be files.
+        distance: The distance from each location to each, or one triangle of them. Both may be
+            files, or data frames whose columns are matched to their rows by name.
         start: An assignment to improve, or a file of one.
 
     The other arguments are those of `qubo`.
     """
     start = indices(start, "start")
     keywords = locals().copy()
-    flow = flow if is_path(flow) else matrix(flow, "flow")
-    if distance is not None and not is_path(distance):
-        return AssignmentResult(_hop.qap(flow, matrix(distance, "distance"), keywords))
+    flow, keywords["facilities"] = _square(flow, "flow")
+    if distance is None:
+        return AssignmentResult(_hop.qap(flow, None, keywords))
+    distance, keywords["locations"] = _square(distance, "distance")
     return AssignmentResult(_hop.qap(flow, distance, keywords))
+
+
+def _square(source: Any, name: str) -> tuple[Array | Path, list[str] | None]:
+    """A file, or else a matrix with the names of its rows."""
+    if is_path(source):
+        return source, None
+    values, names = _frames.square(source, name)
+    return matrix(values, name), None if names is None else _frames.texts(names)

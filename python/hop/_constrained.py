@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, Literal
 
-from . import _hop, _terms
+from . import _frames, _hop
 from ._arguments import Path, indices, is_path
 from ._results import Searched, count
 
@@ -66,7 +66,7 @@ def solve(
 
     Args:
         path: An LP, MPS or OPB file, gzipped or not.
-        start: A value for each variable, which need not be feasible, or a file of them.
+        start: Values by name, which need not be feasible, or a file of them. The rest are 0.
         format: The format of a file whose name and first word do not tell it.
         export_qubo: Also write the problem to this file, as a QUBO with penalties.
 
@@ -78,7 +78,17 @@ def solve(
             "expected the path of a file; hop.dimod.HopCQMSampler takes dimod's models"
         )
     problem = _hop.Constrained.read(path, keywords)
+    start = _frames.by_name(start)
     if isinstance(start, Mapping):
-        keywords["start"] = indices(_terms.in_order_of(problem.names, start), "start")
+        keywords["start"] = indices(_in_order_of(problem.names, start), "start")
     offset = None if export_qubo is None else problem.export_qubo(export_qubo, keywords)
     return ConstrainedResult(problem, problem.solve(keywords), offset)
+
+
+def _in_order_of(names: list[str], start: Mapping[str, int]) -> list[int]:
+    """The values of a start, in which a variable that is left out is 0."""
+    known = set(names)
+    for name in start:
+        if name not in known:
+            raise ValueError(f"start: there is no variable {name!r}")
+    return [start.get(name, 0) for name in names]

@@ -4,13 +4,21 @@ from collections.abc import Hashable, Iterable
 from typing import Any, NamedTuple
 
 from . import _hop
-from ._arguments import matrix
+from ._arguments import Array, matrix
 
 
 class Labelled(NamedTuple):
     """A matrix, with the names of its rows if it has any."""
 
     values: Any
+    names: list[Hashable] | None
+
+
+class Points(NamedTuple):
+    """Coordinates, with their metric and the names of their rows if those are known."""
+
+    values: Array
+    metric: str | None
     names: list[Hashable] | None
 
 
@@ -23,8 +31,14 @@ def texts(names: Iterable[Hashable]) -> list[str]:
     return [str(name) for name in names]
 
 
+def by_name(values: Any) -> Any:
+    """A series whose index has names as a dictionary. Anything else stays as it is."""
+    is_named = hasattr(values, "to_dict") and not is_frame(values) and row_names(values)
+    return values.to_dict() if is_named else values
+
+
 def row_names(frame: Any) -> list[Hashable] | None:
-    """The index of a frame, unless it only counts the rows from 0."""
+    """The index of a frame or a series, unless it only counts the rows from 0."""
     names = list(getattr(frame, "index", ()))
     return None if names == list(range(len(names))) else names
 
@@ -43,3 +57,18 @@ def square(values: Any, name: str) -> Labelled:
     array = matrix(values, name)
     is_in_order = places is None or places == sorted(places)
     return Labelled(array if is_in_order else array[:, places], names)
+
+
+def points(values: Any, metric: str | None) -> Points:
+    """The columns that a frame heads as coordinates in this metric or any, or else all of them."""
+    if not is_frame(values):
+        return Points(matrix(values, "points"), metric, None)
+    names = row_names(values)
+    headings = list(values.columns)
+    axes = _hop.named_axes(texts(headings))
+    if axes is not None:
+        places, named_metric = axes
+        if metric in (None, named_metric):
+            values = values[[headings[place] for place in places]]
+            metric = named_metric
+    return Points(matrix(values, "points"), metric, names)

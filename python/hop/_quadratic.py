@@ -1,15 +1,24 @@
 """QUBO, Ising and Max-Cut."""
 
 from collections.abc import Hashable, Mapping, Sequence
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import _hop, _terms
+from . import _frames, _hop, _terms
 from ._arguments import Array, Path, cells, is_path, listed, matrix, numbers
 from ._choices import Method
 from ._results import Result, count, history_of
+
+
+class Prepared(NamedTuple):
+    """A problem, the names of its variables, the notes on reading it, and a search's arguments."""
+
+    problem: _hop.Quadratic
+    names: Sequence[Hashable]
+    notes: list[str]
+    keywords: dict[str, Any]
 
 
 class QuadraticResult(Result[_hop.QuadraticAnswer]):
@@ -31,9 +40,8 @@ class QuadraticResult(Result[_hop.QuadraticAnswer]):
 
     _value_name: str
 
-    def __init__(
-        self, problem: _hop.Quadratic, names: Sequence[Hashable], keywords: dict[str, Any]
-    ) -> None:
+    def __init__(self, prepared: Prepared) -> None:
+        problem, names, notes, keywords = prepared
         has_samples = keywords["samples"] is not None
         answer = problem.sample(keywords) if has_samples else problem.solve(keywords)
         values = answer.values()
@@ -52,7 +60,7 @@ class QuadraticResult(Result[_hop.QuadraticAnswer]):
         self.seconds = answer.seconds
         self.history = history_of(answer.history)
         self.format = problem.format
-        self.read = problem.notes
+        self.read = notes
 
     def by_name(self) -> dict[Hashable, int]:
         """The solution as a dictionary from each variable's name to its value."""
@@ -132,8 +140,9 @@ def qubo(
     {'a': -1, 'b': 1}
 
     Args:
-        q: A dense or SciPy sparse matrix, whose objective is `x @ q @ x`; a dictionary
-            `{(i, j): value}`, in which `(i, i)` is a linear term; a dimod model; or a file.
+        q: A dense or SciPy sparse matrix or a data frame, whose objective is `x @ q @ x`; a
+            dictionary `{(i, j): value}`, in which `(i, i)` is a linear term; a dimod model; or
+            a file.
         vartype: Whether the variables are 0 and 1 (the default), or -1 and +1.
         maximize: Look for the highest value instead.
         time: Search for this many seconds. By default the work follows from the size.
@@ -153,9 +162,9 @@ def qubo(
         if vartype is not None:
             raise ValueError("vartype has no effect on a dimod model, which has its own")
         terms = _terms.of_bqm(q)._replace(names=list(q.variables))
-        return QuboResult(*_prepare(terms, False, keywords | _terms.constants_of_bqm(q)))
+        return QuboResult(_prepare(terms, False, keywords | _terms.constants_of_bqm(q)))
     source = _terms.of_dictionary(q) if _terms.is_dictionary(q) else q
-    return QuboResult(*_prepare(source, False, keywords))
+    return QuboResult(_prepare(source, False, keywords))
 
 
 def maxcut(
@@ -182,7 +191,8 @@ def maxcut(
 
     Args:
         graph: A symmetric or triangular matrix, dense or SciPy sparse; a NetworkX graph, whose
-            edges weigh their "weight" or else 1; a dictionary `{(a, b): weight}`; or a file.
+            edges weigh their "weight", their only numeric attribute, or else 1; a dictionary
+            `{(a, b): weight}`; or a file.
 
     The other arguments are those of `qubo`.
     """
@@ -191,28 +201,29 @@ def maxcut(
         graph = _terms.of_graph(graph)
     elif _terms.is_dictionary(graph):
         graph = _terms.of_dictionary(graph)
-    return CutResult(*_prepare(graph, True, keywords))
+    return CutResult(_prepare(graph, True, keywords))
 
 
-def _prepare(
-    source: Any, is_cut: bool, keywords: dict[str, Any]
-) -> tuple[_hop.Quadratic, Sequence[Hashable], dict[str, Any]]:
-    """The problem, the names of its variables, and the arguments of its search."""
+def _prepare(source: Any, is_cut: bool, keywords: dict[str, Any]) -> Prepared:
     names: Sequence[Hashable]
+    notes: list[str] = []
     if isinstance(source, _terms.Terms):
         problem = _hop.Quadratic.of_terms(source.entries, is_cut, keywords)
         names = source.names
+        notes = list(source.notes)
     elif is_path(source):
         problem = _hop.Quadratic.read(source, is_cut, keywords)
         names = problem.names
+        notes = problem.notes
     else:
-        problem = _hop.Quadratic.of_matrix(cells(source, "the matrix"), is_cut, keywords)
-        names = range(problem.variables)
+        values, row_names = _frames.square(source, "the matrix")
+        problem = _hop.Quadratic.of_matrix(cells(values, "the matrix"), is_cut, keywords)
+        names = row_names or range(problem.variables)
     converted = {
-        "start": _starts(keywords["start"], names),
+        "start": _starts(_frames.by_name(keywords["start"]), names),
         "temperature": listed(keywords["temperature"], "temperature"),
     }
-    return problem, names, keywords | converted
+    return Prepared(problem, names, notes, keywords | converted)
 
 
 def _starts(start: Any, names: Sequence[Hashable]) -> Array | Path | None:

@@ -2,22 +2,27 @@
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from itertools import chain
-from numbers import Integral
+from numbers import Integral, Number
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from . import _hop
 from ._arguments import Entries, entries, is_sparse
 
 # Whole numbers below this are indices, even if some are unused. Larger ones may be serial numbers.
 FEW_INDICES = 100_000
 
+# The attribute that NetworkX itself weighs edges by. An edge without it weighs 1.
+WEIGHT = "weight"
+
 
 class Terms(NamedTuple):
-    """A problem over the indices of its names."""
+    """A problem over the indices of its names, with notes on how it was understood."""
 
     names: Sequence[Hashable]
     entries: Entries
+    notes: tuple[str, ...] = ()
 
 
 def is_dictionary(value: object) -> bool:
@@ -41,9 +46,30 @@ def of_dictionary(coefficients: Mapping[Any, float], fills_gaps: bool = True) ->
 
 def of_graph(graph: Any) -> Terms:
     """The edges of a NetworkX graph, over its nodes in their own order."""
-    edges = list(graph.edges(data="weight", default=1))
+    edges = list(graph.edges(data=True))
+    name = _weight_attribute(attributes for *_, attributes in edges)
+    notes: tuple[str, ...] = ()
+    if name != WEIGHT:
+        notes = (f'the attribute "{name}" as the weights',)
+        for source, target, attributes in edges:
+            if name not in attributes:
+                raise ValueError(f"the edge from {source!r} to {target!r} has no {name!r}")
     pairs = (edge[:2] for edge in edges)
-    return _indexed(list(graph.nodes), pairs, [weight for *_, weight in edges])
+    weights = [attributes.get(name, 1) for *_, attributes in edges]
+    return _indexed(list(graph.nodes), pairs, weights)._replace(notes=notes)
+
+
+def _weight_attribute(edges: Iterable[Mapping[Any, Any]]) -> Hashable:
+    """The key of the attribute that weighs the edges."""
+    numeric: dict[str, Hashable] = {}
+    for attributes in edges:
+        if WEIGHT in attributes:
+            return WEIGHT
+        for key, value in attributes.items():
+            if isinstance(value, Number) and not isinstance(value, bool):
+                numeric[str(key)] = key
+    name = _hop.weight_attribute(list(numeric))
+    return WEIGHT if name is None else numeric[name]
 
 
 def of_bqm(bqm: Any) -> Terms:

@@ -7,8 +7,8 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import _hop, _terms
-from ._arguments import Array, Path, cells, indices, is_path, listed, matrix
+from . import _frames, _hop, _terms
+from ._arguments import Array, Path, cells, indices, is_path, listed
 from ._results import Searched, count
 
 
@@ -91,8 +91,9 @@ def tsp(
         points: Two or three coordinates for each city; or any file that `hop tsp` reads.
         distances: A matrix from each city to each, with inf for no road. Or only the roads: a
             SciPy sparse matrix, a NetworkX graph, or a dictionary `{(a, b): length}`.
-        metric: "euclidean" (the default), or "great-circle" for latitudes and longitudes.
-        names: A name for each city of an array.
+        metric: "euclidean", or "great-circle" for latitudes and longitudes. The default is
+            "euclidean", unless a data frame's headings name a latitude and a longitude.
+        names: A name for each city of an array. A data frame's index gives them by default.
         open: Find a path, with no leg home.
         from_, to: The first and the last city, by index or by name. For a graph or a
             dictionary, they are nodes. A last city makes the tour an open path.
@@ -122,17 +123,24 @@ def tsp(
         raise ValueError("give points or distances, and not both")
 
     own_names: Sequence[Hashable] | None = None if names is None else list(names)
+    notes: tuple[str, ...] = ()
     if is_path(points) or is_path(distances):
         source = SimpleNamespace(path=distances if points is None else points)
     elif points is not None:
-        source = SimpleNamespace(points=matrix(points, "points"))
+        coordinates, keywords["metric"], row_names = _frames.points(points, metric)
+        own_names = row_names if names is None else own_names
+        source = SimpleNamespace(points=coordinates)
     elif _terms.is_graph(distances) or _terms.is_dictionary(distances):
-        own_names, roads = _roads(distances, keywords)
+        own_names, roads, notes = _roads(distances, keywords)
         source = SimpleNamespace(roads=roads)
     else:
-        source = SimpleNamespace(distances=cells(distances, "distances"))
-    keywords["names"] = None if own_names is None else [str(name) for name in own_names]
-    return TourResult(_hop.tsp(source, keywords), own_names)
+        values, row_names = _frames.square(distances, "distances")
+        own_names = row_names if names is None else own_names
+        source = SimpleNamespace(distances=cells(values, "distances"))
+    keywords["names"] = None if own_names is None else _frames.texts(own_names)
+    outcome = _hop.tsp(source, keywords)
+    outcome["notes"] += notes
+    return TourResult(outcome, own_names)
 
 
 def _roads(network: Any, keywords: dict[str, Any]) -> _terms.Terms:

@@ -78,15 +78,18 @@ pub(crate) fn may_follow_a_header(cell: &str) -> bool {
     is_one_of(cell, &SECOND_HEADINGS) || names_labels(cell)
 }
 
-/// Whether a header is that of a list of entries, such as `i,j,value` or `from,to,flow`.
+/// Whether a header is that of a list of entries, such as `i,j,value` or `from,to,flow`, in any order.
 pub(crate) fn names_entries<'a>(headings: impl Iterator<Item = &'a str>) -> bool {
     let start: Vec<&str> = headings.filter(|heading| !heading.is_empty()).take(3).collect();
-    let [first, second, third] = start[..] else { return false };
-    let are_ends = is_one_of(first, &SOURCES) && is_one_of(second, &TARGETS);
-    let are_indices = INDICES
-        .iter()
-        .any(|&[row, column]| is_one_of(first, &[row]) && is_one_of(second, &[column]));
-    are_ends || (are_indices && is_one_of(third, &ENTRY_VALUES))
+    let has_one_of = |names: &[&str]| start.iter().any(|heading| is_one_of(heading, names));
+    let has_ends = start.len() == 3 && has_one_of(&SOURCES) && has_one_of(&TARGETS);
+    has_ends || (index_columns(&start).is_some() && has_one_of(&ENTRY_VALUES))
+}
+
+/// The places of two headings such as `i` and `j`.
+pub(crate) fn index_columns(headings: &[&str]) -> Option<[usize; 2]> {
+    let place = |name| headings.iter().position(|heading| heading.eq_ignore_ascii_case(name));
+    INDICES.iter().find_map(|&[row, column]| Some([place(row)?, place(column)?]))
 }
 
 /// The headings in a comment, where NumPy puts them, if it has one for each column.

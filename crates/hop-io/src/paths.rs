@@ -12,6 +12,11 @@ pub fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
+/// The delimiter that the name of an output calls for.
+pub(crate) fn delimiter_for(path: &Path) -> u8 {
+    if extension(path) == "tsv" { b'\t' } else { b',' }
+}
+
 /// The name that a gzipped file has once it is unpacked.
 pub(crate) fn unpacked(path: &Path) -> PathBuf {
     if extension(path) == "gz" { path.with_extension("") } else { path.into() }

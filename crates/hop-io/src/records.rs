@@ -7,17 +7,18 @@ use serde::de::DeserializeOwned;
 use crate::atomic::write_atomic;
 use crate::error::{InFile, Result};
 use crate::input::Input;
+use crate::paths::delimiter_for;
 use crate::printable::printable;
 use crate::reader::Reader;
 use crate::text::delimiter;
 
-/// Writes rows of cells as CSV. Text that a spreadsheet would run as a formula gets a leading `'`.
+/// Writes rows of cells as CSV, or with tabs to a `.tsv`. Text that a spreadsheet would run as a formula gets a leading `'`.
 ///
 /// # Errors
 /// If the file cannot be written, or the rows differ in length.
 pub fn write_csv(path: &Path, rows: impl IntoIterator<Item = Vec<String>>) -> Result<()> {
     write_atomic(path, |out| {
-        let mut writer = csv::Writer::from_writer(out);
+        let mut writer = csv::WriterBuilder::new().delimiter(delimiter_for(path)).from_writer(out);
         for row in rows {
             writer.write_record(row.iter().map(|cell| inert(cell)))?;
         }

@@ -4,8 +4,9 @@ use hop_opt::constrained::{Problem, Solution, Variable};
 use ndarray::Array2;
 
 use crate::history::history_chart;
+use crate::name_grid::NameGrid;
 use crate::plot::{Chart, Figure, Scale, Series, Style};
-use crate::text::{count, number};
+use crate::text::{count, number, some_of};
 
 /// The most items that get a named bar. More are drawn as pixels or dots.
 const MOST_BARS: usize = 24;
@@ -36,6 +37,9 @@ pub fn figure(problem: &Problem, solution: &Solution, seconds: f64) -> anyhow::R
     if !problem.rows().is_empty() {
         figure = figure.beside(rows_chart(problem, solution, &broken));
     }
+    if !solution.is_feasible() {
+        figure = figure.remark(format!("Broken: {}", some_of(&solution.broken)));
+    }
     if solution.history.len() > 1 {
         figure = figure.below(history_chart("objective", &solution.history, seconds));
     }
@@ -60,34 +64,29 @@ fn variables_chart(problem: &Problem, solution: &Solution) -> Chart {
     bars(title, "value", &items)
 }
 
-/// The values in reading order. Names such as `x_1_1`, `x_1_2` give a line to each first number.
+/// The values in the table that their names spell out, or else in reading order.
 fn picture(title: String, variables: &[Variable], values: &[i64]) -> Chart {
-    let lines: Vec<&[Variable]> =
-        variables.chunk_by(|a, b| stem(&a.name) == stem(&b.name)).collect();
-    let is_table =
-        lines.len() > 1 && lines.iter().all(|line| line.len() == lines[0].len() && line.len() > 1);
-    let width = if is_table { lines[0].len() } else { values.len().isqrt().max(1) };
+    let is_binary = values.iter().all(|value| (0..=1).contains(value));
+    let chart = |column_name, cells: Array2<f64>| {
+        let scale = if is_binary { Scale::Share } else { Scale::from_zero(cells.view()) };
+        Chart::of_matrix(title, column_name, cells.view(), scale)
+    };
+    let names: Vec<&str> = variables.iter().map(|variable| variable.name.as_str()).collect();
+    if let Some(grid) = NameGrid::of(&names) {
+        let mut cells = Array2::from_elem((grid.rows.len(), grid.columns.len()), f64::NAN);
+        for (&cell, &value) in grid.cells.iter().zip(values) {
+            cells[cell] = value as f64;
+        }
+        let table = chart("the rest of the name", cells);
+        return table.with_row_names(&grid.rows).with_column_names(&grid.columns);
+    }
+    let width = values.len().isqrt().max(1);
     let cells =
         Array2::from_shape_fn((values.len().div_ceil(width).max(1), width), |(row, column)| {
             values.get(row * width + column).map_or(f64::NAN, |&value| value as f64)
         });
-    let is_binary = values.iter().all(|value| (0..=1).contains(value));
-    let scale = if is_binary { Scale::Share } else { Scale::Signed };
-    let names: Vec<String> = if is_table {
-        lines.iter().map(|line| stem(&line[0].name).into()).collect()
-    } else {
-        variables.iter().step_by(width).map(|variable| variable.name.clone()).collect()
-    };
-    Chart::of_matrix(title, "variables in order", cells.view(), scale).with_row_names(&names)
-}
-
-/// A name up to the end of its first number, or else up to its first underscore.
-fn stem(name: &str) -> &str {
-    let Some(start) = name.find(|letter: char| letter.is_ascii_digit()) else {
-        return name.split_once('_').map_or(name, |(first, _)| first);
-    };
-    let rest = name[start..].trim_start_matches(|letter: char| letter.is_ascii_digit());
-    &name[..name.len() - rest.len()]
+    let first_names: Vec<String> = names.into_iter().step_by(width).map(String::from).collect();
+    chart("variable", cells).with_row_names(&first_names)
 }
 
 fn rows_chart(problem: &Problem, solution: &Solution, broken: &[usize]) -> Chart {

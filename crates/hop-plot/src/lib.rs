@@ -18,6 +18,7 @@ pub mod capacity;
 pub mod constrained;
 mod history;
 pub mod model;
+mod name_grid;
 pub mod picture;
 mod plot;
 pub mod qap;

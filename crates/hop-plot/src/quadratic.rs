@@ -3,8 +3,8 @@
 use std::f64::consts::PI;
 
 use hop_io::quadratic::Names;
-use hop_opt::quadratic::{Model, Sample, Solution};
-use hop_opt::{Coding, State};
+use hop_opt::Coding;
+use hop_opt::quadratic::{Found, Model, Sample};
 
 use crate::history::history_chart;
 use crate::plot::{Chart, Figure, Series, Style};
@@ -55,17 +55,9 @@ pub struct Solved<'a> {
     /// Whether the problem is the cut of a graph.
     pub is_cut: bool,
     /// The solution or the samples.
-    pub found: Found<'a>,
+    pub found: &'a Found,
     /// The time that the search took.
     pub seconds: f64,
-}
-
-/// What a search or a sampler returned.
-pub enum Found<'a> {
-    /// The best solution of a search.
-    Best(&'a Solution),
-    /// One sample or more, in order, with the best first.
-    Samples(&'a [Sample]),
 }
 
 impl Solved<'_> {
@@ -73,8 +65,8 @@ impl Solved<'_> {
     pub fn figure(&self) -> Figure {
         let picture = self.solution_figure();
         let value_name = if self.is_cut { "cut" } else { "objective" };
-        let chart = match &self.found {
-            Found::Samples(samples) => histogram(value_name, samples),
+        let chart = match self.found {
+            Found::Samples(drawn) => histogram(value_name, &drawn.best_first()),
             Found::Best(solution) => {
                 // A search with one result is a flat line, which is drawn only if nothing else is.
                 if solution.history.len() == 1
@@ -86,20 +78,6 @@ impl Solved<'_> {
             }
         };
         picture.unwrap_or_default().beside(chart)
-    }
-
-    fn best_state(&self) -> &State {
-        match self.found {
-            Found::Best(solution) => &solution.state,
-            Found::Samples(samples) => &samples[0].state,
-        }
-    }
-
-    fn best_value(&self) -> f64 {
-        match self.found {
-            Found::Best(solution) => solution.value,
-            Found::Samples(samples) => samples[0].value,
-        }
     }
 
     /// The best solution, if it is small enough to be seen.
@@ -118,7 +96,7 @@ impl Solved<'_> {
 
     /// The two sides face each other on a circle, so the edges of the cut cross the middle.
     fn cut_chart(&self) -> Chart {
-        let state = self.best_state();
+        let state = self.found.best_state();
         let mut places = vec![(0.0, 0.0); state.len()];
         let mut sides = Vec::new();
         for (is_high, name, colour) in [(false, "side 0", BLUE), (true, "side 1", GREEN)] {
@@ -148,7 +126,7 @@ impl Solved<'_> {
             }
         }
         let edges = count(cut.len() + uncut.len(), "edge");
-        let title = format!("Cut {}: {} of {edges}", number(self.best_value()), cut.len());
+        let title = format!("Cut {}: {} of {edges}", number(self.found.best_value()), cut.len());
         let names = self.names.iter().map(String::from);
         Chart {
             square: true,
@@ -160,10 +138,10 @@ impl Solved<'_> {
     fn values_chart(&self) -> Chart {
         let names = self.names;
         let first = if let Names::Counted(numbers) = names { numbers.start } else { 0 };
-        let values = self.best_state().to_array(self.model.coding());
+        let values = self.found.best_state().to_array(self.model.coding());
         let point = |(place, &value): (usize, &i8)| ((first + place) as f64, f64::from(value));
         let points: Vec<_> = values.iter().enumerate().map(point).collect();
-        let title = format!("A solution with objective {}", number(self.best_value()));
+        let title = format!("A solution with objective {}", number(self.found.best_value()));
         let mut chart = Chart::new(title, ["variable", "bit"], []);
         if self.model.coding() == Coding::Bipolar {
             chart.axes[1] = "spin";
@@ -177,7 +155,7 @@ impl Solved<'_> {
 
     /// Row by row in a square, where an assignment of n things to n places shows as its matrix.
     fn cells_chart(&self) -> Chart {
-        let state = self.best_state();
+        let state = self.found.best_state();
         let width = (state.len() - 1).isqrt() + 1;
         let cell = |(variable, is_high): (usize, bool)| {
             let x = (variable % width) as f64;
@@ -191,7 +169,7 @@ impl Solved<'_> {
             ];
             Series::new("", Style::Filled, if is_high { BLUE } else { GREY }, corners)
         };
-        let value = number(self.best_value());
+        let value = number(self.found.best_value());
         let title = format!("Objective {value}: blue is 1, {width} to a row");
         Chart { square: true, ..Chart::new(title, ["", ""], state.iter().enumerate().map(cell)) }
     }
@@ -209,12 +187,12 @@ fn bow(from: (f64, f64), to: (f64, f64)) -> impl Iterator<Item = (f64, f64)> {
 }
 
 /// How many samples have each value. They must be in order, with the best first.
-fn histogram(value_name: &'static str, samples: &[Sample]) -> Chart {
+fn histogram(value_name: &'static str, samples: &[&Sample]) -> Chart {
     let best = samples[0].value;
     let is_relative = best.abs() >= LARGEST_ON_AN_AXIS;
     let shown =
         |sample: &Sample| if is_relative { (sample.value - best).abs() } else { sample.value };
-    let mut values: Vec<f64> = samples.iter().map(shown).collect();
+    let mut values: Vec<f64> = samples.iter().copied().map(shown).collect();
     values.sort_by(f64::total_cmp);
 
     // A bar is a whole number of the smallest steps wide, so that whole values fall evenly.

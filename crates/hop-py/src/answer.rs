@@ -42,6 +42,7 @@ impl Answer {
     }
 
     fn save(&self, py: Python<'_>, path: PathBuf) -> Result<()> {
+        hop_io::check_solution_name(&path)?;
         let solved = self.0.clone();
         Job::new(py).run(move |_| solved.save(&path))
     }

@@ -1,18 +1,19 @@
 //! Quadratic assignment.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::anyhow;
-use hop_io::qap::{read_assignment, read_matrices, read_qaplib, write_assignment};
-use hop_opt::qap::{Instance, Settings, Solution, bytes_needed, solve};
+use hop_io::qap::{Plant, read_assignment, read_matrices, read_qaplib, write_assignment};
+use hop_opt::qap::{Settings, Solution, bytes_needed, solve};
 use hop_plot::Figure;
 use pyo3::prelude::*;
 
 use crate::answer::{Answer, Solved};
-use crate::arrays::{Plain, Rows};
+use crate::arrays::Rows;
 use crate::error::Result;
 use crate::job::Job;
 use crate::keywords::Keywords;
+use crate::outputs::Plain;
 use crate::reading::{FOR_FILES, OrFile, Read, read_files};
 
 #[derive(IntoPyObject)]
@@ -25,15 +26,8 @@ pub struct Outcome {
     answer: Answer,
 }
 
-struct Plant {
-    instance: Instance,
-    facilities: Option<Vec<String>>,
-    locations: Option<Vec<String>>,
-}
-
 struct Assigned {
-    instance: Instance,
-    facilities: Option<Vec<String>>,
+    plant: Plant,
     solution: Solution,
     seconds: f64,
 }
@@ -45,8 +39,7 @@ pub fn qap(
     keywords: Keywords<'_>,
 ) -> Result<Outcome> {
     let job = Job::from(&keywords)?;
-    let Read { contents, notes } = plant(flow, distance, &keywords, &job)?;
-    let Plant { instance, facilities, locations } = contents;
+    let Read { contents: plant, notes } = plant(flow, distance, &keywords, &job)?;
     let start = keywords.or_file("start")?;
     let mut settings = Settings {
         budget: keywords.budget("sweeps")?,
@@ -55,19 +48,16 @@ pub fn qap(
         seed: keywords.or_default("seed")?,
     };
     let reader = hop_io::Reader::new(job.limit);
-    let ((instance, solution), seconds) = job.time(move |observer| {
-        reader.limit().allow("this assignment", bytes_needed(instance.size()))?;
-        let read = |path: &Path| read_assignment(path, &instance, &reader);
+    let ((plant, solution), seconds) = job.time(move |observer| {
+        reader.limit().allow("this assignment", bytes_needed(plant.instance.size()))?;
+        let read = |path: &Path| read_assignment(path, &plant, &reader);
         settings.start = start.map(|start| start.read(read)).transpose()?;
-        let solution = solve(&instance, &settings, observer)?;
-        Ok((instance, solution))
+        let solution = solve(&plant.instance, &settings, observer)?;
+        Ok((plant, solution))
     })?;
-    let answer = Answer::new(Assigned {
-        instance,
-        facilities: facilities.clone(),
-        solution: solution.clone(),
-        seconds,
-    });
+    let facilities = plant.facilities.clone();
+    let locations = plant.locations.clone();
+    let answer = Answer::new(Assigned { plant, solution: solution.clone(), seconds });
     Ok(Outcome { solution: Plain(solution), facilities, locations, seconds, notes, answer })
 }
 
@@ -80,15 +70,21 @@ fn plant(
     match (flow, distance) {
         (OrFile::Given(flow), Some(OrFile::Given(distance))) => {
             keywords.refuse(FOR_FILES, "without files")?;
-            let instance =
-                Instance::new(flow.to_matrix(job)?.view(), distance.to_matrix(job)?.view())?;
-            let contents = Plant { instance, facilities: None, locations: None };
-            Ok(Read { contents, notes: Vec::new() })
+            let flow = flow.to_matrix(job)?;
+            let distance = distance.to_matrix(job)?;
+            let mut read = read_files(keywords, move |reader| {
+                Ok(Plant::of_matrices("the matrices".as_ref(), &flow, distance, reader)?)
+            })?;
+            read.contents.facilities = keywords.get("facilities")?;
+            read.contents.locations = keywords.get("locations")?;
+            Ok(read)
         }
         (OrFile::File(flow), Some(OrFile::File(distance))) => {
-            read_plant(flow, Some(distance), keywords)
+            read_files(keywords, move |reader| Ok(read_matrices(&flow, &distance, reader)?))
         }
-        (OrFile::File(both), None) => read_plant(both, None, keywords),
+        (OrFile::File(both), None) => {
+            read_files(keywords, move |reader| Ok(read_qaplib(&both, reader)?))
+        }
         _ => Err(anyhow!(
             "give flow and distance as two matrices or two files, or give one QAPLIB file"
         )
@@ -96,32 +92,9 @@ fn plant(
     }
 }
 
-fn read_plant(
-    flow: PathBuf,
-    distance: Option<PathBuf>,
-    keywords: &Keywords<'_>,
-) -> Result<Read<Plant>> {
-    read_files(keywords, move |reader| {
-        let read = match distance {
-            Some(distance) => read_matrices(&flow, &distance, reader)?,
-            None => read_qaplib(&flow, reader)?,
-        };
-        Ok(Plant {
-            instance: read.instance,
-            facilities: read.facilities,
-            locations: read.locations,
-        })
-    })
-}
-
 impl Solved for Assigned {
     fn figure(&self) -> anyhow::Result<Figure> {
-        hop_plot::qap::figure(
-            &self.instance,
-            self.facilities.as_deref(),
-            &self.solution,
-            self.seconds,
-        )
+        hop_plot::qap::figure(&self.plant, &self.solution, self.seconds)
     }
 
     fn save(&self, path: &Path) -> Result<()> {

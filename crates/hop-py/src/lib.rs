@@ -13,6 +13,7 @@ mod job;
 mod keywords;
 mod memory;
 mod names;
+mod outputs;
 mod pools;
 mod quadratic;
 mod reading;
@@ -29,9 +30,11 @@ mod _hop {
     #[pymodule_export]
     use crate::drawing::Drawing;
     #[pymodule_export]
-    use crate::memory::{Model, Runs, StateSpace, capacity, merge_capacity, read_patterns};
+    use crate::memory::{
+        Model, Runs, StateSpace, capacity, column_places, merge_capacity, read_patterns,
+    };
     #[pymodule_export]
-    use crate::names::match_columns;
+    use crate::names::{match_columns, named_axes, weight_attribute};
     #[pymodule_export]
     use crate::quadratic::{Quadratic, QuadraticAnswer};
     #[pymodule_export]

@@ -117,7 +117,7 @@ class HopSampler(dimod.Sampler, dimod.Initialized):
         }
         if sweeps is not None and time_limit is not None:
             keywords |= {"time": None, "interrupt_function": _until(time_limit, interrupt_function)}
-        names, entries = _terms.of_bqm(bqm)
+        names, entries, _ = _terms.of_bqm(bqm)
         problem = _hop.Quadratic.of_terms(entries, False, keywords)
 
         if initial_states is not None:

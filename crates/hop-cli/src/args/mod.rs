@@ -9,7 +9,7 @@ mod sweeps;
 mod values;
 
 pub use list::{Counts, List, list_or_file};
-pub use paths::{numbers_path, text_path};
+pub use paths::{network_path, numbers_path, solution_path, text_path};
 pub use plot::Plot;
 pub use reading::{PatternReading, Reading};
 pub use scoring::{Retuning, SEPARATIONS, SIMILARITIES, ScoringArgs};

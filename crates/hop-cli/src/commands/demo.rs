@@ -192,7 +192,7 @@ impl Stage<'_> {
         let cities = Cities {
             names,
             map: Some(map),
-            ..Cities::new("Hopfield and Tank", "coordinates", instance)
+            ..Cities::new("Hopfield and Tank", "plane coordinates", instance)
         };
         let solved = super::tsp::Solved::new(
             &cities,

@@ -9,7 +9,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::search::{SearchArgs, ending, json_number, shown};
-use crate::args::{Reading, numbers_path};
+use crate::args::{Reading, solution_path};
 use crate::session::{Exit, Fact, Job, Report, Session};
 use crate::text::duration;
 
@@ -17,9 +17,9 @@ use crate::text::duration;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  hop qap flows.csv distances.csv --time 1s")]
 pub struct Args {
-    /// A QAPLIB file, or the matrix of flows between facilities
+    /// A QAPLIB file, or the flows between facilities, as a matrix or a list of from,to,flow
     file: PathBuf,
-    /// The matrix of distances between locations, if the first file holds only flows
+    /// The distances between locations, if the first file holds only flows
     distance: Option<PathBuf>,
     /// Sweeps for all the runs together
     #[arg(long, value_name = "N", conflicts_with = "time", value_parser = clap::value_parser!(u64).range(1..))]
@@ -27,11 +27,11 @@ pub struct Args {
     /// Stop once the cost is this low
     #[arg(long, value_name = "V", allow_hyphen_values = true)]
     target: Option<f64>,
-    /// Improve this assignment, as -o writes it
+    /// Improve this assignment, as -o writes it or as a table of facility,location
     #[arg(long, value_name = "FILE")]
     start: Option<PathBuf>,
     /// Write each facility's location, from 1; with one a line, or as .npy
-    #[arg(short, long, value_name = "OUT", value_parser = numbers_path)]
+    #[arg(short, long, value_name = "OUT", value_parser = solution_path)]
     output: Option<PathBuf>,
     #[command(flatten)]
     reading: Reading,
@@ -50,7 +50,7 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit> {
     let start = args
         .start
         .as_ref()
-        .map(|path| read_assignment(path, instance, session.reader()))
+        .map(|path| read_assignment(path, &plant, session.reader()))
         .transpose()?;
 
     let budget = args.search.budget(args.sweeps);
@@ -60,8 +60,7 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit> {
         session.watch(job, |observer| solve(instance, &settings, observer))?;
 
     session.save(args.output.as_deref(), |path| write_assignment(path, &solution.assignment));
-    let figure =
-        || hop_plot::qap::figure(instance, plant.facilities.as_deref(), &solution, seconds);
+    let figure = || hop_plot::qap::figure(&plant, &solution, seconds);
     args.search.save("cost", &solution.history, figure, session);
     session.report(&Solved { plant: &plant, solution, seconds, has_target: args.target.is_some() })
 }

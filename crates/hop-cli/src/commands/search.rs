@@ -72,8 +72,7 @@ impl SearchArgs {
 /// Writes an exported QUBO in the format that its name declares, or else for qbsolv.
 pub fn save_qubo(path: &Path, model: &Model, session: &Session) -> Result<()> {
     check_qubo_fits(path, model)?;
-    let format = Format::of_path(path).unwrap_or(Format::Qbsolv);
-    session.save(Some(path), |path| write_qubo(path, model, format));
+    session.save(Some(path), |path| write_qubo(path, model, Format::for_export(path)));
     Ok(())
 }
 

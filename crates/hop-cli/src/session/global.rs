@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard};
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, anyhow, bail};
 use bytesize::ByteSize;
 use hop_core::{MemoryLimit, Observer};
 use hop_io::{Destination, Reader};
@@ -16,6 +16,8 @@ use super::notes::{JsonNote, read_line};
 use super::outputs::{Outputs, refuse_clashes};
 use super::progress::{Job, Progress, timed};
 use super::report::{Report, print, print_json, render};
+
+const NO_THREADS: &str = "cannot start the threads; give fewer --threads, or raise the system's limits on memory and processes";
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Options of every command")]
@@ -55,10 +57,11 @@ struct Document<'a, T> {
 impl Session {
     /// Sets up the threads and the handling of Ctrl-C.
     pub fn start(flags: Global) -> Result<Self> {
-        if let Some(threads) = flags.threads {
-            rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global()?;
-        }
-        interrupt::install_handler()?;
+        // Left to itself, rayon would start its threads at their first use, and panic if it could not.
+        let pool =
+            rayon::ThreadPoolBuilder::new().num_threads(flags.threads.map_or(0, usize::from));
+        pool.build_global().map_err(|cause| anyhow!("{NO_THREADS}: {cause}"))?;
+        interrupt::install_handler().context(NO_THREADS)?;
         let limit =
             flags.max_memory.map_or(MemoryLimit::default(), |size| MemoryLimit(size.as_u64()));
         Ok(Self { flags, reader: Reader::new(limit), outputs: Mutex::default() })

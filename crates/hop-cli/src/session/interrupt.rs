@@ -19,7 +19,7 @@ pub(super) fn install_handler() -> anyhow::Result<()> {
     #[cfg(unix)]
     {
         let mut signals = signal_hook::iterator::Signals::new([signal_hook::consts::SIGTERM])?;
-        std::thread::spawn(move || signals.forever().for_each(|_| press()));
+        std::thread::Builder::new().spawn(move || signals.forever().for_each(|_| press()))?;
     }
     Ok(())
 }

@@ -51,3 +51,20 @@ fn an_assignment_counts_from_one_and_is_read_back() {
     assert_eq!(folder.json("qap q.dat --start a.txt --sweeps 1")["cost"], 11);
     folder.refuses("qap samples/flows.csv", 1, "second file");
 }
+
+#[test]
+fn plots_name_the_broken_rows_and_the_locations() {
+    let folder = Folder::new();
+    let names: Vec<String> =
+        (0..30).map(|index| format!("x_{}_d{}", index / 6, index % 6)).collect();
+    let rows: String = names.iter().map(|name| format!(" {name} <= 1\n")).collect();
+    let model =
+        format!("min\n x_0_d0\nst\n{rows} crowd: x_0_d1 >= 2\nbin\n {}\nend", names.join(" "));
+    folder.write("m.lp", &model);
+    folder.run("solve m.lp --sweeps 5 --plot m.svg", 3);
+    let plot = folder.read("m.svg");
+    assert!(["Broken: crowd", "\nx_4\n", "\nd5\n"].iter().all(|text| plot.contains(text)));
+    folder.run("qap samples/flows.csv samples/distances.csv --plot q.svg", 0);
+    let plot = folder.read("q.svg");
+    assert!(plot.contains("\nE\n") && !plot.contains("\n-35\n"));
+}

@@ -1,6 +1,7 @@
 //! The `hop` command as a user runs it.
 
 mod constrained;
+mod cues;
 mod faults;
 mod lab;
 mod manual;
@@ -8,6 +9,7 @@ mod memory;
 mod optimisation;
 mod outputs;
 mod reading;
+mod tables;
 
 use std::path::PathBuf;
 use std::process::Command;

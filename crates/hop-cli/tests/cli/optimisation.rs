@@ -221,9 +221,12 @@ fn a_start_is_read_in_each_form_that_a_solution_is_shown_in() {
         folder.write("s.csv", start);
         assert_eq!(folder.json(line)["solution"], json!([1, 0]), "{start}");
     }
-    for (start, cause) in
-        [("101", "3 values"), ("1,2", "one is 2"), ("name,value\nUlm,1\nKiel,0", "Bonn")]
-    {
+    for (start, cause) in [
+        ("101", "3 values"),
+        ("1,2", "one is 2"),
+        ("name,value\nUlm,1", "Bonn"),
+        ("name,value\nUlm,1\nKiel,0", "Kiel"),
+    ] {
         folder.write("s.csv", start);
         folder.refuses(line, 1, cause);
     }

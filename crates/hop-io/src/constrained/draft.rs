@@ -1,43 +1,23 @@
 //! A problem while its file is read. Kinds and bounds come last in a file, so they are checked last.
 
 use std::borrow::Cow;
-use std::ops::RangeInclusive;
 use std::path::Path;
 
 use foldhash::HashMap;
-use hop_opt::constrained::{LARGEST_BOUND, Problem, Sense, bytes_needed};
+use hop_opt::constrained::{Problem, Sense, bytes_needed};
 
+use super::implied_bounds;
+use super::parts::{Column, Constraint};
 use crate::error::{Error, InFile, Result};
 use crate::note::Part;
-use crate::printable::quote;
 use crate::reader::Reader;
 
 /// Solvers write infinity as 1e30, or as 1e20.
 const INFINITE_FROM: f64 = 1e20;
 
-/// A bound within this of a whole number is that number, since solvers print rounded bounds.
-const BOUND_ROUNDING: f64 = 1e-9;
-
 /// Bytes for each byte of the file, while it is parsed: a term of four bytes becomes twenty-four, in
 /// a list that may be half empty.
 const PARSING_BYTES: u64 = 12;
-
-pub(super) struct Column<'a> {
-    pub(super) name: Cow<'a, str>,
-    /// The line that first names it.
-    pub(super) line: usize,
-    pub(super) is_integer: bool,
-    pub(super) lower: f64,
-    pub(super) upper: f64,
-    pub(super) cost: f64,
-}
-
-pub(super) struct Constraint<'a> {
-    pub(super) name: Option<&'a str>,
-    pub(super) line: usize,
-    pub(super) terms: Vec<(usize, f64)>,
-    pub(super) range: RangeInclusive<f64>,
-}
 
 pub(super) struct Draft<'a> {
     pub(super) path: &'a Path,
@@ -84,6 +64,7 @@ impl<'a> Draft<'a> {
         self.columns.push(Column {
             name,
             line,
+            bound_line: None,
             is_integer: false,
             lower: 0.0,
             upper: f64::INFINITY,
@@ -106,6 +87,9 @@ impl<'a> Draft<'a> {
         self.reader.allow(path, "solving it", bytes)?;
         self.fix_constants();
         let is_range = self.fold_ranges();
+        if implied_bounds::fill_in(&mut self.columns, &self.constraints) {
+            self.reader.note(path, Part::Whole, "missing bounds as those that the rows imply");
+        }
 
         let mut problem = Problem::new(self.sense);
         problem.add_constant(self.constant).in_file(path)?;
@@ -114,7 +98,7 @@ impl<'a> Draft<'a> {
             self.columns.iter().enumerate().filter(|&(index, _)| !is_range[index])
         {
             let at_line = |error: hop_opt::Error| Error::at(path, column.line, error);
-            let values = column.values().map_err(|cause| Error::at(path, column.line, cause))?;
+            let values = column.values(path)?;
             indices[index] = problem.add_integer(&*column.name, values).map_err(at_line)?;
             problem.add_linear(indices[index], column.cost).map_err(at_line)?;
         }
@@ -176,27 +160,5 @@ impl<'a> Draft<'a> {
             self.reader.note(self.path, Part::Whole, "the Rg variables as ranges of their rows");
         }
         is_range
-    }
-}
-
-impl Column<'_> {
-    /// Its whole values, or why hop cannot take it.
-    fn values(&self) -> std::result::Result<RangeInclusive<i64>, String> {
-        let is_constant = self.lower == self.upper && self.lower.fract() == 0.0;
-        let too_wide = LARGEST_BOUND as f64;
-        // Names that differ only in such letters would have become one variable.
-        let cause = if self.name.contains(char::REPLACEMENT_CHARACTER) {
-            "has letters that are not UTF-8; save the file as UTF-8"
-        } else if !self.is_integer && !is_constant {
-            "is continuous; hop takes only binary and bounded integer variables"
-        } else if self.upper > too_wide {
-            "is unbounded above; give it an upper bound of at most 1e12"
-        } else if self.lower < -too_wide {
-            "is unbounded below; give it a lower bound of at least -1e12"
-        } else {
-            let lower = (self.lower - BOUND_ROUNDING).ceil() as i64;
-            return Ok(lower..=(self.upper + BOUND_ROUNDING).floor() as i64);
-        };
-        Err(format!("the variable {} {cause}", quote(&self.name)))
     }
 }

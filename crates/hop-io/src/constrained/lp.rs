@@ -4,8 +4,9 @@ use std::path::Path;
 
 use hop_opt::constrained::Relation;
 
-use super::draft::{Constraint, Draft, limit};
+use super::draft::{Draft, limit};
 use super::lp_tokens::{Section, Token, Tokens};
+use super::parts::Constraint;
 use crate::error::{Error, Result};
 use crate::printable::quote;
 use crate::reader::Reader;
@@ -46,6 +47,10 @@ impl<'a> Parser<'a> {
             Token::EndOfFile => {
                 self.fault(format!("expected {what}, but the file ends; it may be cut short"))
             }
+            Token::NumberWithComma => self.fault(format!(
+                "{} has a comma; write a decimal point, and no thousands separator",
+                quote(self.tokens.spelling)
+            )),
             _ => self.fault(format!("expected {what}, found {}", quote(self.tokens.spelling))),
         }
     }
@@ -109,6 +114,9 @@ impl<'a> Parser<'a> {
 
     fn variable(&mut self) -> Result<usize> {
         let Token::Name(name) = self.tokens.next else { return Err(self.expected("a variable")) };
+        if name.starts_with('(') && !name.contains(')') {
+            return Err(self.fault("the LP format has no round brackets; multiply them out"));
+        }
         let variable = self.draft.variable(name, self.tokens.line);
         self.tokens.advance();
         Ok(variable)
@@ -264,6 +272,7 @@ impl<'a> Parser<'a> {
     }
 
     fn bound(&mut self) -> Result<()> {
+        let line = self.tokens.line;
         let mut limits = Vec::new();
         if !matches!(self.tokens.next, Token::Name(name) if !is_infinity(name)) {
             let left = self.limit()?;
@@ -283,6 +292,7 @@ impl<'a> Parser<'a> {
             return Err(self.expected("<=, =, >= or free"));
         }
         let column = &mut self.draft.columns[variable];
+        column.bound_line = Some(line);
         for (relation, value) in limits {
             if relation != Relation::AtMost {
                 column.lower = value;
@@ -295,12 +305,32 @@ impl<'a> Parser<'a> {
     }
 
     fn kind(&mut self, section: Section) -> Result<()> {
-        let variable = self.variable()?;
-        self.draft.columns[variable].is_integer = true;
-        if section == Section::Binaries {
-            self.binaries.push(variable);
+        for variable in self.listed_variables()? {
+            self.draft.columns[variable].is_integer = true;
+            if section == Section::Binaries {
+                self.binaries.push(variable);
+            }
         }
         Ok(())
+    }
+
+    /// The variables that the next word of a list names. People put commas between them, though a
+    /// name may hold a comma too.
+    fn listed_variables(&mut self) -> Result<Vec<usize>> {
+        let word = match self.tokens.next {
+            Token::Name(word) if self.draft.find(word).is_none() => word,
+            _ => return Ok(vec![self.variable()?]),
+        };
+        let name = word.trim_matches([',', ';']);
+        let parts = name.split(',').filter(|part| !part.is_empty());
+        let known: Option<Vec<usize>> = parts.map(|part| self.draft.find(part)).collect();
+        if known.is_none() && name.starts_with(['#', '%', '/']) {
+            let unknown = format!("{} is in no row", quote(name));
+            return Err(self.fault(format!("{unknown}; a comment starts with a backslash")));
+        }
+        let line = self.tokens.line;
+        self.tokens.advance();
+        Ok(known.unwrap_or_else(|| vec![self.draft.variable(name, line)]))
     }
 }
 

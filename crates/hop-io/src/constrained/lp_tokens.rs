@@ -41,6 +41,8 @@ pub(super) enum Token<'a> {
     Label(&'a str),
     Name(&'a str),
     Number(f64),
+    /// Digits with a comma among them, which no place in the format takes.
+    NumberWithComma,
     Relation(Relation),
     /// One of `+ - * ^ / [ ] :`.
     Mark(u8),
@@ -105,7 +107,7 @@ impl<'a> Tokens<'a> {
         while let Some(letter) = self.text[self.place..].chars().next() {
             let rest = &self.text[self.place..];
             match letter {
-                '\\' => self.place += rest.find('\n').unwrap_or(rest.len()),
+                _ if starts_comment(rest) => self.place += rest.find('\n').unwrap_or(rest.len()),
                 _ if letter.is_whitespace() => self.place += letter.len_utf8(),
                 _ => break,
             }
@@ -138,10 +140,22 @@ impl<'a> Tokens<'a> {
         }
         let digits = number_length(rest.as_bytes());
         match rest[..digits].parse() {
+            Ok(_) if matches!(rest.as_bytes()[digits..], [b',', b'0'..=b'9', ..]) => {
+                (Token::NumberWithComma, digits + 1 + number_length(&rest.as_bytes()[digits + 1..]))
+            }
             Ok(number) => (Token::Number(number), digits),
             Err(_) => (Token::Name(name), name.len()),
         }
     }
+}
+
+/// A backslash starts a comment. So do other languages' marks before a space, since a name may start with them.
+fn starts_comment(rest: &str) -> bool {
+    if !rest.starts_with(['#', '%', '/']) {
+        return rest.starts_with('\\');
+    }
+    let after = rest.strip_prefix("//").unwrap_or(rest.trim_start_matches(['#', '%']));
+    after.starts_with(char::is_whitespace)
 }
 
 /// A heading stands alone on its line, or starts at the margin. Elsewhere its word may be a variable.
@@ -158,7 +172,7 @@ fn heading(rest: &str, is_at_margin: bool) -> Option<(Token<'static>, usize)> {
             if spelling.contains(' ') && following.starts_with(':') {
                 return Some((Token::Section(section), rest.len() - following.len() + 1));
             }
-            let is_alone = following.starts_with(['\n', '\\']);
+            let is_alone = following.starts_with('\n') || starts_comment(following);
             let is_used =
                 following.starts_with([':', '<', '>', '=']) || following.len() == after.len();
             if is_alone || (is_at_margin && !is_used) {

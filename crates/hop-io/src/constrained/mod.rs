@@ -1,10 +1,12 @@
 //! Constrained problems in the LP, MPS and OPB formats, and their solutions.
 
 mod draft;
+mod implied_bounds;
 mod lp;
 mod lp_tokens;
 mod mps;
 mod opb;
+mod parts;
 mod read;
 mod values;
 

@@ -5,7 +5,8 @@ use std::path::Path;
 use foldhash::HashMap;
 use hop_opt::constrained::{Relation, Sense};
 
-use super::draft::{Constraint, Draft, limit};
+use super::draft::{Draft, limit};
+use super::parts::Constraint;
 use crate::error::{Error, Result};
 use crate::note::Part;
 use crate::printable::quote;
@@ -273,6 +274,7 @@ impl<'a> Parser<'a> {
         let variable = self.known(name)?;
         self.has_bound[variable] = true;
         let column = &mut self.draft.columns[variable];
+        column.bound_line = Some(self.line);
         column.is_integer |= matches!(kind.as_str(), "BV" | "LI" | "UI");
         let bounds = match kind.as_str() {
             "LO" | "LI" => value..=column.upper,

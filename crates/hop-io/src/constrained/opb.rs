@@ -4,7 +4,8 @@ use std::path::Path;
 
 use hop_opt::constrained::{Relation, Sense};
 
-use super::draft::{Constraint, Draft};
+use super::draft::Draft;
+use super::parts::Constraint;
 use crate::error::{Error, Result};
 use crate::printable::quote;
 use crate::reader::Reader;

@@ -7,6 +7,7 @@ use hop_opt::constrained::Problem;
 use serde::{Deserialize, Serialize};
 
 use super::{lp, mps, opb};
+use crate::dimod;
 use crate::error::{Error, Remedy, Result};
 use crate::input::Input;
 use crate::paths::{extension, unpacked};
@@ -58,7 +59,9 @@ pub struct Program {
 /// If the file cannot be read or is malformed, or has a continuous or unbounded variable, or a
 /// constraint that is not linear.
 pub fn read_problem(path: &Path, format: Option<Format>, reader: &Reader) -> Result<Program> {
-    let text = Input::open(path, reader)?.into_text()?;
+    let mut input = Input::open(path, reader)?;
+    dimod::refuse(&mut input)?;
+    let text = input.into_text()?;
     let Some(format) = format.or_else(|| by_extension(path)).or_else(|| by_first_word(&text))
     else {
         let message = "it does not start as an LP, MPS or OPB file does";

@@ -10,7 +10,7 @@ use crate::error::{Error, InFile, Result};
 use crate::npy;
 use crate::paths::extension;
 use crate::printable::quote;
-use crate::quadratic::{Names, read_rows, write_named};
+use crate::quadratic::{Names, Unlisted, read_rows, write_named};
 use crate::reader::Reader;
 
 /// A value within this of a whole number is that number, as other solvers print 0.9999999 for 1.
@@ -29,12 +29,12 @@ pub fn write_values(path: &Path, problem: &Problem, values: &[i64]) -> Result<()
 }
 
 /// Reads what [`write_values`] writes, in any order of names, or a list of numbers in the order of
-/// the variables.
+/// the variables. A variable that a table of names leaves out is 0.
 ///
 /// # Errors
 /// If the file cannot be read, or does not give each variable one whole value within its bounds.
 pub fn read_values(path: &Path, problem: &Problem, reader: &Reader) -> Result<Vec<i64>> {
-    let rows = read_rows(path, &names_of(problem), reader)?;
+    let rows = read_rows(path, &names_of(problem), Unlisted::Zero, reader)?;
     check::size("solutions in the file", 1, rows.nrows()).in_file(path)?;
     let mut values = Vec::new();
     for (variable, value) in problem.variables().iter().zip(rows) {

@@ -13,6 +13,6 @@ pub(crate) use read::{in_arrays, in_text, is_sparse_text};
 pub use read::{read_matrix, read_vector};
 pub(crate) use scipy::is_sparse;
 pub use stored::Values;
-pub(crate) use stored::{Matrix, is_triangular};
+pub(crate) use stored::{Matrix, is_triangular, mirror_triangle};
 pub use write::write_matrix;
 pub(crate) use write::{write_numbers, write_rows};

@@ -85,8 +85,25 @@ impl Values {
 
 /// Whether just one side of the diagonal is all zero.
 pub(crate) fn is_triangular(matrix: &Array2<f64>) -> bool {
-    let is_zero_below = |matrix: ArrayView2<'_, f64>| {
-        matrix.indexed_iter().all(|((row, column), &entry)| row <= column || entry == 0.0)
-    };
-    is_zero_below(matrix.view()) != is_zero_below(matrix.t())
+    is_filled_below(matrix.view(), 0.0) != is_filled_below(matrix.t(), 0.0)
+}
+
+/// If just one side of a square matrix's diagonal is all `filler`, makes it mirror the other.
+/// Returns whether it did.
+pub(crate) fn mirror_triangle(matrix: &mut Array2<f64>, filler: f64) -> bool {
+    let lacks_lower = is_filled_below(matrix.view(), filler);
+    if lacks_lower == is_filled_below(matrix.t(), filler) {
+        return false;
+    }
+    let mut view = if lacks_lower { matrix.view_mut() } else { matrix.view_mut().reversed_axes() };
+    for row in 0..view.nrows() {
+        for column in 0..row {
+            view[[row, column]] = view[[column, row]];
+        }
+    }
+    true
+}
+
+fn is_filled_below(matrix: ArrayView2<'_, f64>, filler: f64) -> bool {
+    matrix.indexed_iter().all(|((row, column), &entry)| row <= column || entry == filler)
 }

@@ -9,7 +9,7 @@ use ndarray::ArrayView2;
 use crate::atomic::write_atomic;
 use crate::error::Result;
 use crate::npy;
-use crate::paths::extension;
+use crate::paths::{delimiter_for, extension};
 
 /// Writes a matrix as `.npy` or `.npz`, or under any other name as a table.
 ///
@@ -33,7 +33,7 @@ pub(crate) fn write_rows<T: Display>(
     path: &Path,
     rows: ArrayView2<'_, T>,
 ) -> io::Result<()> {
-    let delimiter = if extension(path) == "tsv" { '\t' } else { ',' };
+    let delimiter = char::from(delimiter_for(path));
     for ((_, column), value) in rows.indexed_iter() {
         let end = if column + 1 < rows.ncols() { delimiter } else { '\n' };
         write!(out, "{value}{end}")?;

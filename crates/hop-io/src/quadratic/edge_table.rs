@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::error::{Error, Remedy, Result};
-use crate::headings::{SOURCES, TARGETS, is_one_of, names_totals};
+use crate::headings::{SOURCES, TARGETS, index_columns, is_one_of, names_entries, names_totals};
 use crate::note::Part;
 use crate::numbers::{Cell, is_number, whole};
 use crate::printable::quote;
@@ -13,7 +13,7 @@ use crate::table::{Row, Sheet};
 const WEIGHTS: [&str; 6] = ["w", "length", "cost", "distance", "value", "weights"];
 
 /// The first rows, among which a header is looked for.
-const MOST_TITLES: usize = 10;
+pub(super) const MOST_TITLES: usize = 10;
 
 /// The last rows, from which the nodes are judged to be numbers.
 const SAMPLE: usize = 200;
@@ -23,6 +23,8 @@ const SAMPLE: usize = 200;
 pub(crate) enum Weights {
     /// Any finite numbers. A list may have none.
     Couplings,
+    /// Finite numbers, which a list must have, under any heading.
+    Values,
     /// The lengths of roads, which a list must have, under any heading. One may be infinite or blank.
     Lengths,
 }
@@ -66,7 +68,7 @@ impl<'a> EdgeTable<'a> {
             path,
             reader,
             width: match weights {
-                Weights::Couplings => cells_before_a_comment(last),
+                Weights::Couplings | Weights::Values => cells_before_a_comment(last),
                 // The last length may be blank.
                 Weights::Lengths => cells_before_a_comment(last).max(last.len().min(3)),
             },
@@ -105,7 +107,7 @@ fn drop_surroundings(path: &Path, rows: &mut Vec<&Row>, reader: &Reader) {
     let is_blank = |row: &Row, column| Cell::of(row.cell(column)) == Cell::Blank;
     let mut head = rows.iter().take(MOST_TITLES);
     if let Some(header) =
-        head.position(|row| names_ends(row) && !row.is_marked() && !row.cells().any(is_number))
+        head.position(|row| heads_a_list(row) && !row.is_marked() && !row.cells().any(is_number))
     {
         for title in rows.drain(..header) {
             reader.note(path, Part::Line(title.line), "a title");
@@ -120,9 +122,9 @@ fn drop_surroundings(path: &Path, rows: &mut Vec<&Row>, reader: &Reader) {
     }
 }
 
-pub(crate) fn names_ends(row: &Row) -> bool {
+pub(crate) fn heads_a_list(row: &Row) -> bool {
     let has_one_of = |names: &[&str]| row.cells().any(|cell| is_one_of(cell, names));
-    has_one_of(&SOURCES) && has_one_of(&TARGETS)
+    (has_one_of(&SOURCES) && has_one_of(&TARGETS)) || names_entries(row.cells())
 }
 
 fn has_numbered_ends(row: &Row) -> bool {
@@ -176,7 +178,7 @@ impl Shape<'_> {
         let is_above_numbers = self.has_numbered_nodes
             || below.iter().take(1).any(|row| row.cells().skip(2).any(is_number));
         let has_faulty_weight = Cell::of(first.cell(2)) == Cell::Missing;
-        if (names_ends(first) && !has_number)
+        if (heads_a_list(first) && !has_number)
             || first.cell(0).is_empty()
             || (is_above_numbers && !has_number && !has_faulty_weight)
         {
@@ -216,13 +218,22 @@ impl Shape<'_> {
             (0..self.width).filter(|&column| is_one_of(heading(column), names)).collect()
         };
         let in_doubt = || {
-            let advice = "head them source, target and weight, or keep only the nodes";
+            let advice = match weights {
+                Weights::Couplings => "head them source, target and weight, or keep only the nodes",
+                Weights::Values => "keep only the two indices and the value",
+                Weights::Lengths => {
+                    "head the ends \"from\" and \"to\", and the length to use \"weight\""
+                }
+            };
             Error::new(self.path, format!("the columns are in doubt; {advice}"))
         };
+        let is_required = weights != Weights::Couplings;
         // pandas leaves its index without a heading.
         let first = usize::from(heading(0).is_empty());
         let named_ends = headed(&SOURCES).first().copied().zip(headed(&TARGETS).first().copied());
-        let ends: [usize; 2] = named_ends.unwrap_or((first, first + 1)).into();
+        let headings: Vec<&str> = (0..self.width).map(heading).collect();
+        let indices = index_columns(&headings).filter(|_| names_entries(headings.iter().copied()));
+        let ends = named_ends.map(<[usize; 2]>::from).or(indices).unwrap_or([first, first + 1]);
         let others: Vec<usize> =
             (first..self.width).filter(|column| !ends.contains(column)).collect();
         let numeric: Vec<usize> =
@@ -233,12 +244,12 @@ impl Shape<'_> {
                 return Err(Error::at(self.path, rows[0].line, "an edge needs two nodes"));
             }
             (&[column], ..) | ([], &[column], _) if others.contains(&column) => Some(column),
-            (.., &[column]) if is_unnamed || weights == Weights::Lengths => Some(column),
-            ([], [], _) if weights == Weights::Lengths && numeric.len() == 1 => Some(numeric[0]),
+            (.., &[column]) if is_unnamed || is_required => Some(column),
+            ([], [], _) if is_required && numeric.len() == 1 => Some(numeric[0]),
             (.., []) if weights == Weights::Lengths => {
                 return Err(Error::at(self.path, rows[0].line, "a road needs a length"));
             }
-            _ if weights == Weights::Lengths => return Err(in_doubt()),
+            _ if is_required => return Err(in_doubt()),
             ([], [], _) if numeric.is_empty() && (others.is_empty() || !is_unnamed) => None,
             _ => return Err(in_doubt()),
         };

@@ -5,16 +5,24 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
-use super::edge_table::{EdgeTable, Weights};
+use super::edge_table::{EdgeTable, MOST_TITLES, Weights};
 use super::names::Names;
 use super::networkx;
 use crate::brackets::{has_brackets, one_sheet};
 use crate::error::{Error, Result};
+use crate::headings::names_entries;
 use crate::list::Entry;
-use crate::numbers::{in_table, is_no_road, shows_decimal_comma, whole};
+use crate::numbers::{Cell, in_table, is_no_road, shows_decimal_comma, whole};
 use crate::printable::quote;
 use crate::reader::Reader;
 use crate::table::{Row, Sheet};
+use crate::text::{is_comment, lines};
+
+/// Whether a text has, at its top or below a title, the header of a list of entries.
+pub(crate) fn has_header_of_entries(text: &str) -> bool {
+    let mut head = lines(text).filter(|(_, line)| !is_comment(line)).take(MOST_TITLES);
+    head.any(|(_, line)| names_entries(line.split([',', ';', '|', '\t', ' ', '"'])))
+}
 
 /// The edges between nodes numbered from 0, and what the file calls each node.
 pub(crate) fn parse(
@@ -33,7 +41,7 @@ pub(crate) fn parse(
     let sheet = if has_brackets(text) && !text.starts_with('(') {
         one_sheet(path, text, reader)?
     } else {
-        Sheet::split(path, &networkx::as_table(text), reader)?
+        Sheet::split(path, &networkx::as_table(path, text, reader)?, reader)?
     };
     let table = EdgeTable::of(path, &sheet, kind, reader)?;
     let weights = weights(path, &table, kind, sheet.delimiter)?;
@@ -47,7 +55,20 @@ pub(crate) fn parse(
         let names = Names::renumber(&mut edges);
         return Ok((edges, names));
     }
+    check_for_lost_numbers(path, &table)?;
     between_names(path, &table, &weights)
+}
+
+/// Where every other node is a number, a word such as NaN is a missing one, and no name.
+fn check_for_lost_numbers(path: &Path, table: &EdgeTable<'_>) -> Result<()> {
+    let ends = table.rows.iter().flat_map(|row| table.ends.map(|column| (row, row.cell(column))));
+    let mut words = ends.filter(|(_, cell)| whole(cell).is_none());
+    match words.clone().next() {
+        Some((row, cell)) if words.all(|(_, cell)| Cell::of(cell) == Cell::Missing) => {
+            Err(Error::at(path, row.line, format!("{} is not the number of a node", quote(cell))))
+        }
+        _ => Ok(()),
+    }
 }
 
 fn weights(path: &Path, table: &EdgeTable<'_>, kind: Weights, delimiter: u8) -> Result<Vec<f64>> {

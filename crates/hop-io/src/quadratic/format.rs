@@ -48,6 +48,11 @@ impl Format {
             _ => None,
         }
     }
+
+    /// The format to export in: the one that the name declares, or else qbsolv's.
+    pub fn for_export(path: &Path) -> Self {
+        Self::of_path(path).unwrap_or(Self::Qbsolv)
+    }
 }
 
 impl fmt::Display for Format {

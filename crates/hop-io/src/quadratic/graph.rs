@@ -11,6 +11,7 @@ use super::edge_table::Weights;
 use super::edges;
 use super::format::{Format, GraphFormat};
 use super::names::Names;
+use crate::dimod;
 use crate::error::{Error, ErrorKind, InFile, Remedy, Result};
 use crate::input::{Input, Kind};
 use crate::list::{Entry, List, cells};
@@ -62,7 +63,8 @@ impl Graph {
 /// # Errors
 /// If the file cannot be read, has two readings, or is not in that format.
 pub fn read_graph(path: &Path, format: Option<GraphFormat>, reader: &Reader) -> Result<Graph> {
-    let input = Input::open(path, reader)?;
+    let mut input = Input::open(path, reader)?;
+    dimod::refuse(&mut input)?;
     if input.kind != Kind::Text {
         if let Some(format) = format.filter(|&format| format != GraphFormat::Matrix) {
             return Err(Error::new(

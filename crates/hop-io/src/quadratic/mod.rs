@@ -14,10 +14,11 @@ mod write;
 pub use format::{Format, GraphFormat};
 pub use graph::{Graph, read_graph};
 pub use names::Names;
+pub use networkx::weight_attribute;
 pub use qubo::{Qubo, QuboOptions, read_qubo};
-pub(crate) use solutions::{read_rows, write_named};
-pub use solutions::{read_solutions, write_samples, write_solution};
+pub(crate) use solutions::{Unlisted, read_rows, write_named};
+pub use solutions::{read_solutions, write_found, write_solution};
 pub use write::{check_qubo_fits, write_qubo};
 
-pub(crate) use edge_table::{Weights, names_ends};
-pub(crate) use edges::parse as parse_edges;
+pub(crate) use edge_table::{Weights, heads_a_list};
+pub(crate) use edges::{has_header_of_entries, parse as parse_edges};

@@ -6,9 +6,12 @@ use hop_core::Coding;
 use hop_opt::quadratic::Model;
 
 use super::counted::{Counts, check_matrix, check_size, check_square};
+use super::edge_table::Weights;
+use super::edges::{self, has_header_of_entries};
 use super::format::Format;
 use super::names::{Names, occurring};
 use super::write::entries;
+use crate::dimod;
 use crate::error::{Error, InFile, Remedy, Result};
 use crate::input::{Input, Kind};
 use crate::list::{Entry, List, cells};
@@ -71,7 +74,8 @@ impl Qubo {
 /// If the file cannot be read, or neither it nor the options say what format it is in and what its
 /// variables are.
 pub fn read_qubo(path: &Path, options: QuboOptions, reader: &Reader) -> Result<Qubo> {
-    let input = Input::open(path, reader)?;
+    let mut input = Input::open(path, reader)?;
+    dimod::refuse(&mut input)?;
     let is_text = input.kind == Kind::Text;
     let (text, array) = if is_text {
         (input.into_text()?, None)
@@ -102,6 +106,9 @@ pub fn read_qubo(path: &Path, options: QuboOptions, reader: &Reader) -> Result<Q
         }
         (Format::Qbsolv, _) => qbsolv(list)?,
         (Format::Biqmac, _) => biqmac(list, options.problem)?,
+        (Format::Coo, _) if has_header_of_entries(&text) => {
+            headed_coo(path, &text, coding, reader)?
+        }
         (Format::Coo, _) => coo(list, coding)?,
     };
     Ok(Qubo { model: with_comments(path, &text, model, reader)?, format, names })
@@ -119,7 +126,10 @@ fn declared_format(text: &str, list: &List<'_>) -> Result<Format> {
         return Ok(Format::Coo);
     }
     let undeclared = Error::new(list.path, "the file does not say what format it is in");
-    Format::of_path(list.path).ok_or(undeclared.settled_by(Remedy::QuboFormat))
+    match Format::of_path(list.path) {
+        Some(Format::Matrix) if has_header_of_entries(text) => Ok(Format::Coo),
+        by_name => by_name.ok_or(undeclared.settled_by(Remedy::QuboFormat)),
+    }
 }
 
 fn coding(path: &Path, text: &str, format: Format, asked: Option<Coding>) -> Result<Coding> {
@@ -253,4 +263,11 @@ fn coo(list: List<'_>, coding: Coding) -> Result<(Model, Names)> {
         if has_few_gaps { Names::Counted(0..largest + 1) } else { Names::renumber(&mut entries) };
     check_size(list.path, names.count(), entries.len(), list.reader)?;
     Ok((Model::new(names.count(), coding, entries).in_file(list.path)?, names))
+}
+
+/// A table under a header such as `i,j,value`, whose variables may have names.
+fn headed_coo(path: &Path, text: &str, coding: Coding, reader: &Reader) -> Result<(Model, Names)> {
+    let (entries, names) = edges::parse(path, text, Weights::Values, reader)?;
+    check_size(path, names.count(), entries.len(), reader)?;
+    Ok((Model::new(names.count(), coding, entries).in_file(path)?, names))
 }

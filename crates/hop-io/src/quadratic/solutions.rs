@@ -1,23 +1,52 @@
 //! Solutions in files: what a search writes, and what another may start from.
 
-use std::collections::HashMap;
 use std::path::Path;
 
 use hop_core::{Coding, State, check};
+use hop_opt::quadratic::Found;
 use ndarray::{Array2, ArrayView1, Axis};
 
 use super::names::Names;
+use crate::brackets::one_sheet;
 use crate::error::{Error, InFile, Result};
 use crate::input::{Input, Kind};
+use crate::keyed;
 use crate::matrix::{read_matrix, write_numbers};
+use crate::note::Part;
 use crate::npy;
+use crate::numbers::{in_table, shows_decimal_comma};
 use crate::paths::extension;
 use crate::printable::quote;
 use crate::reader::Reader;
-use crate::records::{inert, read_records, write_csv};
+use crate::records::{inert, write_csv};
+use crate::table::{Row, Sheet};
 
 /// The headings of a table with a row for each variable.
 const HEADINGS: [&str; 2] = ["name", "value"];
+
+/// What becomes of a variable to which a table of `name,value` gives no value.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Unlisted {
+    Zero,
+    Refused,
+}
+
+/// Writes a solution as [`write_solution`] does, or a row for each sample, with the best first.
+///
+/// Unless the names are just the places in the solution, they head the columns of the samples.
+///
+/// # Errors
+/// If a state does not have a variable for each name, or the file cannot be written.
+pub fn write_found(path: &Path, found: &Found, coding: Coding, names: &Names) -> Result<()> {
+    match found {
+        Found::Best(solution) => write_solution(path, &solution.state, coding, names),
+        Found::Samples(drawn) => {
+            let best_first = drawn.best_first().into_iter();
+            let states: Vec<&State> = best_first.map(|sample| &sample.state).collect();
+            write_samples(path, &states, coding, names)
+        }
+    }
+}
 
 /// Writes a solution as `.npy`, or under any other name with one value a line.
 ///
@@ -44,13 +73,7 @@ pub(crate) fn write_named(path: &Path, names: &Names, values: &[impl ToString]) 
     write_csv(path, [HEADINGS.map(String::from).into()].into_iter().chain(rows))
 }
 
-/// Writes a row for each state, as `.npy` or as a table.
-///
-/// Unless the names are just the places in the solution, they head the table's columns.
-///
-/// # Errors
-/// If a state does not have a variable for each name, or the file cannot be written.
-pub fn write_samples(path: &Path, states: &[&State], coding: Coding, names: &Names) -> Result<()> {
+fn write_samples(path: &Path, states: &[&State], coding: Coding, names: &Names) -> Result<()> {
     let mut values = Array2::zeros((states.len(), names.count()));
     for (mut row, state) in values.outer_iter_mut().zip(states) {
         check::size("names", state.len(), names.count()).in_file(path)?;
@@ -69,7 +92,7 @@ pub fn write_samples(path: &Path, states: &[&State], coding: Coding, names: &Nam
 
 /// Reads one or more solutions for the variables with these names.
 ///
-/// The file may be what [`write_solution`] or [`write_samples`] writes, one row of values, or a line
+/// The file may be what [`write_found`] writes, one row of values, or a line
 /// such as `0110` or `-++-`. Values are 0 and 1, or -1 and +1.
 ///
 /// ```
@@ -85,23 +108,23 @@ pub fn write_samples(path: &Path, states: &[&State], coding: Coding, names: &Nam
 /// # Errors
 /// If the file cannot be read, or does not give each variable one of two values.
 pub fn read_solutions(path: &Path, names: &Names, reader: &Reader) -> Result<Vec<State>> {
-    read_rows(path, names, reader)?.outer_iter().map(|row| state(path, row)).collect()
+    read_rows(path, names, Unlisted::Refused, reader)?
+        .outer_iter()
+        .map(|row| state(path, row))
+        .collect()
 }
 
 /// The numbers of each solution in a file, in the order of the names.
-pub(crate) fn read_rows(path: &Path, names: &Names, reader: &Reader) -> Result<Array2<f64>> {
+pub(crate) fn read_rows(
+    path: &Path,
+    names: &Names,
+    unlisted: Unlisted,
+    reader: &Reader,
+) -> Result<Array2<f64>> {
     let input = Input::open(path, reader)?;
-    let text = if input.kind == Kind::Text { input.into_text()? } else { String::new() };
-    let first_cells = text.lines().next().unwrap_or_default().split(',').map(str::trim);
-    let unquoted = || first_cells.clone().map(|cell| cell.trim_matches('"'));
-
-    let mut values = if unquoted().eq(HEADINGS) {
-        by_name(path, names, reader)?
-    } else if let Some(values) = spelled_out(text.trim()) {
-        values
-    } else {
-        let is_headed = !names.are_places() && unquoted().eq(names.iter().map(|name| inert(&name)));
-        read_matrix(path, &reader.for_side_file().with_header(is_headed.then_some(true)))?
+    let mut values = match input.kind {
+        Kind::Text => in_text(path, &input.into_text()?, names, unlisted, reader)?,
+        _ => read_matrix(path, &reader.for_side_file())?,
     };
     if values.ncols() == 1 && names.count() > 1 {
         values = values.reversed_axes();
@@ -111,6 +134,27 @@ pub(crate) fn read_rows(path: &Path, names: &Names, reader: &Reader) -> Result<A
         return Err(Error::new(path, format!("a solution here has {counts} variables")));
     }
     Ok(values)
+}
+
+fn in_text(
+    path: &Path,
+    text: &str,
+    names: &Names,
+    unlisted: Unlisted,
+    reader: &Reader,
+) -> Result<Array2<f64>> {
+    if let Some(values) = spelled_out(text.trim()) {
+        return Ok(values);
+    }
+    let sheet = one_sheet(path, text, reader)?;
+    let lists_names = |row: &Row| row.cells().eq(names.iter().map(|name| inert(&name)));
+    let is_headed = !names.are_places() && sheet.rows.first().is_some_and(lists_names);
+    let has_names = !names.are_places() && keyed::ends_in_words(&sheet);
+    if has_names || (keyed::has_header(&sheet) && !is_headed) {
+        return by_name(path, &sheet, names, unlisted, reader);
+    }
+    drop(sheet);
+    read_matrix(path, &reader.for_side_file().with_header(is_headed.then_some(true)))
 }
 
 fn state(path: &Path, values: ArrayView1<'_, f64>) -> Result<State> {
@@ -132,18 +176,22 @@ fn spelled_out(word: &str) -> Option<Array2<f64>> {
 }
 
 /// A row from a table of `name,value` in any order.
-fn by_name(path: &Path, names: &Names, reader: &Reader) -> Result<Array2<f64>> {
-    let rows: Vec<(String, f64)> = read_records(path, reader)?;
-    if rows.len() != names.count() {
-        let counts = format!("{} names, but the problem has {}", rows.len(), names.count());
-        return Err(Error::new(path, format!("the table has {counts} variables")));
+fn by_name(
+    path: &Path,
+    sheet: &Sheet,
+    names: &Names,
+    unlisted: Unlisted,
+    reader: &Reader,
+) -> Result<Array2<f64>> {
+    let has_decimal_commas =
+        sheet.rows.iter().any(|row| row.cells().last().is_some_and(shows_decimal_comma));
+    let parse = |cell: &str| in_table(cell, sheet.delimiter, || has_decimal_commas);
+    let given = keyed::values(path, sheet, "variable", names.iter(), parse, reader)?;
+    if let Some((name, _)) = names.iter().zip(&given).find(|(_, value)| value.is_none()) {
+        if unlisted == Unlisted::Refused {
+            return Err(Error::new(path, format!("{} has no value", quote(&name))));
+        }
+        reader.note(path, Part::Whole, "the variables with no value as 0");
     }
-    let by_name: HashMap<String, f64> = rows.into_iter().collect();
-    let mut values = Array2::zeros((1, names.count()));
-    for (value, name) in values.iter_mut().zip(names.iter()) {
-        let found = by_name.get(&*name).or_else(|| by_name.get(&inert(&name)));
-        *value =
-            *found.ok_or_else(|| Error::new(path, format!("{} has no value", quote(&name))))?;
-    }
-    Ok(values)
+    Ok(Array2::from_shape_fn((1, given.len()), |(_, place)| given[place].unwrap_or(0.0)))
 }

@@ -18,6 +18,9 @@ use crate::printable::quote;
 /// The values that are worth a task of their own.
 const PARALLEL_VALUES: usize = 1 << 14;
 
+/// The first rows, from which the best column of labels is chosen.
+const LABELS_SAMPLE: usize = 1000;
+
 /// What the caller expects, which settles what the text alone leaves open.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Contents {
@@ -95,13 +98,11 @@ impl<'a> Table<'a> {
         }
         let aside = (0..self.values.start).chain(self.values.end..self.width);
         let aside = aside.filter(|&column| self.column(column).any(|cell| !cell.is_empty()));
-        let aside: Vec<usize> = aside.chain(labels).collect();
-        // Words say more than row numbers, and names more than their groups.
-        let merit = |&column: &usize| {
-            let distinct = self.column(column).take(1000).collect::<HashSet<_>>().len();
-            (!is_number(last.cell(column)), self.headings(column).any(names_names), distinct)
-        };
-        self.labels = labels.or_else(|| aside.iter().copied().rev().max_by_key(merit));
+        let mut aside: Vec<usize> = aside.chain(labels).collect();
+        self.labels = labels.or_else(|| self.best_labels(&aside, told));
+        if let Some(among_values) = self.labels.filter(|labels| !aside.contains(labels)) {
+            aside.push(among_values);
+        }
         for column in aside {
             let taken_as = if self.labels == Some(column) { "labels" } else { "unused" };
             self.note(Part::Column(column + 1), taken_as);
@@ -121,6 +122,32 @@ impl<'a> Table<'a> {
             return Err(doubt.settled_by(Remedy::KeepRow(labels + 1)));
         }
         Ok(self)
+    }
+
+    /// The column that says the most about each row: one of those set aside, or names among numbers.
+    fn best_labels(&self, aside: &[usize], told: bool) -> Option<usize> {
+        let last = self.body.last()?;
+        let sample = |column: usize| self.column(column).take(LABELS_SAMPLE);
+        let distinct = |column: usize| sample(column).collect::<HashSet<_>>().len();
+        // Patterns may share a label, as a class. The rows of other tables need names of their own.
+        let tells_rows_apart = |column: usize| {
+            self.contents == Contents::Numbers && 4 * distinct(column) > 3 * sample(column).count()
+        };
+        let holds_names = |&column: &usize| {
+            let is_word = |cell: &str| Cell::of(cell) == Cell::Word;
+            let is_mostly_words =
+                || 2 * sample(column).filter(|cell| is_word(cell)).count() > sample(column).count();
+            is_word(last.cell(column)) && is_mostly_words() && tells_rows_apart(column)
+        };
+        let may_look_inside = !told && !self.header.is_empty() && self.body.len() > 1;
+        let inside = self.values.clone().filter(|_| may_look_inside).filter(holds_names);
+        // Words say more than row numbers, and names more than their groups.
+        let merit = |&column: &usize| {
+            let is_words = !is_number(last.cell(column));
+            let is_headed = self.headings(column).any(names_names);
+            (is_words, tells_rows_apart(column), is_headed, distinct(column))
+        };
+        aside.iter().copied().chain(inside).rev().max_by_key(merit)
     }
 
     /// Whether the last row is labelled as the totals, and is.

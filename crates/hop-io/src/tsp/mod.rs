@@ -1,5 +1,6 @@
 //! Travelling salesman instances and tours: TSPLIB, tables and arrays.
 
+mod axes;
 mod cities;
 mod document;
 mod given;
@@ -9,6 +10,7 @@ mod tables;
 mod tours;
 mod tsplib;
 
+pub use axes::Axes;
 pub use cities::Cities;
 pub use read::{read_cities, read_cities_with};
 pub use roads::{NoRoad, RoadOptions};

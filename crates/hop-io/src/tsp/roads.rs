@@ -11,7 +11,7 @@ use crate::error::{Error, InFile, Remedy, Result};
 use crate::list::Entry;
 use crate::numbers::{Cell, number};
 use crate::paths::stem;
-use crate::quadratic::{Names, Weights, names_ends, parse_edges};
+use crate::quadratic::{Names, Weights, heads_a_list, parse_edges};
 use crate::reader::Reader;
 use crate::table::{Row, Sheet};
 
@@ -136,7 +136,7 @@ pub(super) fn is_list(sheet: &Sheet) -> bool {
         row.filled() == 3 && kinds == [Cell::Word, Cell::Word, Cell::Number]
     };
     let last = sheet.rows.iter().rfind(|row| !row.is_marked());
-    sheet.rows.iter().take(MOST_TITLES).any(names_ends) || last.is_some_and(is_named_road)
+    sheet.rows.iter().take(MOST_TITLES).any(heads_a_list) || last.is_some_and(is_named_road)
 }
 
 pub(super) fn in_list(

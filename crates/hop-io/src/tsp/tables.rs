@@ -3,33 +3,32 @@
 use std::path::Path;
 
 use hop_opt::tsp::{Instance, Metric};
-use ndarray::{Array2, ArrayView2, Axis};
+use ndarray::{Array2, Axis};
 
+use super::axes::{Axes, LATITUDE};
 use super::cities::Cities;
 use super::roads::{NoRoad, RoadOptions, in_sparse_matrix, question_zeros};
 use crate::error::{Error, InFile, Remedy, Result};
 use crate::headings::words;
-use crate::matrix::{Values, is_triangular, matched_columns};
+use crate::matrix::{Values, is_triangular, matched_columns, mirror_triangle};
 use crate::note::Part;
 use crate::numbers::{Cell, is_no_road};
 use crate::paths::stem;
 use crate::reader::Reader;
 use crate::table::{Contents, Sheet, Table, read_table};
 
-const LATITUDE: [&str; 2] = ["lat", "latitude"];
-const LONGITUDE: [&str; 4] = ["lon", "long", "lng", "longitude"];
-
-/// Words that may stand beside an axis in its heading, as in `x_coord` or `Z (km)`.
-const BESIDE_AN_AXIS: [&str; 9] =
-    ["coord", "coordinate", "pos", "position", "m", "km", "mm", "cm", "ft"];
-
 /// A square table with more rows than this cannot be coordinates.
 const MOST_AXES: usize = 3;
+
+/// The largest size of a longitude, in degrees.
+const LARGEST_ANGLE: f64 = 180.0;
 
 /// Cities, with the columns of numbers that they have no use for.
 struct Reading {
     cities: Cities,
     unused: Vec<usize>,
+    /// Whether coordinates that were taken to be in a plane look like latitudes and longitudes.
+    may_be_degrees: bool,
 }
 
 pub(super) fn in_sheet(
@@ -75,13 +74,17 @@ impl Reading {
         for column in self.unused {
             reader.note(path, Part::Column(column + 1), "unused");
         }
+        if self.may_be_degrees {
+            let taken_as = "the numbers as x and y (if they are degrees, head them lat and lon)";
+            reader.note(path, Part::Whole, taken_as);
+        }
         Ok(self.cities)
     }
 }
 
 impl From<Cities> for Reading {
     fn from(cities: Cities) -> Self {
-        Self { cities, unused: Vec::new() }
+        Self { cities, unused: Vec::new(), may_be_degrees: false }
     }
 }
 
@@ -92,16 +95,13 @@ fn in_table(table: &Table<'_>, options: RoadOptions) -> Result<Reading> {
         columns.retain(|column| !used.contains(column));
         columns
     };
+    let headings: Vec<Vec<&str>> =
+        (0..table.width).map(|column| table.headings(column).collect()).collect();
     let mut reading: Reading = if let Some(columns) = matched_columns(table)? {
         from_matrix(path, distances(table, &columns, options)?, options)?.into()
-    } else if let (Some(latitude), Some(longitude)) =
-        (headed(table, &LATITUDE)?, headed(table, &LONGITUDE)?)
-    {
-        let axes = [latitude, longitude];
-        Reading { cities: from_degrees(path, table.values_in(&axes)?)?, unused: besides(&axes) }
-    } else if let (Some(x), Some(y)) = (headed(table, &["x"])?, headed(table, &["y"])?) {
-        let axes: Vec<usize> = [x, y].into_iter().chain(height_column(table)?).collect();
-        Reading { cities: from_points(path, table.values_in(&axes)?)?, unused: besides(&axes) }
+    } else if let Some(axes) = Axes::named_by(path, &headings)? {
+        let cities = in_metric(path, table.values_in(&axes.columns)?, axes.metric)?;
+        Reading { unused: besides(&axes.columns), ..cities.into() }
     } else {
         without_headings(table, options)?
     };
@@ -146,35 +146,6 @@ fn distances(table: &Table<'_>, columns: &[usize], options: RoadOptions) -> Resu
     })
 }
 
-/// The column whose heading is one of these names, or else has one as a word and the fewest others.
-fn headed(table: &Table<'_>, names: &[&str]) -> Result<Option<usize>> {
-    let other_words = |column: usize| {
-        let headings = table.headings(column).map(words);
-        let naming =
-            headings.filter(|words| words.iter().any(|word| names.contains(&word.as_str())));
-        naming.map(|words| words.len() - 1).min()
-    };
-    let Some(fewest) = (0..table.width).filter_map(other_words).min() else { return Ok(None) };
-    let best: Vec<usize> =
-        (0..table.width).filter(|&column| other_words(column) == Some(fewest)).collect();
-    if let [first, second, ..] = best[..] {
-        let columns = format!("columns {} and {}", first + 1, second + 1);
-        return Err(Error::new(
-            table.path,
-            format!("{columns} could both be {}; rename one", names[0]),
-        ));
-    }
-    Ok(Some(best[0]))
-}
-
-/// Points need no third axis, so a heading such as `z_score` does not give them one.
-fn height_column(table: &Table<'_>) -> Result<Option<usize>> {
-    let is_axis = |heading: &str| {
-        words(heading).iter().all(|word| word == "z" || BESIDE_AN_AXIS.contains(&word.as_str()))
-    };
-    Ok(headed(table, &["z"])?.filter(|&column| table.headings(column).any(is_axis)))
-}
-
 /// Two or three rows of as many numbers are coordinates, unless just the diagonal, or one triangle with it, is zero.
 fn is_matrix(values: &Array2<f64>) -> bool {
     if !values.is_square() || values.nrows() > MOST_AXES {
@@ -197,10 +168,10 @@ fn counts_rows(values: &Array2<f64>) -> bool {
 fn from_numbers(path: &Path, values: Array2<f64>, options: RoadOptions) -> Result<Reading> {
     match values.dim() {
         _ if is_matrix(&values) => Ok(from_matrix(path, values, options)?.into()),
-        (_, 2) => Ok(from_points(path, values)?.into()),
+        (_, 2) => from_points(path, values),
         (_, 3) if counts_rows(&values) => {
-            let cities = from_points(path, values.select(Axis(1), &[1, 2]))?;
-            Ok(Reading { cities, unused: vec![0] })
+            let reading = from_points(path, values.select(Axis(1), &[1, 2]))?;
+            Ok(Reading { unused: vec![0], ..reading })
         }
         (_, 3) => {
             let advice = "add one of those as a header, or give distances as a square table";
@@ -218,12 +189,12 @@ fn from_numbers(path: &Path, values: Array2<f64>, options: RoadOptions) -> Resul
     }
 }
 
-fn from_degrees(path: &Path, degrees: Array2<f64>) -> Result<Cities> {
-    in_metric(path, degrees, Metric::GreatCircle)
-}
-
-fn from_points(path: &Path, points: Array2<f64>) -> Result<Cities> {
-    in_metric(path, points, Metric::Euclidean)
+/// Coordinates that no heading names are taken to be in a plane.
+fn from_points(path: &Path, points: Array2<f64>) -> Result<Reading> {
+    let is_angle = |value: &f64| value.abs() <= LARGEST_ANGLE;
+    let is_past_unit_square = |value: &f64| value.abs() > 1.0 && value.fract() != 0.0;
+    let may_be_degrees = points.iter().all(is_angle) && points.iter().any(is_past_unit_square);
+    Ok(Reading { may_be_degrees, ..in_metric(path, points, Metric::Euclidean)?.into() })
 }
 
 pub(super) fn in_metric(path: &Path, points: Array2<f64>, metric: Metric) -> Result<Cities> {
@@ -232,8 +203,9 @@ pub(super) fn in_metric(path: &Path, points: Array2<f64>, metric: Metric) -> Res
         let kind = "latitude and longitude, in great-circle kilometres";
         return Ok(Cities::new(stem(path), kind, instance).with_flat_map(&points));
     }
+    let kind = if points.ncols() == 2 { "plane coordinates" } else { "coordinates in space" };
     let map = Some(points.select(Axis(1), &[0, 1]));
-    Ok(Cities { map, ..Cities::new(stem(path), "coordinates", instance) })
+    Ok(Cities { map, ..Cities::new(stem(path), kind, instance) })
 }
 
 pub(super) fn from_matrix(
@@ -242,7 +214,9 @@ pub(super) fn from_matrix(
     options: RoadOptions,
 ) -> Result<Cities> {
     options.mark_matrix(path, &mut matrix)?;
-    let is_mirrored = mirror_triangle(&mut matrix);
+    // A table with one triangle left at zero or blank holds each distance once.
+    let is_mirrored =
+        mirror_triangle(&mut matrix, 0.0) || mirror_triangle(&mut matrix, f64::INFINITY);
     if options.no_road.is_none() {
         question_zeros(path, &matrix)?;
     }
@@ -254,25 +228,4 @@ pub(super) fn from_matrix(
     let instance = instance
         .map_err(|error| if has_marks { error.with_remedy(Remedy::NoRoadMark) } else { error })?;
     Ok(Cities::new(stem(path), kind, instance))
-}
-
-/// A table with one triangle left at zero or blank holds each distance once. Returns whether it was one.
-fn mirror_triangle(matrix: &mut Array2<f64>) -> bool {
-    let is_filled_below = |matrix: ArrayView2<'_, f64>, filler: f64| {
-        matrix.indexed_iter().all(|((row, column), &entry)| row <= column || entry == filler)
-    };
-    for filler in [0.0, f64::INFINITY] {
-        let lacks_lower = is_filled_below(matrix.view(), filler);
-        if lacks_lower != is_filled_below(matrix.t(), filler) {
-            let mut view =
-                if lacks_lower { matrix.view_mut() } else { matrix.view_mut().reversed_axes() };
-            for row in 0..view.nrows() {
-                for column in 0..row {
-                    view[[row, column]] = view[[column, row]];
-                }
-            }
-            return true;
-        }
-    }
-    false
 }

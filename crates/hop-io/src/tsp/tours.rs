@@ -172,7 +172,7 @@ fn city_column(header: Option<&Row>, body: &[Row]) -> Option<usize> {
     }
 }
 
-/// Writes a tour as a table if the name ends in `.csv`, as an array for `.npy`, and otherwise in TSPLIB's format.
+/// Writes a tour as a table if the name ends in `.csv` or `.tsv`, as an array for `.npy`, and otherwise in TSPLIB's format.
 ///
 /// # Errors
 /// If the tour is not one of these cities, or the file cannot be written.
@@ -183,7 +183,7 @@ pub fn write_tour(path: &Path, cities: &Cities, tour: &Tour) -> Result<()> {
         "npy" => {
             npy::write(path, &order.iter().map(|&city| city as i64 + 1).collect::<Array1<_>>())
         }
-        "csv" => write_table(path, order, cities.names.as_deref()),
+        "csv" | "tsv" => write_table(path, order, cities.names.as_deref()),
         _ => write_atomic(path, |out| {
             writeln!(out, "NAME : {}.tour", printable(&cities.title))?;
             writeln!(out, "COMMENT : Length {length}")?;

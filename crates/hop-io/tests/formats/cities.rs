@@ -112,7 +112,7 @@ fn tables_of_cities_are_told_apart() {
         distances("x,y,demand,time\n0,0,1,1\n3,0,1,1\n0,4,1,1\n3,4,1,1"),
         [3., 4., 5., 5., 4., 3.]
     );
-    assert_eq!(cities("0,0\n3,0").unwrap().kind, "coordinates");
+    assert_eq!(cities("0,0\n3,0").unwrap().kind, "plane coordinates");
     assert!(
         cities("name,lat,lon,\nA,1,2,a\nB,3,4,b\nC,5,6,").unwrap().kind.starts_with("latitude")
     );

@@ -1,9 +1,10 @@
 use std::path::Path;
 
 use hop_io::Reader;
-use hop_io::constrained::read_problem;
-use hop_io::qap::{read_assignment, read_qaplib};
+use hop_io::constrained::{read_problem, read_values};
 use hop_opt::constrained::{Problem, Sense};
+
+use crate::common::assert_refused;
 
 fn read(name: &str, text: &str) -> hop_io::Result<Problem> {
     Ok(read_problem(Path::new(name), None, &Reader::default().with_bytes(name, text))?.problem)
@@ -88,6 +89,12 @@ fn what_hop_cannot_take_is_refused_by_name_and_line() {
         ("m.lp", "min\n x y\nbin\n x y\nend", 2, "found \"y\""),
         ("m.lp", "min\n x\nbin\n x\nsos\n s: S1:: x:1\nend", 5, "special ordered sets"),
         ("m.lp", "min\n x\nbin\n x\nst\n x >= 1", 6, "cut short"),
+        ("m.lp", "min\n x\nst\n 2 (x + y) <= 2\nbin\n x y\nend", 4, "no round brackets"),
+        ("m.lp", "min\n x\nst\n 1,000 x <= 2\nbin\n x\nend", 4, "\"1,000\" has a comma"),
+        ("m.lp", "min\n x\nst\n x <= 2,5\nbin\n x\nend", 4, "\"2,5\" has a comma"),
+        ("m.lp", "min\n x\nbin\n x #the items\nend", 4, "starts with a backslash"),
+        ("m.lp", "min\n x\nbounds\n x <= 1e13\ngen\n x\nend", 4, "the bound 1e13"),
+        ("m.lp", "min\n x\nst\n x - y <= 1\n y - x <= 1\ngen\n x y\nend", 2, "unbounded above"),
         ("m.mps", "ROWS\n N o\nCOLUMNS\n x o 1\nENDATA", 4, "\"x\" is continuous"),
         ("m.mps", "ROWS\n N o\nCOLUMNS\n x c 1\nENDATA", 4, "\"c\" is not among the rows"),
         (
@@ -107,17 +114,52 @@ fn what_hop_cannot_take_is_refused_by_name_and_line() {
     }
 }
 
+fn bounds(name: &str, text: &str) -> Vec<[i64; 2]> {
+    let problem = read(name, text).unwrap();
+    problem.variables().iter().map(|variable| [variable.lower, variable.upper]).collect()
+}
+
 #[test]
-fn qaplib_is_a_stream_of_numbers_that_must_be_whole() {
-    let path = Path::new("q.dat");
-    let read = |text| read_qaplib(path, &Reader::default().with_bytes(path, text));
-    let plant = read("2\n1 2\n3 4\n\n5 6\n7 8").unwrap();
-    assert_eq!(plant.instance.cost(&[1, 0]), Ok(8.0 + 14.0 + 18.0 + 20.0));
-    assert_eq!(read(" 2 60\r\n1 2 3\r\n4 5 6 7 8").unwrap(), plant);
-    assert!(read("2\n1 2 3 4 5 6 7").unwrap_err().message.contains("there are 7"));
-    assert!(read("99999999\n1").unwrap_err().message.contains("past the limit"));
-    for text in ["2\n1", "1 0", "2 60\n2, 1"] {
-        let reader = Reader::default().with_bytes(path, text);
-        assert_eq!(read_assignment(path, &plant.instance, &reader).unwrap(), [1, 0]);
+fn comments_and_commas_in_a_list_are_no_variables() {
+    for list in ["x y # the items", "x y // the items", "% all\n x y", "x, y", "x,y;", "x , y"] {
+        let text = format!("max\n x + y\nst\n x + y <= 1 # one\nbin\n {list}\nend");
+        assert_eq!(bounds("m.lp", &text), [[0, 1]; 2], "{list}");
     }
+    assert_eq!(bounds("m.lp", "max\n #a + x(1,2)\nbin\n #a, x(1,2), spare\nend"), [[0, 1]; 3]);
+}
+
+#[test]
+fn rows_give_integers_the_bounds_that_they_lack() {
+    let chain = "max\n x + y + z\nst\n x - 2 y <= 1\n y - z <= 0\n 0.1 z <= 0.3\ngen\n x y z\nend";
+    assert_eq!(bounds("m.lp", chain), [[0, 7], [0, 3], [0, 3]]);
+    let free = "min\n x + y\nst\n x + y = 2\nbounds\n x free\n y <= 5\ngen\n x y\nend";
+    assert_eq!(bounds("m.lp", free), [[-3, 2], [0, 5]]);
+    let wide = "max\n x\nst\n x + y <= 5\nbounds\n x <= 1e13\n 1 <= y <= 9\ngen\n x y\nend";
+    assert_eq!(bounds("m.lp", wide), [[0, 4], [1, 9]]);
+    assert_eq!(bounds("m.lp", "max\n x\nst\n x <= -2\ngen\n x\nend"), [[0, 0]]);
+    let like_pulp = "ROWS\n N o\n L c\nCOLUMNS\n M 'MARKER' 'INTORG'\n a c 2 o -1\nRHS\n R c 7\nBOUNDS\n LO B a 0\nENDATA";
+    assert_eq!(bounds("m.mps", like_pulp), [[0, 3]]);
+}
+
+#[test]
+fn a_start_is_read_by_name_however_it_is_saved() {
+    let problem =
+        read("m.lp", "max\n a + b + total\nst\n a + b + total <= 9\ngen\n a b total\nend");
+    let problem = problem.unwrap();
+    let start =
+        |text| read_values(Path::new("s"), &problem, &Reader::default().with_bytes("s", text));
+    for text in [
+        "name, value\ntotal, 2\n  \nb , 2\na, 0",
+        "Best so far,,\nName,Value,\na,,\nb,2,\ntotal,2,\n,,",
+        ",name,value\n0,b,2.0\n1,total,2.0",
+        "value;variable\n\"2\";b\n2,0;total",
+        ",0\nb,2\ntotal,2",
+        "# Objective value = 4\ntotal 2\nb 2",
+        "0 2 2",
+    ] {
+        assert_eq!(start(text).unwrap(), [0, 2, 2], "{text}");
+    }
+    assert_refused(start("c,1\nb,2"), "line 1: there is no variable \"c\"");
+    assert_refused(start("name,value\nb,1\nb,2"), "line 3: \"b\" is listed twice");
+    assert_refused(start("a,x\nb,2"), "line 1: \"x\" is not a number");
 }

@@ -1,5 +1,6 @@
 //! The readers on files as people save them, on damaged files, and on mutated ones.
 
+mod assignments;
 mod cities;
 mod common;
 mod constrained;

@@ -23,6 +23,9 @@ const MOST_TICKS: usize = 7;
 const COUNTS: &[&str] = &[
     "attractor",
     "degree",
+    "facility",
+    "location",
+    "row",
     "patterns",
     "step",
     "sweeps",

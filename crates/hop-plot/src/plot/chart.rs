@@ -9,7 +9,7 @@ use super::heat::{Heat, Scale};
 use super::series::{Point, Series};
 
 /// The most rows of a matrix that are named. More names would overlap.
-const MOST_NAMED_ROWS: usize = 30;
+pub const MOST_NAMED_ROWS: usize = 30;
 
 #[derive(Default)]
 pub struct Chart {
@@ -28,6 +28,8 @@ pub struct Chart {
     pub square: bool,
     /// For a matrix, what to write beside its rows.
     pub row_names: Vec<String>,
+    /// For a matrix, what to write below its columns, in place of numbers.
+    pub column_names: Vec<String>,
 }
 
 impl Chart {
@@ -56,6 +58,13 @@ impl Chart {
         chart.with_row_names(&row_numbers)
     }
 
+    /// Shows all of 0 to 1 on the y axis, so that small changes in a share look small.
+    pub fn of_shares(self) -> Self {
+        let [x, _] = self.ranges;
+        let whole = Axis::new("", None, [0.0, 1.0].into_iter()).range;
+        Self { ranges: [x, Some(whole)], ..self }
+    }
+
     /// Leaves out the points past this x, and keeps the axes that all the points would have.
     pub fn until(mut self, last_x: f64) -> Self {
         let points = self.series.iter().flat_map(|series| &series.points);
@@ -68,6 +77,11 @@ impl Chart {
             series.points.retain(|&(x, _)| x <= last_x);
         }
         self
+    }
+
+    /// Names the columns of a matrix, as many as there is room for.
+    pub fn with_column_names(self, names: &[String]) -> Self {
+        Self { column_names: names.into(), ..self }
     }
 
     /// Names the rows of a matrix, unless there are too many.

@@ -86,7 +86,7 @@ impl Chart {
         axes.configure_mesh()
             .x_desc(x.name)
             .y_desc(y.name)
-            .x_labels(x.most_ticks())
+            .x_labels(if self.column_names.is_empty() { x.most_ticks() } else { 0 })
             .y_labels(y.most_ticks())
             .x_label_formatter(&|&value| x.tick_label(value))
             .y_label_formatter(&|&value| y.tick_label(value))

@@ -23,10 +23,19 @@ const UNKNOWN_GREY: [u8; 3] = [200; 3];
 pub enum Scale {
     /// Blue below zero, white at it, red above.
     Signed,
+    /// White at zero, and red above it.
+    Size,
     /// Dark to light, from 0 to 1.
     Share,
     /// Pale bands between level lines.
     Contours,
+}
+
+impl Scale {
+    /// The scale from zero, which goes below it only if a value does.
+    pub fn from_zero(values: ArrayView2<'_, f64>) -> Self {
+        if values.iter().any(|&value| value < 0.0) { Self::Signed } else { Self::Size }
+    }
 }
 
 /// A grid that is drawn behind a chart, with its first row at the top.
@@ -44,6 +53,7 @@ impl Heat {
         let largest_size = high.max(-low);
         let range = match scale {
             Scale::Signed => -largest_size..largest_size,
+            Scale::Size => 0.0..if high > 0.0 { high } else { 1.0 },
             Scale::Share => 0.0..1.0,
             Scale::Contours => low..high,
         };
@@ -74,6 +84,7 @@ impl Heat {
         match self.scale {
             Scale::Signed if share < 0.5 => tint(NEGATIVE_BLUE, 1.0 - 2.0 * share),
             Scale::Signed => tint(POSITIVE_RED, 2.0 * share - 1.0),
+            Scale::Size => tint(POSITIVE_RED, share),
             Scale::Share => ViridisRGB::get_color(share).rgb().into(),
             Scale::Contours => {
                 // The square root gives the valleys, where the interest is, more of the bands.

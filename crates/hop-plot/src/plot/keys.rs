@@ -1,4 +1,4 @@
-//! What stands beside the axes to explain them: the names of rows, the colour bar and the legend.
+//! What stands beside the axes to explain them: the names of rows and columns, the colour bar and the legend.
 
 use anyhow::Result;
 use plotters::element::DashedPathElement;
@@ -61,6 +61,7 @@ pub(super) fn draw(
     images: &mut Images,
 ) -> Result<()> {
     draw_row_names(&chart.row_names, area, axes)?;
+    draw_column_names(&chart.column_names, area, axes)?;
     let mut left = axes.x.end + KEY_GAP;
     if let Some(heat) = &chart.heat {
         let strip = Frame { x: left..left + STRIP_WIDTH, y: axes.y.clone() };
@@ -82,6 +83,20 @@ fn draw_row_names(names: &[String], area: &Area<'_>, axes: &Frame) -> Result<()>
     for (row, name) in names.iter().enumerate() {
         let middle = (2 * row + 1) * axes.y.len() / (2 * names.len());
         let place = (axes.x.start - NAME_GAP, axes.y.start + middle as i32);
+        area.draw_text(&label(name, LONGEST_ROW_NAME), &font, place)?;
+    }
+    Ok(())
+}
+
+/// Where the names would touch, only every few columns get theirs.
+fn draw_column_names(names: &[String], area: &Area<'_>, axes: &Frame) -> Result<()> {
+    let Some(longest) = names.iter().map(|name| name.chars().count()).max() else { return Ok(()) };
+    let name_width = CHARACTER_WIDTH as usize * longest.min(LONGEST_ROW_NAME) + NAME_GAP as usize;
+    let stride = (name_width * names.len()).div_ceil(axes.x.len().max(1));
+    let font = aligned_font(TEXT_SIZE, HPos::Center);
+    for (column, name) in names.iter().enumerate().step_by(stride) {
+        let middle = (2 * column + 1) * axes.x.len() / (2 * names.len());
+        let place = (axes.x.start + middle as i32, axes.y.end + KEY_GAP);
         area.draw_text(&label(name, LONGEST_ROW_NAME), &font, place)?;
     }
     Ok(())

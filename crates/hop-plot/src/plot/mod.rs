@@ -13,7 +13,7 @@ mod panel;
 mod png;
 mod series;
 
-pub use chart::Chart;
+pub use chart::{Chart, MOST_NAMED_ROWS};
 pub use figure::Figure;
 pub use gallery::Gallery;
 pub use heat::{Heat, Scale};

@@ -3,18 +3,18 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use hop_io::quadratic::{write_samples, write_solution};
-use hop_opt::quadratic::{Method, Sample, Samples, Solution};
+use hop_io::quadratic::write_found;
+use hop_opt::quadratic::{Found, Method};
 use hop_opt::{Improvement, State, Stop};
 use hop_plot::quadratic as plot;
 use ndarray::{Ix1, Ix2};
 use pyo3::prelude::*;
 
 use super::problem::Problem;
-use crate::arrays::{Numpy, Plain, rows_of};
 use crate::drawing::Drawing;
 use crate::error::Result;
 use crate::job::Job;
+use crate::outputs::{Numpy, Plain, rows_of};
 
 /// A best solution, or some samples.
 #[pyclass(frozen, module = "hop._hop")]
@@ -23,11 +23,6 @@ pub struct QuadraticAnswer {
     pub(super) found: Arc<Found>,
     #[pyo3(get)]
     pub(super) seconds: f64,
-}
-
-pub(super) enum Found {
-    Best(Solution),
-    Samples(Samples),
 }
 
 #[pymethods]
@@ -54,26 +49,17 @@ impl QuadraticAnswer {
     /// The method, unless the problem was solved exactly.
     #[getter]
     fn method(&self) -> Plain<Option<Method>> {
-        Plain(match &*self.found {
-            Found::Best(solution) => solution.method,
-            Found::Samples(drawn) => Some(drawn.method),
-        })
+        Plain(self.found.method())
     }
 
     #[getter]
     fn stop(&self) -> Plain<Stop> {
-        Plain(match &*self.found {
-            Found::Best(solution) => solution.stop,
-            Found::Samples(drawn) => drawn.stop,
-        })
+        Plain(self.found.stop())
     }
 
     #[getter]
     fn history(&self) -> Plain<&[Improvement]> {
-        Plain(match &*self.found {
-            Found::Best(solution) => &solution.history,
-            Found::Samples(_) => &[],
-        })
+        Plain(self.found.history())
     }
 
     fn drawing(&self, names: Option<Vec<String>>) -> Result<Drawing> {
@@ -83,29 +69,16 @@ impl QuadraticAnswer {
         let seconds = self.seconds;
         Ok(Drawing::new(move || {
             let Problem { model, is_cut, .. } = &*problem;
-            let solved =
-                |found| plot::Solved { model, names: &names, is_cut: *is_cut, found, seconds };
-            Ok(match &*found {
-                Found::Best(solution) => solved(plot::Found::Best(solution)).figure(),
-                Found::Samples(drawn) => {
-                    let samples: Vec<Sample> = drawn.best_first().into_iter().cloned().collect();
-                    solved(plot::Found::Samples(&samples)).figure()
-                }
-            })
+            Ok(plot::Solved { model, names: &names, is_cut: *is_cut, found: &found, seconds }
+                .figure())
         }))
     }
 
     fn save(&self, py: Python<'_>, path: PathBuf, names: Option<Vec<String>>) -> Result<()> {
+        hop_io::check_solution_name(&path)?;
         let names = self.problem.named(names)?;
         let coding = self.problem.coding();
         let found = self.found.clone();
-        Job::new(py).run(move |_| match &*found {
-            Found::Best(solution) => Ok(write_solution(&path, &solution.state, coding, &names)?),
-            Found::Samples(drawn) => {
-                let best_first = drawn.best_first().into_iter();
-                let states: Vec<&State> = best_first.map(|sample| &sample.state).collect();
-                Ok(write_samples(&path, &states, coding, &names)?)
-            }
-        })
+        Job::new(py).run(move |_| Ok(write_found(&path, &found, coding, &names)?))
     }
 }

@@ -7,17 +7,18 @@ use hop_core::{Coding, State};
 use hop_io::Reader;
 use hop_io::quadratic::{Graph, Names, Qubo, QuboOptions, read_graph, read_qubo, read_solutions};
 use hop_opt::quadratic::{
-    Model, SampleSettings, Sense, Settings, Temperature, bytes_needed, sample, solve,
+    Found, Model, SampleSettings, Sense, Settings, Temperature, bytes_needed, sample, solve,
 };
 use pyo3::prelude::*;
 use serde::Deserialize;
 
-use super::answer::{Found, QuadraticAnswer};
+use super::answer::QuadraticAnswer;
 use super::problem::Problem;
-use crate::arrays::{Entries, Matrix, Plain, Rows};
+use crate::arrays::{Entries, Matrix, Rows};
 use crate::error::Result;
 use crate::job::Job;
 use crate::keywords::Keywords;
+use crate::outputs::Plain;
 use crate::reading::{FOR_FILES, read_files};
 
 /// What errors call a matrix that is in no file.

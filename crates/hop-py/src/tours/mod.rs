@@ -1,6 +1,7 @@
 //! The travelling salesman.
 
 mod cities;
+mod exports;
 mod search;
 
 pub use search::tsp;

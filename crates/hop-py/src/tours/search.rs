@@ -1,26 +1,24 @@
-//! Solving or scoring a tour, and exporting its encoding.
+//! Solving or scoring a tour.
 
 use std::borrow::Cow;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::anyhow;
-use hop_core::MemoryLimit;
 use hop_io::Reader;
-use hop_io::quadratic::{Format, write_qubo};
 use hop_io::tsp::{Cities, read_tour, write_tour};
 use hop_opt::tsp::{
-    Constants, Instance, MethodKind, MethodOptions, Settings, Solution, Tour, bytes_to_export,
-    bytes_to_solve, export_network, export_qubo, score, solve,
+    Constants, MethodKind, MethodOptions, Settings, Solution, Tour, bytes_to_solve, score, solve,
 };
 use hop_plot::{Figure, tsp as plot};
 use pyo3::prelude::*;
 
 use super::cities::{Source, cities};
+use super::exports::Exports;
 use crate::answer::{Answer, Solved};
-use crate::arrays::Plain;
 use crate::error::{Result, require};
 use crate::job::Job;
 use crate::keywords::Keywords;
+use crate::outputs::Plain;
 use crate::reading::{OrFile, Read};
 
 /// The arguments of a search, which scoring has no use for.
@@ -121,42 +119,6 @@ fn method_options(keywords: &Keywords<'_>, exporting: bool) -> Result<MethodOpti
         cooled: keywords.or_default("cool")?,
         exporting,
     })
-}
-
-/// The files to write the penalty encoding to.
-struct Exports {
-    qubo: Option<PathBuf>,
-    network: Option<PathBuf>,
-}
-
-impl Exports {
-    fn from(keywords: &Keywords<'_>) -> Result<Self> {
-        let path = |name| keywords.object(name).map(|path| path.extract()).transpose();
-        Ok(Self { qubo: path("export_qubo")?, network: path("export_network")? })
-    }
-
-    fn any(&self) -> bool {
-        self.qubo.is_some() || self.network.is_some()
-    }
-
-    /// Returns the QUBO's offset, if a QUBO was written.
-    fn write(
-        &self,
-        instance: &Instance,
-        constants: Option<Constants>,
-        limit: MemoryLimit,
-    ) -> Result<Option<f64>> {
-        if self.any() {
-            limit.allow("exporting this network", bytes_to_export(instance))?;
-        }
-        if let Some(path) = &self.network {
-            hop_io::write_network(path, export_network(instance, constants)?)?;
-        }
-        let Some(path) = &self.qubo else { return Ok(None) };
-        let model = export_qubo(instance, constants)?;
-        write_qubo(path, &model, Format::of_path(path).unwrap_or(Format::Qbsolv))?;
-        Ok(Some(model.offset()))
-    }
 }
 
 impl Toured {

@@ -7,7 +7,7 @@ use hop_io::constrained::{Format, read_problem, read_values, write_values};
 use hop_opt::constrained::{Problem, Settings};
 
 use super::report::{Export, Solved};
-use crate::args::{named, numbers_path};
+use crate::args::{named, numbers_path, solution_path};
 use crate::commands::search::{SearchArgs, save_qubo};
 use crate::session::{Exit, Session, Usage};
 
@@ -30,7 +30,7 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     start: Option<PathBuf>,
     /// Write the solution, as a table of name,value or as .npy
-    #[arg(short, long, value_name = "OUT", value_parser = numbers_path)]
+    #[arg(short, long, value_name = "OUT", value_parser = solution_path)]
     output: Option<PathBuf>,
     /// Write the penalty form with slack bits: as .coo, .sparse, .npz, .csv, or else for qbsolv
     #[arg(long, value_name = "OUT", value_parser = numbers_path)]

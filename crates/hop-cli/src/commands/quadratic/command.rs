@@ -1,17 +1,16 @@
 //! The flags of both commands, and the files that they read and write.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
 use hop_io::quadratic::{
-    Format, GraphFormat, QuboOptions, read_graph, read_qubo, read_solutions, write_samples,
-    write_solution,
+    Format, GraphFormat, QuboOptions, read_graph, read_qubo, read_solutions, write_found,
 };
 use hop_opt::quadratic::{Method, SampleSettings, Sense, Settings, Temperature};
 use hop_opt::{Coding, State};
 
-use super::solved::{Found, Kind, Problem, Solved};
-use crate::args::{Reading, named, non_negative, numbers_path};
+use super::solved::{Kind, Problem, Solved};
+use crate::args::{Reading, named, non_negative, solution_path};
 use crate::commands::search::SearchArgs;
 use crate::session::{Exit, Session, Usage};
 
@@ -83,7 +82,7 @@ struct SolverArgs {
     #[arg(long, value_name = "FILE")]
     start: Option<PathBuf>,
     /// Write the solution with a value a line, or the samples with one a row; as text or .npy
-    #[arg(short, long, value_name = "OUT", value_parser = numbers_path)]
+    #[arg(short, long, value_name = "OUT", value_parser = solution_path)]
     output: Option<PathBuf>,
     #[command(flatten)]
     search: SearchArgs,
@@ -133,12 +132,12 @@ impl SolverArgs {
             None => self.solve(problem, starts, session)?,
         };
         if let Some(path) = &self.output {
-            solved.shows_whole_solution = !session.save(Some(path), |path| write(path, &solved));
+            let is_saved = session.save(Some(path), |path| {
+                write_found(path, &solved.found, problem.coding(), problem.names)
+            });
+            solved.shows_whole_solution = !is_saved;
         }
-        let history = match &solved.found {
-            Found::Best { solution, .. } => solution.history.as_slice(),
-            Found::Samples(_) => &[],
-        };
+        let history = solved.found.history();
         self.search.save(problem.value_name(), history, || Ok(solved.figure()), session);
         session.report(&solved)
     }
@@ -176,17 +175,5 @@ impl SolverArgs {
         let bytes = settings.bytes_needed(problem.model.variables());
         session.memory_limit().allow(&format!("drawing {count} samples"), bytes)?;
         Solved::by_sampling(problem, self.method, &settings, session)
-    }
-}
-
-fn write(path: &Path, solved: &Solved<'_>) -> hop_io::Result<()> {
-    let coding = solved.problem.coding();
-    let names = solved.problem.names;
-    match &solved.found {
-        Found::Best { solution, .. } => write_solution(path, &solution.state, coding, names),
-        Found::Samples(drawn) => {
-            let states: Vec<&State> = drawn.samples.iter().map(|sample| &sample.state).collect();
-            write_samples(path, &states, coding, names)
-        }
     }
 }

@@ -3,12 +3,12 @@
 use std::collections::HashSet;
 
 use hop_io::quadratic::Names;
-use hop_opt::quadratic::{Sample, Sense};
+use hop_opt::quadratic::{Found, Sample, Sense};
 use hop_opt::{Coding, State, Stop};
 use serde::Serialize;
 use serde_json::Value;
 
-use super::solved::{Found, Kind, Solved};
+use super::solved::{Kind, Solved};
 use crate::commands::search::{ending, json_number, shown};
 use crate::session::{Fact, Report, Streamed};
 use crate::text::{count, duration, rounded};
@@ -45,13 +45,12 @@ impl Solved<'_> {
     }
 
     fn method_name(&self) -> String {
-        self.method().map_or("exact".into(), |method| method.to_string())
+        self.found.method().map_or("exact".into(), |method| method.to_string())
     }
 
     fn method_line(&self) -> String {
-        let has_target = matches!(self.found, Found::Best { has_target: true, .. });
-        let ending = ending(self.stop(), has_target);
-        let proof = if self.method().is_none() { ", optimal" } else { "" };
+        let ending = ending(self.found.stop(), self.has_target);
+        let proof = if self.found.method().is_none() { ", optimal" } else { "" };
         format!("{}, {}{proof}{ending}", self.method_name(), duration(self.seconds))
     }
 
@@ -82,7 +81,7 @@ impl Solved<'_> {
             Coding::Bipolar => ['-', '+'],
         };
         let most = self.most_shown();
-        let shown = self.best_state().iter().take(most);
+        let shown = self.found.best_state().iter().take(most);
         let mut line: String = shown.map(|is_high| if is_high { high } else { low }).collect();
         if self.problem.model.variables() > most {
             line += "… (-o writes it all)";
@@ -92,7 +91,7 @@ impl Solved<'_> {
 }
 
 /// The samples must be in order, with the best first.
-fn samples_line(samples: &[Sample]) -> String {
+fn samples_line(samples: &[&Sample]) -> String {
     let best = samples[0].value;
     let worst = samples[samples.len() - 1].value;
     let different: HashSet<&State> = samples.iter().map(|sample| &sample.state).collect();
@@ -150,37 +149,37 @@ impl Report for Solved<'_> {
         let mut facts = vec![
             ("problem", self.problem_line()),
             ("method", self.method_line()),
-            (self.problem.value_name(), shown(self.best_value())),
+            (self.problem.value_name(), shown(self.found.best_value())),
             ("solution", self.solution_line()),
         ];
         if !self.problem.names.are_places() {
             facts.push(("names", self.names_line()));
         }
         if let Found::Samples(drawn) = &self.found {
-            facts.push(("samples", samples_line(&drawn.samples)));
+            facts.push(("samples", samples_line(&drawn.best_first())));
         }
         facts
     }
 
     fn json(&self) -> impl Serialize {
         let samples = match &self.found {
-            Found::Best { .. } => None,
+            Found::Best(_) => None,
             Found::Samples(drawn) => Some(Streamed(move || {
-                drawn.samples.iter().map(move |sample| JsonSample {
+                drawn.best_first().into_iter().map(move |sample| JsonSample {
                     value: self.named_value(sample.value),
                     solution: self.values_of(&sample.state),
                 })
             })),
         };
         Document {
-            value: self.named_value(self.best_value()),
+            value: self.named_value(self.found.best_value()),
             method: self.method_name(),
-            optimal: self.method().is_none(),
-            stop: self.stop(),
+            optimal: self.found.method().is_none(),
+            stop: self.found.stop(),
             format: self.problem.kind,
             sense: self.problem.model.sense(),
             seconds: self.seconds,
-            solution: self.values_of(self.best_state()),
+            solution: self.values_of(self.found.best_state()),
             names: self.problem.names,
             samples,
         }

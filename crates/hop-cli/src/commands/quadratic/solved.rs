@@ -2,10 +2,8 @@
 
 use anyhow::Result;
 use hop_io::quadratic::{Format, GraphFormat, Names};
-use hop_opt::quadratic::{
-    Method, Model, SampleSettings, Samples, Settings, Solution, sample, solve,
-};
-use hop_opt::{Coding, State, Stop};
+use hop_opt::Coding;
+use hop_opt::quadratic::{Found, Method, Model, SampleSettings, Settings, sample, solve};
 use hop_plot::{Figure, quadratic as plot};
 use serde::Serialize;
 
@@ -47,18 +45,10 @@ impl Problem<'_> {
     }
 }
 
-pub(super) enum Found {
-    Best {
-        solution: Solution,
-        has_target: bool,
-    },
-    /// The samples are in order, with the best first.
-    Samples(Samples),
-}
-
 pub struct Solved<'a> {
     pub(super) problem: Problem<'a>,
     pub(super) found: Found,
+    pub(super) has_target: bool,
     pub(super) seconds: f64,
     /// A solution that could not be saved is printed whole.
     pub(super) shows_whole_solution: bool,
@@ -68,8 +58,9 @@ impl<'a> Solved<'a> {
     pub fn by_search(problem: Problem<'a>, settings: &Settings, session: &Session) -> Result<Self> {
         let (solution, seconds) =
             session.watch(problem.job(), |observer| solve(problem.model, settings, observer))?;
-        let found = Found::Best { solution, has_target: settings.target.is_some() };
-        Ok(Self { problem, found, seconds, shows_whole_solution: false })
+        let found = Found::Best(solution);
+        let has_target = settings.target.is_some();
+        Ok(Self { problem, found, has_target, seconds, shows_whole_solution: false })
     }
 
     pub(super) fn by_sampling(
@@ -78,48 +69,15 @@ impl<'a> Solved<'a> {
         settings: &SampleSettings,
         session: &Session,
     ) -> Result<Self> {
-        let (mut drawn, seconds) = session
+        let (drawn, seconds) = session
             .watch(problem.job(), |observer| sample(problem.model, method, settings, observer))?;
-        drawn.samples = drawn.best_first().into_iter().cloned().collect();
-        Ok(Self { problem, found: Found::Samples(drawn), seconds, shows_whole_solution: false })
+        let found = Found::Samples(drawn);
+        Ok(Self { problem, found, has_target: false, seconds, shows_whole_solution: false })
     }
 
     pub fn figure(&self) -> Figure {
         let Problem { model, names, kind } = self.problem;
-        let found = match &self.found {
-            Found::Best { solution, .. } => plot::Found::Best(solution),
-            Found::Samples(drawn) => plot::Found::Samples(&drawn.samples),
-        };
         let is_cut = matches!(kind, Kind::Graph(_));
-        plot::Solved { model, names, is_cut, found, seconds: self.seconds }.figure()
-    }
-
-    pub(super) fn best_state(&self) -> &State {
-        match &self.found {
-            Found::Best { solution, .. } => &solution.state,
-            Found::Samples(drawn) => &drawn.samples[0].state,
-        }
-    }
-
-    pub(super) fn best_value(&self) -> f64 {
-        match &self.found {
-            Found::Best { solution, .. } => solution.value,
-            Found::Samples(drawn) => drawn.samples[0].value,
-        }
-    }
-
-    /// The method, unless the problem was solved exactly.
-    pub(super) fn method(&self) -> Option<Method> {
-        match &self.found {
-            Found::Best { solution, .. } => solution.method,
-            Found::Samples(drawn) => Some(drawn.method),
-        }
-    }
-
-    pub(super) fn stop(&self) -> Stop {
-        match &self.found {
-            Found::Best { solution, .. } => solution.stop,
-            Found::Samples(drawn) => drawn.stop,
-        }
+        plot::Solved { model, names, is_cut, found: &self.found, seconds: self.seconds }.figure()
     }
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use hop_opt::tsp::{Constants, Instance, bytes_to_export, export_network, export_qubo};
 
-use crate::args::numbers_path;
+use crate::args::{network_path, numbers_path};
 use crate::commands::search::save_qubo;
 use crate::session::Session;
 
@@ -13,7 +13,7 @@ use crate::session::Session;
 #[group(id = "exports")]
 pub struct ExportArgs {
     /// Write W and θ: as a .hop model, as .npz, or as .npy or .csv with θ in a last column
-    #[arg(long, value_name = "OUT")]
+    #[arg(long, value_name = "OUT", value_parser = network_path)]
     export_network: Option<PathBuf>,
     /// Write the QUBO with its offset: as .coo, .sparse, .npz, .csv, or else for qbsolv
     #[arg(long, value_name = "OUT", value_parser = numbers_path)]

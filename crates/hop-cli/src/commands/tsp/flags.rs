@@ -9,7 +9,7 @@ use hop_opt::Update;
 use hop_opt::tsp::{Constants, MethodKind, MethodOptions, Penalties, Route, Traffic};
 
 use super::export::ExportArgs;
-use crate::args::{List, Reading, UPDATES, named, non_negative, numbers_path};
+use crate::args::{List, Reading, UPDATES, named, non_negative, solution_path};
 use crate::commands::search::SearchArgs;
 
 /// Find a short round trip or path through some cities
@@ -67,7 +67,7 @@ pub struct Args {
     #[arg(long, value_parser = ["1985"], conflicts_with = "penalties")]
     preset: Option<String>,
     /// Write the tour, as .csv, as .npy, or else in TSPLIB's format
-    #[arg(short, long, value_name = "TOUR", value_parser = numbers_path)]
+    #[arg(short, long, value_name = "TOUR", value_parser = solution_path)]
     pub(super) output: Option<PathBuf>,
     #[command(flatten)]
     pub(super) exports: ExportArgs,

@@ -1,24 +1,20 @@
-//! Problems with constraints.
+//! Reading or building a constrained problem, and solving it.
 
-use std::collections::HashMap;
-use std::collections::hash_map::Entry;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use hop_io::constrained::{read_problem, read_values, write_values};
 use hop_io::quadratic::{Format, write_qubo};
-use hop_opt::constrained::{
-    LARGEST_BOUND, Penalty, Problem, Sense, Settings, Solution, bytes_needed, solve,
-};
+use hop_opt::constrained::{Problem, Sense, Settings, Solution, solve};
 use hop_plot::Figure;
 use pyo3::prelude::*;
-use serde::Deserialize;
 
+use super::description::Description;
 use crate::answer::{Answer, Solved};
-use crate::arrays::Plain;
 use crate::error::Result;
 use crate::job::Job;
 use crate::keywords::Keywords;
+use crate::outputs::Plain;
 use crate::reading::read_files;
 
 /// A constrained problem.
@@ -31,39 +27,6 @@ pub struct Constrained {
     /// Each line of its file that was not taken as data.
     #[pyo3(get)]
     notes: Vec<String>,
-}
-
-/// A problem to minimise, as the package describes one of dimod's.
-#[derive(Deserialize)]
-struct Description {
-    variables: Vec<Variable>,
-    objective: Sum,
-    constant: f64,
-    rows: Vec<Row>,
-}
-
-#[derive(Deserialize)]
-struct Variable {
-    name: String,
-    lower: f64,
-    upper: f64,
-}
-
-/// Terms over the indices of the variables.
-#[derive(Deserialize)]
-struct Sum {
-    linear: Vec<(usize, f64)>,
-    products: Vec<(usize, usize, f64)>,
-}
-
-#[derive(Deserialize)]
-struct Row {
-    name: String,
-    sum: Sum,
-    lower: f64,
-    upper: f64,
-    /// What missing the row costs, if it is soft.
-    penalty: Option<Penalty>,
 }
 
 #[derive(IntoPyObject)]
@@ -94,8 +57,11 @@ impl Constrained {
     fn describe(description: &Bound<'_, PyAny>, keywords: Keywords<'_>) -> Result<Self> {
         let description: Description = pythonize::depythonize(description)?;
         let job = Job::from(&keywords)?;
-        job.limit.allow("this problem", description.bytes_needed())?;
-        let problem = job.run(|_| description.into_problem())?;
+        let limit = job.limit;
+        let problem = job.run(move |_| {
+            limit.allow("this problem", description.bytes_needed())?;
+            description.into_problem()
+        })?;
         Ok(Self { problem: Arc::new(problem), format: None, notes: Vec::new() })
     }
 
@@ -132,56 +98,14 @@ impl Constrained {
     /// Writes the problem as a QUBO with penalties, and returns the QUBO's offset.
     fn export_qubo(&self, path: PathBuf, keywords: Keywords<'_>) -> Result<f64> {
         let job = Job::from(&keywords)?;
+        hop_io::check_numbers_name(&path)?;
         let limit = job.limit;
         let problem = self.problem.clone();
         job.run(move |_| {
             let model = problem.to_penalty_form(limit)?.model;
-            write_qubo(&path, &model, Format::of_path(&path).unwrap_or(Format::Qbsolv))?;
+            write_qubo(&path, &model, Format::for_export(&path))?;
             Ok(model.offset())
         })
-    }
-}
-
-impl Description {
-    fn bytes_needed(&self) -> u64 {
-        let sums = self.rows.iter().map(|row| &row.sum).chain([&self.objective]);
-        let terms = sums.map(|sum| sum.linear.len() + sum.products.len()).sum();
-        bytes_needed(self.variables.len(), self.rows.len(), terms)
-    }
-
-    fn into_problem(self) -> Result<Problem> {
-        let mut problem = Problem::new(Sense::Minimize);
-        for Variable { name, lower, upper } in self.variables {
-            // dimod gives an unbounded integer a bound of 2⁵³.
-            let lower = (lower.ceil() as i64).max(-LARGEST_BOUND);
-            let upper = (upper.floor() as i64).min(LARGEST_BOUND);
-            problem.add_integer(name, lower..=upper)?;
-        }
-        problem.add_constant(self.constant)?;
-        for (variable, coefficient) in self.objective.linear {
-            problem.add_linear(variable, coefficient)?;
-        }
-        for (first, second, coefficient) in self.objective.products {
-            problem.add_quadratic(first, second, coefficient)?;
-        }
-
-        let mut product_variables = HashMap::new();
-        for Row { name, sum, lower, upper, penalty } in self.rows {
-            let mut terms = sum.linear;
-            for (first, second, coefficient) in sum.products {
-                let product = match product_variables.entry((first.min(second), first.max(second)))
-                {
-                    Entry::Occupied(known) => *known.get(),
-                    Entry::Vacant(place) => *place.insert(problem.add_product(first, second)?),
-                };
-                terms.push((product, coefficient));
-            }
-            match penalty {
-                Some(penalty) => problem.add_soft_range(&name, terms, lower..=upper, penalty)?,
-                None => problem.add_range(name, terms, lower..=upper)?,
-            }
-        }
-        Ok(problem)
     }
 }
 

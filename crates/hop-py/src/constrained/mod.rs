@@ -1,0 +1,6 @@
+//! Problems with constraints.
+
+mod class;
+mod description;
+
+pub use class::Constrained;

@@ -10,11 +10,15 @@ from numpy.typing import NDArray
 Array: TypeAlias = NDArray[Any]
 Path: TypeAlias = str | os.PathLike[str]
 Paths: TypeAlias = Path | Sequence[Path]
+ImageSize: TypeAlias = str | tuple[int, int] | None
 
 # The types that are read in place. Any other is converted to float64 first.
 NATIVE_TYPES = frozenset(
     map(np.dtype, ["i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "f4", "f8"])
 )
+
+# Up to this many booleans, a copy takes less time than finding out whether one is needed.
+LARGEST_COPIED = 4096
 
 # Whole numbers below this size fit in 64 bits.
 LARGEST_WHOLE = np.float64(1e18)
@@ -64,14 +68,21 @@ def numbers(values: Any, name: str) -> Array:
         values = _to_array(values, name)
     if values.dtype in NATIVE_TYPES and values.flags.aligned:
         return values
-    if values.dtype == np.bool_:
-        return values.view(np.uint8)
+    if values.dtype.kind == "b":
+        return _as_bytes(values)
     if values.dtype.kind not in "iufO":
         raise ValueError(f"{name} must be real numbers, and not {values.dtype}")
     try:
         return values.astype(np.float64)
     except (TypeError, ValueError, OverflowError) as error:
         raise ValueError(f"{name} must be real numbers: {error}") from None
+
+
+def _as_bytes(truths: Array) -> Array:
+    """Booleans as 0 and 1. Pillow keeps True as the byte 255, which only a conversion makes 1."""
+    if truths.size <= LARGEST_COPIED or truths.view(np.uint8).max() > 1:
+        return truths.astype(np.uint8)
+    return truths.view(np.uint8)
 
 
 def _to_array(values: Any, name: str) -> Array:

@@ -8,17 +8,19 @@ from typing import Any, Literal, TypeVar, cast, overload
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import _hop, _patterns
-from ._arguments import NATIVE_TYPES, Array, Path, Paths, as_paths, is_path, listed, matrix, numbers
+from . import _cues, _frames, _hop, _patterns
+from ._arguments import Array, Path, listed, matrix, numbers
 from ._choices import Order, Polarity, Rule, Separation, Side, Similarity, Tie, Update
-from ._patterns import Files, Rows, Shape, Words, as_rows, is_one
+from ._patterns import Given, Shape
 from ._recall import Recall, Trace
 from ._results import Pictured, Table, count, lazy
 from ._states import SampledStates, States
 
-# The arguments of `recall` that the compiled module takes just as they are.
+# The arguments of `recall` that its shortcut can pass on.
 PLAIN_SETTINGS = frozenset(
-    ["noise", "clamp", "update", "order", "tie", "temperature", "sweeps", "beta", "seed"]
+    ["noise", "gaussian", "mask", "fill", "clamp", "polarity"]
+    + ["update", "order", "tie", "temperature", "burn_in", "sweeps"]
+    + ["beta", "similarity", "separation", "top", "near", "seed", "threads", "max_memory"]
 )
 
 RecallMethod = TypeVar("RecallMethod", bound=Callable[..., Recall])
@@ -29,15 +31,17 @@ def _with_shortcut(recall: RecallMethod) -> RecallMethod:
 
     @wraps(recall)
     def quick(self: "Memory", cues: Any = None, **settings: Any) -> Recall:
-        if (
-            type(cues) is np.ndarray
-            and [cues.shape] == self._shapes
-            and cues.dtype in NATIVE_TYPES
-            and cues.flags.aligned
-            and PLAIN_SETTINGS.issuperset(settings)
-            and settings.get("update") != "ode"
-        ):
-            return Recall(self._model.recall(cues.reshape(1, -1), settings), True, cues.shape)
+        if type(cues) is np.ndarray:
+            are_numbers = cues.dtype.kind in "fiub"
+        else:
+            are_numbers = type(cues) is list and len(cues) > 0 and type(cues[0]) in (int, float)
+        if are_numbers and PLAIN_SETTINGS.issuperset(settings) and settings.get("update") != "ode":
+            array = numbers(cues, "the cues")
+            shape = array.shape
+            if shape == self._plain_shape:
+                if "mask" in settings:
+                    settings["mask"] = _cues.mask_for(settings["mask"], self._layers[0])
+                return Recall(self._model.recall(array.reshape(1, -1), settings), True, shape)
         return recall(self, cues, **settings)
 
     return cast(RecallMethod, quick)
@@ -54,6 +58,7 @@ class Memory(Pictured):
         self._model = model
         self._layers = model.layers
         self._shapes = [tuple(layer["shape"]) for layer in self._layers]
+        self._plain_shape = self._shapes[0] if len(self._shapes) == 1 else None
 
     @property
     def rule(self) -> str | None:
@@ -126,10 +131,10 @@ class Memory(Pictured):
     @_with_shortcut
     def recall(
         self,
-        cues: ArrayLike | Paths | None = None,
+        cues: Given | None = None,
         *,
-        x: ArrayLike | Paths | None = None,
-        y: ArrayLike | Paths | None = None,
+        x: Given | None = None,
+        y: Given | None = None,
         word: str | Iterable[str] | None = None,
         noise: float | None = None,
         gaussian: float | None = None,
@@ -171,15 +176,15 @@ class Memory(Pictured):
         ([1, 0, 1, 0, 1, 0, 1, 0], 1, 'stored')
 
         Args:
-            cues: One cue or a stack of them, in which NaN is unknown; or files. By default, each
-                stored pattern, or a sequence's first frame. For a memory of words, texts are
-                words, and `Path`s are files.
+            cues: One cue or a stack of them, in which NaN is unknown; a text such as "01?0"; or
+                any form that `store` takes. By default, each stored pattern, or a sequence's
+                first frame. For a memory of words, texts are words, and `Path`s are files.
             x, y: For a BAM, the cues of that side. The result is the other side or, if both
                 are cued, the side of which less is known.
             word: The start of a stored word, or several. "?" stands for any byte.
             noise: The share of each cue's known bits to flip.
             gaussian: The standard deviation of normal noise on real cues.
-            mask: A pattern whose 1s mark the unknown neurons of every cue.
+            mask: A pattern whose 1s, or an image whose dark pixels, mark the unknown neurons.
             fill: Give the masked entries of real cues this value instead.
             clamp: Hold the known neurons fixed.
             update: "async" (the default), "sync", or "ode" for the continuous circuit.
@@ -196,54 +201,29 @@ class Memory(Pictured):
             final_gain, ramp: Raise the circuit's gain to this, over this time.
             until, tolerance: The circuit's time limit, and its integrator's relative tolerance.
             header, labels: As for `store`. Cues with the labels of patterns get an `accuracy`.
-            polarity: Take the bits of files as they are, or flip them.
+            polarity: Take the bits as they are, or flip them. By default, arrays for a memory of
+                images, and the reverse, take the polarity that fits.
             seed, threads, max_memory: See `help(hop)`.
         """
         keywords = locals()
         if x is not None or y is not None or word is not None:
             cues = _chosen_cues(keywords)
-        shape = self._shapes[-1 if keywords["side"] == "y" else 0]
-        if mask is not None and not is_path(mask):
-            keywords["mask"] = as_rows(numbers(mask, "mask"), shape, "mask")
+        layer = self._layers[-1 if keywords["side"] == "y" else 0]
+        keywords["mask"] = _cues.mask_for(mask, layer)
         if resistance is not None or capacitance is not None:
             keywords["resistance"] = listed(resistance, "resistance")
             keywords["capacitance"] = listed(capacitance, "capacitance")
         if x is not None and y is not None:
-            x_cues, is_single, _ = self._cues(x, 0, keywords)
-            y_cues, _, _ = self._cues(y, -1, keywords)
-            return Recall(self._model.recall_both(x_cues, y_cues, keywords), is_single)
+            for_x = _cues.for_layer(x, layer, keywords)
+            for_y = _cues.for_layer(y, self._layers[-1], keywords)
+            runs = self._model.recall_both(for_x.source, for_y.source, keywords)
+            return Recall(runs, for_x.is_single)
 
-        source, is_single, given = self._cues(cues, -1 if keywords["side"] == "y" else 0, keywords)
+        source, is_single, shape = _cues.for_layer(cues, layer, keywords)
         runs = self._model.recall(source, keywords)
-        return Recall(runs, is_single and len(runs) == 1, given if len(self._shapes) == 1 else None)
+        return Recall(runs, is_single and len(runs) == 1, shape if len(self._shapes) == 1 else None)
 
-    def _cues(self, cues: Any, layer: int, keywords: dict[str, Any]) -> tuple[Any, bool, Any]:
-        """The cues for a layer, whether they were given as one, and the shape of their array."""
-        if cues is None:
-            return None, False, None
-        texts = as_paths(cues)
-        if texts is not None:
-            are_words = keywords["word"] is not None or self._layers[layer]["holds_words"]
-            are_words = are_words and not _patterns.are_path_objects(cues)
-            return Words(texts) if are_words else Files(texts), is_path(cues), None
-
-        array = numbers(cues, "the cues")
-        shape = self._shapes[layer]
-        is_single = is_one(array, shape)
-        rows: Any = array.reshape(1, -1) if is_single else as_rows(array, shape, "the cues")
-        if keywords["update"] == "ode":
-            keywords["outputs"] = self._are_outputs(array)
-        if keywords["labels"] is not None or isinstance(cues, _patterns.Patterns):
-            own = Rows(rows, shape, cues.labels if isinstance(cues, _patterns.Patterns) else None)
-            named = _patterns.labelled(own, keywords)
-            rows = named if getattr(named, "labels", None) else rows
-        return rows, is_single, array.shape
-
-    def _are_outputs(self, cues: Array) -> bool:
-        """For bare weights, a cue of 0.0s is the circuit's origin, and not a row of low bits."""
-        return len(self) == 0 and cues.dtype.kind == "f" and not (np.abs(cues) == 1).any()
-
-    def trace(self, cue: ArrayLike | Paths | None = None, **settings: Any) -> Trace:
+    def trace(self, cue: Given | None = None, **settings: Any) -> Trace:
         """Run one cue or a stack of them, and keep every step. The settings are those of `recall`.
 
         >>> memory = hop.store([[1, 1, 1, 1, -1, -1, -1, -1]], rule="hebb")
@@ -252,9 +232,20 @@ class Memory(Pictured):
         """
         return self.recall(cue, **settings).trace(max_memory=settings.get("max_memory"))
 
+    def energy(self, states: ArrayLike) -> Any:
+        """The energy of one state, or of each in a stack, just as it is.
+
+        >>> hop.network([[0, 1], [1, 0]]).energy([[1, 1], [1, -1]]).tolist()
+        [-1.0, 1.0]
+        """
+        if len(self._shapes) > 1:
+            raise ValueError("a BAM's energy is of both layers; use trace(x=..., y=...).energy")
+        polarity = None if self.rule == "softmax" else "same"
+        return self.trace(states, sweeps=1, polarity=polarity).energy.T[0]
+
     def append(
         self,
-        more: ArrayLike | Paths,
+        more: Given,
         *,
         rule: Rule = None,
         beta: float | None = None,
@@ -275,7 +266,7 @@ class Memory(Pictured):
         The rule is the memory's own unless one is given. The arguments are those of `store`.
         """
         keywords = locals().copy()
-        source = _patterns.source(more, self._layers[0]["holds_words"], self.shape)
+        source = _patterns.source(more, self._layers[0]["holds_words"], self._layers[0])
         return Memory(self._model.append(_patterns.labelled(source, keywords), keywords))
 
     def weights(self, *, threads: int | None = None, max_memory: int | str | None = None) -> Array:
@@ -297,7 +288,8 @@ class Memory(Pictured):
 
         The coding, thresholds and input stay as they are. `scale` is as for `network`.
         """
-        return Memory(self._model.with_weights(matrix(weights, "the weights"), locals()))
+        weights = matrix(_frames.square(weights, "the weights").values, "the weights")
+        return Memory(self._model.with_weights(weights, locals()))
 
     def basins(
         self,

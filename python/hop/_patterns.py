@@ -1,16 +1,20 @@
-"""Patterns and cues, from arrays of any shape, from words and from files."""
+"""Patterns and cues, from arrays of any shape, from words, images and files."""
 
 import math
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from . import _hop
-from ._arguments import Array, Paths, as_paths, is_path, numbers
+from . import _frames, _hop, _images
+from ._arguments import Array, ImageSize, Paths, as_paths, is_path, numbers
 
 Shape: TypeAlias = tuple[int, ...]
+
+# Arrays, data frames and images all count as ArrayLike. A mapping's keys are labels.
+Given: TypeAlias = ArrayLike | Paths | Mapping[Any, Any]
 
 
 class Patterns(np.ndarray[Any, np.dtype[Any]]):
@@ -38,11 +42,16 @@ class Rows(NamedTuple):
     shape: Shape
     labels: list[str] | None = None
     catalog: dict[str, Any] | None = None
+    columns: list[str] | None = None
 
 
 class Files(NamedTuple):
+    """Files, or images in memory whose `contents` stand for files."""
+
     paths: list[str]
     are_words: bool = False
+    contents: list[bytes] | None = None
+    labels: list[str] | None = None
 
 
 class Words(NamedTuple):
@@ -55,7 +64,7 @@ Source: TypeAlias = Rows | Files | Words
 def read_patterns(
     path: Paths,
     *,
-    size: str | None = None,
+    size: ImageSize = None,
     threshold: float | None = None,
     words: bool = False,
     real: bool = False,
@@ -73,7 +82,7 @@ def read_patterns(
 
     Args:
         path: A file or a folder, or a list of them.
-        size: Scale images to this size, such as "64x48", which is 64 wide.
+        size: Scale images to this size, such as "64x48" or (64, 48), which is 64 wide.
         threshold: Numbers above it are high, and pixels darker than it (0 to 1) are ink.
         words: Read a word from each line of text.
         real: Keep the values and any colours, for softmax memory.
@@ -95,25 +104,66 @@ def read_patterns(
     return patterns
 
 
-def source(patterns: Any, are_words: bool = False, shape: Shape | None = None) -> Source:
-    """Patterns in any form. They may have any shape, unless they are to join some of this shape."""
+def source(patterns: Any, are_words: bool = False, layer: dict[str, Any] | None = None) -> Source:
+    """Patterns in any form. They may have any shape, unless they are to join those of this layer."""
+    if isinstance(patterns, Mapping):
+        return with_labels(source(list(patterns.values()), are_words, layer), patterns)
     texts = as_paths(patterns)
     if texts is not None:
         # One word alone would make no memory, so there a text is a file.
-        is_one_file = shape is None and is_path(patterns)
+        is_one_file = layer is None and is_path(patterns)
         are_files = not are_words or is_one_file or are_path_objects(patterns)
         return Files(texts, are_words) if are_files else Words(texts)
     catalog = patterns._catalog if isinstance(patterns, Patterns) else None
     if are_words and (catalog is None or catalog["form"] != "words"):
         raise ValueError("words must be a list of texts, or a file of them")
+    images = _images.as_images(patterns)
+    if images is not None:
+        return image_files(images, first=layer["count"] if layer else 0)
     array = numbers(patterns, "the patterns")
-    if shape is not None:
-        return Rows(as_rows(array, shape, "the patterns"), shape, catalog=catalog)
+    if layer is not None:
+        return rows_for(layer, patterns, array, "the patterns")
     if array.ndim == 0:
         raise ValueError("the patterns must be an array, and not one number")
     # A vector is one pattern.
     count, *rest = array.shape if array.ndim > 1 else (1, *array.shape)
-    return Rows(array.reshape(count, math.prod(rest)), tuple(rest), catalog=catalog)
+    rows = array.reshape(count, math.prod(rest))
+    return Rows(rows, tuple(rest), _row_labels(patterns), catalog, _headings(patterns))
+
+
+def image_files(images: list[Any], first: int = 0, prefix: str = "") -> Files:
+    """Each image is labelled as its file is, or else with the prefix and a number from `first`."""
+    paths = []
+    for index, image in enumerate(images):
+        label = _images.name_of(image) or f"{prefix}{first + index}"
+        paths.append(f"<image {index}>/{label}.png")
+    return Files(paths, contents=[_images.to_png(image) for image in images])
+
+
+def rows_for(layer: dict[str, Any], given: Any, array: Array, name: str) -> Rows:
+    """The numbers of what was given as rows for a layer, with named columns in the layer's order."""
+    shape = tuple(layer["shape"])
+    rows = as_rows(array, shape, name)
+    catalog = given._catalog if isinstance(given, Patterns) else None
+    headings = catalog.get("columns") if catalog else _headings(given)
+    if headings and layer["columns"]:
+        places = _hop.column_places(layer["columns"], headings)
+        rows = rows if places is None else rows[:, places]
+    if isinstance(given, Patterns):
+        return Rows(rows, shape, given.labels, catalog)
+    return Rows(rows, shape, None if is_one(array, shape) else _row_labels(given))
+
+
+def _row_labels(patterns: Any) -> list[str] | None:
+    names = _frames.row_names(patterns) if _frames.is_frame(patterns) else None
+    return _frames.texts(names) if names else None
+
+
+def _headings(patterns: Any) -> list[str] | None:
+    """The names of the neurons, in a data frame or in one of its rows."""
+    if _frames.is_frame(patterns):
+        return _frames.texts(patterns.columns)
+    return _frames.texts(patterns.index) if hasattr(patterns, "to_frame") else None
 
 
 def are_path_objects(texts: Any) -> bool:
@@ -122,12 +172,18 @@ def are_path_objects(texts: Any) -> bool:
 
 
 def labelled(patterns: Source, keywords: dict[str, Any]) -> Source:
-    """Gives an array the argument `labels`, if that lists them and does not name a column."""
+    """Gives patterns the argument `labels`, if that lists them and does not name a column."""
     labels = keywords["labels"]
-    if isinstance(patterns, Rows) and isinstance(labels, Iterable) and not isinstance(labels, str):
-        keywords["labels"] = None
-        return patterns._replace(labels=[str(label) for label in labels])
-    return patterns
+    if not isinstance(labels, Iterable) or isinstance(labels, str) or isinstance(patterns, Words):
+        return patterns
+    keywords["labels"] = None
+    return with_labels(patterns, labels)
+
+
+def with_labels(patterns: Source, labels: Iterable[Any]) -> Source:
+    if not isinstance(patterns, Words):
+        return patterns._replace(labels=_frames.texts(labels))
+    raise ValueError("words are their own labels")
 
 
 def is_one(array: Array, shape: Shape) -> bool:

@@ -32,7 +32,7 @@ class Recall(Result[_hop.Runs]):
     @lazy
     def states(self) -> Array:
         """The end states, in the shape of the cues. Bits are int8, in the patterns' own coding."""
-        return self._shaped(self._original().states())
+        return self._original().states(self._shape or self._whole_shape(ANSWERING))
 
     @property
     def state(self) -> Array:
@@ -143,7 +143,7 @@ class Recall(Result[_hop.Runs]):
 
     @lazy
     def read(self) -> list[str]:
-        """Each line and column of the cues' files that was not taken as data."""
+        """What in the cues was not taken as data, and how their bits were understood."""
         return self._original().notes
 
     def trace(self, *, max_memory: int | str | None = None) -> "Trace":
@@ -165,14 +165,18 @@ class Recall(Result[_hop.Runs]):
         return np.size(self.stop)
 
     def __repr__(self) -> str:
+        notes = f"; read {self.read[-1]}" if self.read else ""
+        return f"<{self._summary()}{notes}>"
+
+    def _summary(self) -> str:
         endings = self.stop if self.outcome is None else self.outcome
         if not self._is_one:
             tally = Counter(endings.tolist()).most_common()
             summary = ", ".join(f"{cues} {ending}" for ending, cues in tally)
-            return f"<Recall of {count(len(self), 'cue')}: {summary}>"
+            return f"Recall of {count(len(self), 'cue')}: {summary}"
         if self.nearest is None:
-            return f"<Recall: {endings}, energy {self.energy:g}>"
-        return f"<Recall: {endings}, nearest {self.label!r}, overlap {self.overlap:.4g}>"
+            return f"Recall: {endings}, energy {self.energy:g}"
+        return f"Recall: {endings}, nearest {self.label!r}, overlap {self.overlap:.4g}"
 
     def __getstate__(self) -> dict[str, Any]:
         for name, attribute in vars(Recall).items():
@@ -185,11 +189,12 @@ class Recall(Result[_hop.Runs]):
             return tuple(self._original().shapes[layer])
         return self._shape if self._is_one else self._shape[1:]
 
+    def _whole_shape(self, layer: int) -> Shape:
+        shape = self._one_shape(layer)
+        return shape if self._is_one else (len(self._original()), *shape)
+
     def _shaped(self, rows: Array, layer: int = ANSWERING) -> Array:
-        if self._shape is not None:
-            return rows.reshape(self._shape)
-        stack = rows.reshape(len(rows), *self._one_shape(layer))
-        return stack[0] if self._is_one else stack
+        return rows.reshape(self._shape or self._whole_shape(layer))
 
     def _listed_patterns(self, name: str) -> Any:
         labels = self._original().labels

@@ -6,7 +6,7 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 
 from . import _hop
-from ._arguments import Array, Path
+from ._arguments import Array, ImageSize, Path
 
 Native = TypeVar("Native")
 Value = TypeVar("Value")
@@ -32,10 +32,10 @@ class Pictured:
     def _drawing(self) -> _hop.Drawing:
         raise NotImplementedError
 
-    def plot(self, path: Path, size: str | None = None) -> None:
+    def plot(self, path: Path, size: ImageSize = None) -> None:
         """Save the picture as .png, .svg or .gif. A GIF of a recall or a tour is animated.
 
-        `size` is in pixels, such as "1920x1080". By default the picture is 1200 wide.
+        `size` is in pixels, such as "1920x1080" or (1920, 1080). By default the picture is 1200 wide.
         """
         self._drawing().save(path, {"size": size})
 

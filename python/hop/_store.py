@@ -5,14 +5,15 @@ from typing import Literal
 
 from numpy.typing import ArrayLike
 
-from . import _hop, _patterns
-from ._arguments import Path, Paths, is_path, listed, matrix
+from . import _frames, _hop, _patterns
+from ._arguments import ImageSize, Path, is_path, listed, matrix
 from ._choices import Rule, Separation, Similarity
 from ._memory import Memory
+from ._patterns import Given
 
 
 def store(
-    patterns: ArrayLike | Paths,
+    patterns: Given,
     rule: Rule = None,
     *,
     beta: float | None = None,
@@ -29,7 +30,7 @@ def store(
     threshold: float | None = None,
     labels: Iterable[object] | str | int | None = None,
     words: bool = False,
-    size: str | None = None,
+    size: ImageSize = None,
     grey: bool = False,
     header: bool | None = None,
     seed: int = 0,
@@ -44,8 +45,9 @@ def store(
     'Newton'
 
     Args:
-        patterns: An array with a pattern along its first axis, whose other axes are kept; or
-            files. Bits are booleans, 0 and 1, or -1 and 1.
+        patterns: An array with a pattern along its first axis, whose other axes are kept; a
+            data frame; a dictionary of labels and patterns; Pillow's images; or files. Bits are
+            booleans, 0 and 1, or -1 and 1.
         rule: The default, "auto", is Hebb's rule if it holds the patterns and repairs noise, and
             else "dense". "covariance" is for sparse patterns, and "softmax" keeps real values.
         beta: The sharpness of dense or softmax memory.
@@ -57,7 +59,7 @@ def store(
         dilute, asymmetric: Cut each connection with this chance, or each direction of one.
         unlearn, unlearn_rate: Dream this many times, and weaken each end state by this much.
         threshold: Numbers above it are high, in the patterns and in cues that are not bits.
-        labels: A label for each pattern of an array, or the column of a table that holds them.
+        labels: A label for each pattern, or the column of a table that holds them.
         words: The patterns are texts, or a file with a word on each line.
         size, grey, header: As for `read_patterns`.
         seed, threads, max_memory: See `help(hop)`.
@@ -68,8 +70,8 @@ def store(
 
 
 def store_pairs(
-    x: ArrayLike | Paths,
-    y: ArrayLike | Paths,
+    x: Given,
+    y: Given,
     rule: Literal["auto", "hebb", "dense"] = "auto",
     *,
     beta: float | None = None,
@@ -77,7 +79,7 @@ def store_pairs(
     threshold: float | None = None,
     labels: Iterable[object] | str | int | None = None,
     words: Literal["x", "y", "both"] | None = None,
-    size: str | None = None,
+    size: ImageSize = None,
     header: bool | None = None,
     seed: int = 0,
     threads: int | None = None,
@@ -112,11 +114,11 @@ def network(
     input: ArrayLike | None = None,
     coding: Literal["binary", "bipolar"] | None = None,
     scale: float | None = None,
-    patterns: ArrayLike | Paths | None = None,
+    patterns: Given | None = None,
     sequence: bool = False,
     threshold: float | None = None,
     words: bool = False,
-    size: str | None = None,
+    size: ImageSize = None,
     labels: Iterable[object] | str | int | None = None,
     header: bool | None = None,
     threads: int | None = None,
@@ -148,8 +150,9 @@ def network(
         if patterns is None
         else _patterns.labelled(_patterns.source(patterns, words), keywords)
     )
-    given = weights if is_path(weights) else matrix(weights, "the weights")
-    return Memory(_hop.Model.network(given, source, keywords))
+    if not is_path(weights):
+        weights = matrix(_frames.square(weights, "the weights").values, "the weights")
+    return Memory(_hop.Model.network(weights, source, keywords))
 
 
 def load(path: Path, *, threads: int | None = None, max_memory: int | str | None = None) -> Memory:

@@ -34,6 +34,8 @@ pub(crate) fn has_brackets(text: &str) -> bool {
     let inside = first[opening + 1..].trim_start();
     // A label such as `(a)` or `[1]` is followed by more cells, which are outside any bracket.
     let closes_line = first.trim_end_matches([',', ';']).ends_with([']', ')', '}']);
+    let after = first.rsplit([']', ')', '}']).next().unwrap_or_default();
+    let is_scaled = after.trim_start_matches([' ', '.']).starts_with(['/', '*']);
     let stays_open =
         first.matches(['[', '(', '{']).count() > first.matches([']', ')', '}']).count();
     let starts_with_number = inside.split([',', ' ', ';', ']', ')']).next().is_some_and(is_number);
@@ -41,7 +43,7 @@ pub(crate) fn has_brackets(text: &str) -> bool {
         starts_with_number || inside.is_empty() || inside.starts_with(['[', '(', '{', '"', '\'']);
     (before.is_empty() || before.contains('=') || before.ends_with("array"))
         && is_array
-        && (closes_line || stays_open)
+        && (closes_line || stays_open || is_scaled)
 }
 
 fn is_remark(line: &str) -> bool {
@@ -132,6 +134,10 @@ impl Parser {
             (Some(_), _) => {}
             (_, Some(end)) if is_assigned && self.depth > 0 => return Ok(end),
             _ if is_assigned => self.name = Some(word.to_owned()),
+            _ if self.depth == 0 && (word.contains(['/', '*']) || is_number(word)) => {
+                let advice = "hop does no arithmetic, so put a factor into each number, as in -2/3";
+                return Err(format!("{} is outside the brackets; {advice}", quote(word)));
+            }
             _ if self.depth == 0 => return Err(format!("{} is outside the brackets", quote(word))),
             _ => self.push_cell(line, word),
         }

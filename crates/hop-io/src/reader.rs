@@ -6,6 +6,7 @@ use std::str::FromStr;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use hop_core::MemoryLimit;
+use hop_memory::Polarity;
 
 use crate::error::{InFile, Result};
 
@@ -92,16 +93,6 @@ impl FromStr for LabelColumn {
             Err(_) => Ok(Self::Name(text.into())),
         }
     }
-}
-
-/// How new patterns or cues relate to the stored ones.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Polarity {
-    /// Ink and 1 are high, as they are everywhere else.
-    Same,
-    /// Every known bit is flipped.
-    Inverse,
 }
 
 impl Reader {

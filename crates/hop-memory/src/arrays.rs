@@ -1,8 +1,9 @@
 //! The rows of a caller's array as packed bits, with no copy of its numbers.
 
 use hop_core::{Coding, Cue, Element, State};
-use ndarray::{ArrayView1, ArrayView2, Axis};
-use rayon::prelude::*;
+use ndarray::{ArrayView1, ArrayView2};
+
+use crate::parallel::map_each;
 
 // A flag for each kind of value, so that one pass over the numbers tells all.
 const HIGH: u8 = 1;
@@ -52,8 +53,8 @@ impl BitRows {
         flag: impl Fn(f64) -> u8 + Sync,
     ) -> Option<Self> {
         let pack_row = |row| Row::pack(row, &flag);
-        let rows: Vec<Row> =
-            rows.axis_iter(Axis(0)).into_par_iter().map(pack_row).collect::<Option<_>>()?;
+        let rows = map_each(rows.outer_iter().collect(), pack_row);
+        let rows: Vec<Row> = rows.into_iter().collect::<Option<_>>()?;
         let found = rows.iter().fold(0, |found, row| found | row.found);
         Some(Self { rows, found })
     }
@@ -81,11 +82,15 @@ impl BitRows {
     /// Each row as a cue. NaN is unknown, and so is a 0 among ±1 values.
     pub(crate) fn into_cues(self) -> Vec<Cue> {
         let is_bipolar = self.coding() == Coding::Bipolar;
-        let cue = |Row { high, zero, missing, .. }| {
+        let unknown_kinds = if is_bipolar { MISSING | ZERO } else { MISSING };
+        let cue = |Row { high, zero, missing, found }| {
+            if found & unknown_kinds == 0 {
+                return Cue::from(high);
+            }
             let unknown = if is_bipolar { missing.zip_with(&zero, |a, b| a | b) } else { missing };
             Cue::from(high).with_unknown(&unknown).expect("the states are as long as their row")
         };
-        self.rows.into_par_iter().map(cue).collect()
+        map_each(self.rows, cue)
     }
 }
 

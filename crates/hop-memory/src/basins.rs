@@ -5,6 +5,7 @@ use hop_core::{Budget, Observer};
 use hop_dynamics::analysis::{self, GaussianProbe, Probe, Score};
 use serde::{Deserialize, Serialize};
 
+use crate::caveat::Caveat;
 use crate::error::{Circumstance, Error, Result};
 use crate::model::Model;
 use crate::scoring::Scoring;
@@ -66,9 +67,16 @@ pub struct Basins {
     pub gaussian: bool,
     /// For each pattern, a score at each level of noise.
     pub scores: Vec<Vec<Score>>,
+    /// The highest level of noise that is above 0 and still rounds to no neuron, if any does.
+    pub idle_noise: Option<f64>,
 }
 
 impl Basins {
+    /// What the user may not have meant by these levels of noise.
+    pub fn caveat(&self) -> Option<Caveat> {
+        self.idle_noise.map(Caveat::IdleNoise)
+    }
+
     /// For each level of noise, the mean over all patterns of one part of the score.
     pub fn mean(&self, part: impl Fn(&Score) -> f64) -> Vec<f64> {
         let mean_at = |level: usize| {
@@ -118,6 +126,10 @@ impl Model {
             Self::Network(_) => return Err(Error::NoPatterns),
         };
         let noises = settings.noises.clone();
-        Ok(Basins { labels: self.labels(), noises, gaussian: settings.gaussian, scores })
+        let layer = self.layer(settings.side)?;
+        let is_idle = |&share: &f64| !settings.gaussian && self.is_idle_noise(share, &layer);
+        let idle_noise = noises.iter().copied().filter(is_idle).reduce(f64::max);
+        let labels = self.labels();
+        Ok(Basins { labels, noises, gaussian: settings.gaussian, scores, idle_noise })
     }
 }

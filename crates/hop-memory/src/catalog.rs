@@ -8,6 +8,8 @@ use std::str::FromStr;
 use hop_core::{Coding, MAX_NEURONS, check};
 use serde::{Deserialize, Serialize};
 
+use crate::shades::Shades;
+
 /// The width and height of an image.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Size {
@@ -120,9 +122,49 @@ pub struct Catalog {
     /// The shape of the arrays that the patterns were given as, if the form does not tell it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shape: Option<Vec<usize>>,
+    /// The name of each neuron, if the patterns were the rows of a table with a header.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub columns: Option<Vec<String>>,
+    /// The scale of the values that were cut at the threshold.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shades: Option<Shades>,
 }
 
 impl Catalog {
+    /// What the patterns were read from, if that is known. Plain values are always numbers.
+    pub fn source(&self) -> Option<Origin> {
+        if self.form == Form::Vector { Some(Origin::Numbers) } else { self.origin }
+    }
+
+    /// Whether bits from this origin are known to be from another kind of source than the patterns.
+    pub fn is_foreign(&self, origin: Option<Origin>) -> bool {
+        origin.zip(self.source()).is_some_and(|(theirs, own)| theirs != own)
+    }
+
+    /// Whether a high neuron is white in a picture, as it is if it stands for a number above the
+    /// threshold. Any other high neuron is ink.
+    pub fn is_high_white(&self) -> bool {
+        let is_picture = self.form.size().is_some() || self.shape.is_some();
+        is_picture && self.threshold.is_some() && self.source() == Some(Origin::Numbers)
+    }
+
+    /// Checks that the threshold can cut the values of a "cue" or a "pattern" with this label.
+    ///
+    /// # Errors
+    /// [`Error::Scale`](crate::Error::Scale) if they are on another scale than the stored ones were.
+    pub fn check_scale(
+        &self,
+        role: &'static str,
+        label: &str,
+        values: impl Iterator<Item = f64> + Clone,
+    ) -> crate::error::Result<()> {
+        // A threshold of 0 cuts alike on every scale.
+        match self.shades.filter(|_| self.threshold != Some(0.0)) {
+            Some(shades) => shades.check(role, label, values),
+            None => Ok(()),
+        }
+    }
+
     /// The shape of a pattern of this many neurons, as an array.
     pub fn shape_of(&self, neurons: usize) -> Vec<usize> {
         match (&self.shape, self.form.size()) {
@@ -156,6 +198,9 @@ impl Catalog {
     /// Requires a label for each of `count` patterns, and a pixel of an image for each neuron.
     pub(crate) fn check(&self, count: usize, neurons: usize) -> hop_core::Result<()> {
         check::size("labels", count, self.labels.len())?;
+        if let Some(columns) = &self.columns {
+            check::size("names of columns", neurons, columns.len())?;
+        }
         if let Some(shape) = &self.shape {
             let places = shape.iter().copied().fold(1, usize::saturating_mul);
             check::size("places in the shape", neurons, places)?;

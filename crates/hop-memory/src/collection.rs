@@ -5,7 +5,9 @@ use ndarray::{Array2, ArrayView2};
 
 use crate::arrays::BitRows;
 use crate::catalog::{Catalog, Form};
+use crate::columns::are_column_names;
 use crate::error::{Error, Result};
+use crate::shades::Shades;
 use crate::words;
 
 /// Patterns of bits or of real values, with their [`Catalog`].
@@ -57,6 +59,8 @@ impl Collection {
         check::finite("the threshold", [threshold])?;
         let mut collection = Self::of_rows(BitRows::above(rows, threshold))?;
         collection.catalog.threshold = Some(threshold);
+        let values = rows.iter().map(|value| value.to_number());
+        collection.catalog.shades = Some(Shades::UNIT.widened(values));
         Ok(collection)
     }
 
@@ -119,6 +123,21 @@ impl Collection {
         self.catalog.set_shape(shape, self.bits().is_none());
         self.catalog.check(self.count(), self.neurons())?;
         Ok(self)
+    }
+
+    /// Records the headings of the table that the patterns are the rows of, if those are names.
+    ///
+    /// # Errors
+    /// If there is not one name for each neuron.
+    pub fn with_columns(mut self, headings: Vec<String>) -> Result<Self> {
+        self.catalog.columns = are_column_names(&headings).then_some(headings);
+        self.catalog.check(self.count(), self.neurons())?;
+        Ok(self)
+    }
+
+    /// Replaces the patterns by as many others of their length.
+    pub(crate) fn with_bits(self, patterns: Patterns) -> Self {
+        Self { values: Values::Bits(patterns), ..self }
     }
 
     /// Replaces the labels, and all that is known of where the patterns came from.

@@ -59,6 +59,15 @@ pub enum Error {
         /// The stored value of white.
         white: f32,
     },
+    /// Images meet numbers, and neither polarity fits the stored patterns better.
+    #[error("between images and numbers, dark could stand for 1 or for 0, and both fit alike")]
+    Polarity,
+    /// A table has the stored columns in another order, but lacks the one with this name.
+    #[error("no column is named {}, and the others are not in the stored order", quote(.0))]
+    NoColumn(String),
+    /// Thresholds were given for weights that came with their own.
+    #[error("thresholds would replace those in the file")]
+    ThresholdsTwice,
     /// Patterns cannot be added to this kind of model, or not under this rule.
     #[error(
         "appending adds bits to a memory of bits, or real values to a softmax memory, and this is neither"

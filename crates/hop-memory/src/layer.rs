@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use hop_core::{Matrix, Network, Patterns, SoftmaxMemory};
+use hop_core::{Coding, Matrix, Network, Patterns, SoftmaxMemory};
 
 use crate::catalog::Catalog;
 use crate::neurons::Neurons;
@@ -65,6 +65,14 @@ impl<'a> Layer<'a> {
     /// Whether its patterns and cues are real values rather than bits.
     pub fn is_real(&self) -> bool {
         matches!(self.contents, Contents::Reals(_))
+    }
+
+    /// Whether some cues are 0 and 1 while its own bits are ±1, so that a 0 may be meant as unknown.
+    pub(crate) fn takes_zero_as_low(&self, mut values: impl Iterator<Item = f64> + Clone) -> bool {
+        !self.is_real()
+            && self.catalog.coding == Coding::Bipolar
+            && values.clone().all(|value| value == 0.0 || value == 1.0 || value.is_nan())
+            && values.any(|value| value == 0.0)
     }
 
     /// The stored pattern with this index, if there is one.

@@ -73,15 +73,20 @@ mod arrays;
 mod basins;
 pub mod capacity;
 mod catalog;
+mod caveat;
 mod collection;
+mod columns;
 mod describe;
 mod dynamics;
 mod error;
+mod fitting;
 mod layer;
 mod matrices;
 mod model;
 mod neurons;
 mod numbers;
+mod parallel;
+mod polarity;
 mod recall;
 mod sampling;
 mod scoring;
@@ -95,10 +100,13 @@ pub mod words;
 
 pub use basins::{BasinSettings, Basins};
 pub use catalog::{Catalog, Form, Origin, Size};
+pub use caveat::Caveat;
 pub use collection::Collection;
+pub use columns::{are_column_names, column_places};
 pub use describe::{Convergence, Description, GivenConstants, LayerShape};
 pub use dynamics::Dynamics;
 pub use error::{Circumstance, Error, Result, Setting};
+pub use fitting::Fitted;
 pub use hop_bam::{Bam, Side};
 pub use hop_core::{
     Alterations, Budget, Coding, Cue, Element, Error as CoreError, Guarantee, Interaction, Matrix,
@@ -115,6 +123,7 @@ pub use model::Model;
 pub use ndarray;
 pub use neurons::Neurons;
 pub use numbers::per_neuron;
+pub use polarity::Polarity;
 pub use recall::{
     Batch, CircuitSettings, Cues, Frame, Labelled, Near, Ranked, Recall, RecallSettings, Recalled,
     Traces,
@@ -124,5 +133,7 @@ pub use scoring::Scoring;
 pub use shades::Shades;
 pub use states::States;
 pub use storage::{Constants, Storage};
-pub use store::{Diagnosis, Fork, GivenSettings, Pairing, StoreReport, StoreSettings, Stored};
+pub use store::{
+    Diagnosis, Fork, GivenSettings, Pairing, StoreReport, StoreSettings, Stored, with_constants,
+};
 pub use updates::Updates;

@@ -11,6 +11,7 @@ use crate::layer::Layer;
 ///
 /// [`Model::store`] makes one, and [`Model::recall`] runs cues on it.
 #[derive(Debug, Clone)]
+#[expect(clippy::large_enum_variant, reason = "a program holds few models, and matches on them")]
 pub enum Model {
     /// Stored bit patterns.
     Memory(Memory, Catalog),
@@ -25,14 +26,20 @@ pub enum Model {
 impl Model {
     /// The layers: X and Y for a BAM, and otherwise one.
     pub fn layers(&self) -> Vec<Layer<'_>> {
+        self.each_layer().collect()
+    }
+
+    pub(crate) fn each_layer(&self) -> impl Iterator<Item = Layer<'_>> {
+        let sides: &[Side] = if self.has_sides() { &[Side::X, Side::Y] } else { &[Side::X] };
+        sides.iter().map(|&side| self.layer_on(side))
+    }
+
+    fn layer_on(&self, side: Side) -> Layer<'_> {
         match self {
-            Self::Memory(memory, catalog) => vec![Layer::of_bits(memory.patterns(), catalog)],
-            Self::Softmax(memory, catalog) => vec![Layer::of_reals(memory, catalog)],
-            Self::Network(matrix) => vec![Layer::of_weights(matrix)],
-            Self::Bam(bam, [x, y]) => vec![
-                Layer::of_bits(bam.patterns(Side::X), x),
-                Layer::of_bits(bam.patterns(Side::Y), y),
-            ],
+            Self::Memory(memory, catalog) => Layer::of_bits(memory.patterns(), catalog),
+            Self::Softmax(memory, catalog) => Layer::of_reals(memory, catalog),
+            Self::Network(matrix) => Layer::of_weights(matrix),
+            Self::Bam(bam, [x, y]) => Layer::of_bits(bam.patterns(side), side.pick(x, y)),
         }
     }
 
@@ -42,7 +49,7 @@ impl Model {
     /// [`Error::NoEffect`](crate::Error::NoEffect) if a side is given and the model has one layer.
     pub fn layer(&self, side: Option<Side>) -> Result<Layer<'_>> {
         self.check_side(side)?;
-        Ok(self.layers().swap_remove(side.map_or(0, |side| side.pick(0, 1))))
+        Ok(self.layer_on(side.unwrap_or(Side::X)))
     }
 
     /// Whether it is a BAM, which takes cues from either [`Side`].
@@ -88,7 +95,7 @@ impl Model {
     /// # Errors
     /// If a catalog's labels or image size do not fit its patterns.
     pub fn check(&self) -> Result<()> {
-        for layer in self.layers() {
+        for layer in self.each_layer() {
             layer.catalog().check(layer.count(), layer.neurons())?;
         }
         Ok(())

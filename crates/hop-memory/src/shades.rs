@@ -1,7 +1,6 @@
-//! The scale of a softmax memory's pixels.
+//! The scale of a memory's pixels.
 
 use hop_core::SoftmaxMemory;
-use ndarray::{Array1, ArrayView1};
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
@@ -19,10 +18,25 @@ pub struct Shades {
 }
 
 impl Shades {
+    /// The scale of an image file.
+    pub const UNIT: Self = Self { black: 0.0, white: 1.0 };
+
     /// They are 0 and 1, unless the patterns go beyond those.
     pub(crate) fn of(memory: &SoftmaxMemory) -> Self {
         let (lowest, highest) = memory.range();
-        Self { black: lowest.min(0.0), white: highest.max(1.0) }
+        Self::UNIT.widened([lowest.into(), highest.into()])
+    }
+
+    /// This scale, stretched to hold some values too.
+    #[must_use]
+    pub fn widened(self, values: impl IntoIterator<Item = f64>) -> Self {
+        let Self { mut black, mut white } = self;
+        for value in values {
+            black = black.min(value as f32);
+            white = white.max(value as f32);
+        }
+        // A model file cannot hold an infinite number.
+        Self { black: black.max(f32::MIN), white: white.min(f32::MAX) }
     }
 
     /// Refuses an image on another scale, which would be nearest to the brightest or darkest pattern.
@@ -30,16 +44,17 @@ impl Shades {
         self,
         role: &'static str,
         label: &str,
-        pixels: ArrayView1<'_, f32>,
+        pixels: impl Iterator<Item = f64> + Clone,
     ) -> Result<()> {
         let Self { black, white } = self;
-        let known: Array1<f32> = pixels.iter().copied().filter(|pixel| !pixel.is_nan()).collect();
+        let known = pixels.filter(|pixel| !pixel.is_nan());
+        let mean = known.clone().sum::<f64>() / known.clone().count() as f64;
         // On average it is a whole range above white.
-        let is_too_bright = known.mean().is_some_and(|mean| mean > 2.0 * white - black);
+        let is_too_bright = mean > f64::from(2.0 * white - black);
         // A dark image of whole numbers is on the stored scale, so fractions are needed too.
         let is_too_dark = white > BRIGHTEST_ON_UNIT_SCALE
-            && known.iter().all(|&pixel| pixel <= 1.0)
-            && known.iter().any(|pixel| pixel.fract() > 0.0);
+            && known.clone().all(|pixel| pixel <= 1.0)
+            && known.clone().any(|pixel| pixel.fract() > 0.0);
         if is_too_bright || is_too_dark {
             return Err(Error::Scale { label: label.into(), role, black, white });
         }

@@ -62,7 +62,7 @@ impl Storage {
             "auto" => Self::Auto,
             "hebb" => Rule::Hebb.into(),
             "storkey" => Rule::Storkey.into(),
-            "projection" => Rule::Projection.into(),
+            "projection" | "pseudoinverse" | "pseudo-inverse" => Rule::Projection.into(),
             "margin" => Rule::Margin.into(),
             "covariance" => Rule::Covariance { theta }.into(),
             "softmax" => Self::Softmax { beta },

@@ -15,7 +15,7 @@ const SHARED_COLOUR: usize = 5;
 
 /// Exact recall and final overlap, for each pattern and for all.
 pub fn figure(basins: &Basins) -> Figure {
-    let exact = chart(basins, "Exact recall", "share", |score| score.exact);
+    let exact = chart(basins, "Exact recall", "share", |score| score.exact).of_shares();
     let overlap = chart(basins, "Final overlap", "overlap", |score| score.mean_overlap);
     Figure::default().below(exact).beside(overlap)
 }

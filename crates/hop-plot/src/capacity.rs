@@ -74,6 +74,7 @@ pub fn figure(rows: &[Row]) -> Figure {
             "share",
             measured(&curves, across, |row| row.exact.zip(row.exact_error)),
         )
+        .of_shares()
     };
 
     let figure = Figure::default().below(overlaps);

@@ -53,6 +53,6 @@ fn patterns_figure(model: &Model) -> Result<Figure> {
 fn gallery(layer: &Layer<'_>) -> Gallery {
     let catalog = layer.catalog();
     let patterns = (0..PICTURED_PATTERNS).map_while(|index| layer.pattern(index));
-    let pictures = patterns.map(|pattern| Picture::of(catalog.form, &pattern));
+    let pictures = patterns.map(|pattern| Picture::of(catalog, &pattern));
     Gallery(catalog.labels.iter().cloned().zip(pictures).collect())
 }

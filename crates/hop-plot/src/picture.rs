@@ -1,6 +1,6 @@
 //! The picture of a state.
 
-use hop_memory::{Form, Neurons, words};
+use hop_memory::{Catalog, Form, Neurons, Size, words};
 
 /// The most pixels on a side of a picture, which is more than a plot shows. Larger states are sampled.
 const LONGEST_SIDE: usize = 256;
@@ -55,11 +55,28 @@ impl Picture {
     }
 
     /// The picture of a state, in the form of its layer.
-    pub fn of(form: Form, neurons: &Neurons) -> Self {
-        if form == Form::Words {
-            return Self::Word(spell(neurons));
+    pub fn of(catalog: &Catalog, neurons: &Neurons) -> Self {
+        let is_high_white = catalog.is_high_white();
+        let ink =
+            |neuron| if is_high_white { 1.0 - neurons.ink(neuron) } else { neurons.ink(neuron) };
+        match (catalog.form, catalog.shape.as_deref()) {
+            (Form::Words, _) => Self::Word(spell(neurons)),
+            (Form::Vector, Some(&[height, width, channels @ (3 | 4)])) => {
+                let size = Size { width: width as u32, height: height as u32 };
+                Self::of_channels(size, channels, ink)
+            }
+            (form, _) => Self::new(form, neurons.count(), ink),
         }
-        Self::new(form, neurons.count(), |neuron| neurons.ink(neuron))
+    }
+
+    /// A picture whose pixels are each a red, a green, a blue, and perhaps an opacity.
+    fn of_channels(size: Size, channels: usize, ink: impl Fn(usize) -> f32) -> Self {
+        let on_white = |place: usize| {
+            let pixel = place / 3 * channels;
+            let opacity = if channels == 4 { 1.0 - ink(pixel + 3) } else { 1.0 };
+            opacity * ink(pixel + place % 3)
+        };
+        Self::new(Form::Colour { size, resize: false }, 3 * size.area(), on_white)
     }
 
     /// The ink that differs from that of another picture, or 0 if no difference would show.

@@ -1,19 +1,11 @@
-//! NumPy's arrays and Python's plain values, on their way in and out.
-
-use std::borrow::Borrow;
+//! NumPy's arrays on their way in.
 
 use anyhow::anyhow;
-use hop_core::{Coding, Element, Patterns, State, check};
+use hop_core::{Element, State, check};
 use hop_io::MatrixValues;
-use hop_memory::Neurons;
-use ndarray::{Array, Array1, Array2, ArrayView2, Axis, Dimension, Ix2};
-use numpy::{
-    IntoPyArray, PyArray, PyArray2, PyArrayMethods, PyReadonlyArray1, PyUntypedArray,
-    PyUntypedArrayMethods,
-};
+use ndarray::{Array1, Array2, ArrayView1, ArrayView2};
+use numpy::{PyArray2, PyArrayMethods, PyReadonlyArray1, PyUntypedArray, PyUntypedArrayMethods};
 use pyo3::prelude::*;
-use rayon::prelude::*;
-use serde::Serialize;
 
 use crate::error::Result;
 use crate::job::Job;
@@ -89,7 +81,15 @@ impl Reader for ToStates {
     type Output = Vec<State>;
 
     fn read<T: Element + Sync>(self, rows: ArrayView2<'_, T>) -> Result<Vec<State>> {
-        Ok(rows.outer_iter().map(State::from_array).collect::<hop_core::Result<_>>()?)
+        let is_binary = |value: &T| value.to_number() == 0.0 || value.to_number() == 1.0;
+        let to_state = |row: ArrayView1<'_, T>| match row.as_slice() {
+            // A slice is packed a word at a time, which is far quicker.
+            Some(values) if values.iter().all(is_binary) => {
+                Ok(State::from_slice(values, |value| value.to_number() == 1.0))
+            }
+            _ => State::from_array(row),
+        };
+        Ok(rows.outer_iter().map(to_state).collect::<hop_core::Result<_>>()?)
     }
 }
 
@@ -136,70 +136,5 @@ impl Keywords<'_> {
     /// An argument that the package has made a list of numbers.
     pub fn vector(&self, name: &str) -> Result<Option<Array1<f64>>> {
         Ok(self.get::<Vec<f64>>(name)?.map(Array1::from))
-    }
-}
-
-/// The numbers of some states of this many neurons, one in each row.
-pub fn rows_of(states: &[impl Borrow<State> + Sync], neurons: usize, coding: Coding) -> Array2<i8> {
-    let mut values = vec![0; states.len() * neurons];
-    let rows = values.par_chunks_mut(neurons).zip(states);
-    rows.for_each(|(row, state)| state.borrow().write_to(row, coding));
-    Array2::from_shape_vec((states.len(), neurons), values).expect("there is a row for each state")
-}
-
-/// An array that NumPy takes over, with no copy.
-pub struct Numpy<T, D>(pub Array<T, D>);
-
-impl<'py, T: numpy::Element, D: Dimension> IntoPyObject<'py> for Numpy<T, D> {
-    type Target = PyArray<T, D>;
-    type Output = Bound<'py, Self::Target>;
-    type Error = PyErr;
-
-    fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
-        Ok(self.0.into_pyarray(py))
-    }
-}
-
-/// A value that Python gets as serde has it, in lists, dictionaries, numbers and texts.
-pub struct Plain<T>(pub T);
-
-impl<'py, T: Serialize> IntoPyObject<'py> for Plain<T> {
-    type Target = PyAny;
-    type Output = Bound<'py, PyAny>;
-    type Error = PyErr;
-
-    fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
-        Ok(pythonize::pythonize(py, &self.0)?)
-    }
-}
-
-/// Patterns or states in rows: bits, or the real values of a softmax memory.
-#[derive(IntoPyObject)]
-pub enum Numbers {
-    Bits(Numpy<i8, Ix2>),
-    Reals(Numpy<f32, Ix2>),
-}
-
-impl Numbers {
-    pub fn of_states(states: &[impl Borrow<State> + Sync], neurons: usize, coding: Coding) -> Self {
-        Self::Bits(Numpy(rows_of(states, neurons, coding)))
-    }
-
-    /// One row.
-    pub fn of_neurons(neurons: &Neurons) -> Self {
-        match neurons {
-            Neurons::Bits { state, coding, .. } => Self::of_states(&[state], state.len(), *coding),
-            _ => neurons.to_array().mapv(|value| value as f32).insert_axis(Axis(0)).into(),
-        }
-    }
-
-    pub fn of_patterns(patterns: &Patterns, coding: Coding) -> Self {
-        Self::of_states(&Vec::from_iter(patterns.iter()), patterns.neurons(), coding)
-    }
-}
-
-impl From<Array2<f32>> for Numbers {
-    fn from(rows: Array2<f32>) -> Self {
-        Self::Reals(Numpy(rows))
     }
 }

@@ -53,7 +53,7 @@ impl Drawing {
             "gif" => self.moving.clone(),
             _ => return Err(anyhow!("the name of a plot must end in .png, .svg or .gif").into()),
         };
-        let size = keywords.parse("size")?;
+        let size = keywords.size()?;
         Job::from(&keywords)?.run(move |_| match size {
             Some(size) => Ok(draw()?.with_size(size)?.save(&path)?),
             None => Ok(draw()?.save(&path)?),

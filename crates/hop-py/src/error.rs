@@ -1,11 +1,13 @@
 //! The libraries' errors as Python's exceptions. A library gives a typed cause and knows no
 //! keywords, so this file adds the keyword that is the way out.
 
+use std::ffi::CString;
+use std::fmt::Display;
 use std::io;
 
 use hop_io::{ErrorKind, Remedy};
-use pyo3::PyErr;
-use pyo3::exceptions::PyValueError;
+use pyo3::exceptions::{PyUserWarning, PyValueError};
+use pyo3::{PyErr, Python};
 
 /// Any error on its way to Python.
 pub struct Error(anyhow::Error);
@@ -21,6 +23,12 @@ impl<E: Into<anyhow::Error>> From<E> for Error {
 /// Fails with a `ValueError` unless the condition holds.
 pub fn require(condition: bool, message: &str) -> Result<()> {
     Ok(hop_core::check::that(condition, message)?)
+}
+
+/// Gives a warning at the line that is this many calls of Python functions up.
+pub fn warn(py: Python<'_>, message: impl Display, calls_up: i32) -> Result<()> {
+    let message = CString::new(message.to_string())?;
+    Ok(PyErr::warn(py, &py.get_type::<PyUserWarning>(), &message, calls_up + 1)?)
 }
 
 /// A refusal by the system is an `OSError` of its kind, and any other fault a `ValueError`.
@@ -48,8 +56,11 @@ fn advice(error: &anyhow::Error) -> Option<String> {
     let cause = match error.downcast_ref() {
         Some(hop_memory::Error::Core(cause)) => cause,
         Some(hop_memory::Error::NotBits) => {
-            return Some("store such values with threshold=X, or with rule=\"softmax\"".into());
+            let advice =
+                "hop.store cuts such values with threshold=X, and keeps them with rule=\"softmax\"";
+            return Some(advice.into());
         }
+        Some(hop_memory::Error::Polarity) => return Some(keywords_for(Remedy::Polarity)),
         _ => error.downcast_ref()?,
     };
     matches!(cause, hop_core::Error::Memory { .. }).then(|| keywords_for(Remedy::Memory))

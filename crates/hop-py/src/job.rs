@@ -1,6 +1,5 @@
 //! Running a library call without the GIL, so that Ctrl-C can end it.
 
-use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -47,9 +46,9 @@ impl<'py> Job<'py> {
     /// A job under the arguments `threads`, `max_memory` and `interrupt_function`.
     pub fn from(keywords: &Keywords<'py>) -> Result<Self> {
         let mut job = Self::new(keywords.py());
-        if let Some(threads) = keywords.get::<NonZeroUsize>("threads")? {
-            check::at_most("threads", threads.get(), MOST_THREADS)?;
-            job.threads = threads.get();
+        if let Some(threads) = keywords.count("threads")? {
+            job.threads = usize::try_from(threads)?;
+            check::at_most("threads", job.threads, MOST_THREADS)?;
         }
         if let Some(ByteSize(bytes)) = keywords.parse("max_memory")? {
             job.limit = MemoryLimit(bytes);

@@ -1,7 +1,6 @@
 //! The arguments of a Python function, read by name.
 
 use std::fmt::Display;
-use std::num::NonZeroU64;
 use std::str::FromStr;
 use std::time::Duration;
 
@@ -11,6 +10,7 @@ use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 use pyo3::types::{PyDict, PyString};
 use serde::de::DeserializeOwned;
+use serde::de::value::{self, StrDeserializer};
 
 use crate::error::{Error, Result, require};
 
@@ -59,6 +59,31 @@ impl<'py> Keywords<'py> {
         Ok(self.get(name)?.unwrap_or_default())
     }
 
+    /// The argument as an enum. Any other value is refused with a list of the variants.
+    pub fn choice<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>> {
+        let Some(value) = self.object(name) else { return Ok(None) };
+        let text = value.str()?;
+        let chosen = T::deserialize(StrDeserializer::<value::Error>::new(text.to_str()?));
+        chosen.map(Some).map_err(|cause| bad_value(name, value, cause))
+    }
+
+    /// The argument as a whole number from 1 up.
+    pub fn count(&self, name: &str) -> Result<Option<u64>> {
+        let Some(value) = self.object(name) else { return Ok(None) };
+        match value.extract() {
+            Ok(count @ 1..) => Ok(Some(count)),
+            _ => Err(bad_value(name, value, "expected a whole number, 1 or more")),
+        }
+    }
+
+    /// The argument `size`, as a text such as `64x48`, or as a width and a height.
+    pub fn size<T: FromStr<Err: Display>>(&self) -> Result<Option<T>> {
+        let Some(value) = self.object("size") else { return Ok(None) };
+        let Ok([width, height]) = value.extract::<[i64; 2]>() else { return self.parse("size") };
+        let size = format!("{width}x{height}").parse();
+        size.map(Some).map_err(|cause| bad_value("size", value, cause))
+    }
+
     /// The argument parsed from its text, as a flag of the command would be.
     pub fn parse<T: FromStr<Err: Display>>(&self, name: &str) -> Result<Option<T>> {
         let Some(value) = self.object(name) else { return Ok(None) };
@@ -78,10 +103,10 @@ impl<'py> Keywords<'py> {
 
     /// The argument `time`, or else the count of steps that has this name.
     pub fn budget(&self, steps_name: &str) -> Result<Budget> {
-        match (self.time()?, self.get::<NonZeroU64>(steps_name)?) {
+        match (self.time()?, self.count(steps_name)?) {
             (Some(_), Some(_)) => Err(anyhow!("give a time or {steps_name}, and not both").into()),
             (Some(time), None) => Ok(Budget::Time(time)),
-            (None, Some(steps)) => Ok(Budget::Steps(steps.get())),
+            (None, Some(steps)) => Ok(Budget::Steps(steps)),
             (None, None) => Ok(Budget::Auto),
         }
     }

@@ -13,7 +13,7 @@ use crate::job::Job;
 use crate::keywords::Keywords;
 
 /// The arguments that only files have a use for.
-pub const FOR_FILES: &[&str] = &["header", "labels", "polarity"];
+pub const FOR_FILES: &[&str] = &["header", "labels"];
 
 /// What some files held.
 pub struct Read<T> {
@@ -31,7 +31,7 @@ pub fn read_files<T: Send + 'static>(
     let reader = Reader::new(job.limit)
         .with_header(keywords.get("header")?)
         .with_labels(label_column(keywords)?)
-        .with_polarity(keywords.get("polarity")?);
+        .with_polarity(keywords.choice("polarity")?);
     job.run(move |_| {
         let contents = read(&reader)?;
         let notes = reader.notes().iter().map(ToString::to_string).collect();

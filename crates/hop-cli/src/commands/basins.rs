@@ -9,7 +9,7 @@ use hop_plot::basins::figure;
 use serde::Serialize;
 
 use crate::args::{List, Plot, Retuning, Sweeps, UPDATES, named, text_path};
-use crate::session::{Exit, Job, Report, Session, Streamed};
+use crate::session::{Exit, Fact, Job, Report, Session, Streamed};
 use crate::text::{number, percent, table};
 
 /// Measure recall against noise, for each pattern of a model
@@ -93,6 +93,8 @@ struct Document<Rows> {
     rows: Rows,
     trials: usize,
     seconds: f64,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    notes: Vec<String>,
 }
 
 impl Measured {
@@ -135,7 +137,13 @@ impl Report for Measured {
         table(&header, rows.into_iter())
     }
 
+    fn facts(&self) -> Vec<Fact> {
+        Vec::from_iter(self.basins.caveat().map(|caveat| ("note", caveat.to_string())))
+    }
+
     fn json(&self) -> impl Serialize {
-        Document { rows: Streamed(|| self.rows()), trials: self.trials, seconds: self.seconds }
+        let rows = Streamed(|| self.rows());
+        let notes = self.basins.caveat().iter().map(ToString::to_string).collect();
+        Document { rows, trials: self.trials, seconds: self.seconds, notes }
     }
 }

@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
-use hop_io::patterns::{Options, read_patterns};
+use anyhow::{Context, Result};
+use hop_io::patterns::{Options, read_collection};
 use hop_io::{ModelFile, Reader};
-use hop_memory::{Coding, Collection, GivenSettings, Matrix, Model, Network, Size, per_neuron};
+use hop_memory::{Coding, Error, GivenSettings, Matrix, Model, Size, with_constants};
 
 use super::inspect;
 use crate::args::{Plot, Reading, list_or_file, named};
@@ -74,32 +74,26 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit> {
 
 fn read_model(args: &Args, reader: &Reader) -> Result<Model> {
     let PatternArgs { ref patterns, sequence, size, threshold, words } = args.attached;
+    let settings = GivenSettings { sequence, scale: args.scale };
     if patterns.is_empty() {
-        let matrix = read_matrix(args, reader)?;
-        let scale = args.scale.unwrap_or(matrix.scale());
-        return Ok(Model::Network(matrix.with_scale(scale)?));
+        return Ok(Model::given(read_matrix(args, reader)?, None, &settings)?);
     }
     // The reading flags are for the patterns, since a bare matrix needs none.
     let matrix = read_matrix(args, &reader.for_side_file())?;
     let options = Options { size, threshold, words, reader: reader.clone(), ..Options::default() };
-    let (bits, catalog) = read_patterns(patterns, &options)?;
-    let settings = GivenSettings { sequence, scale: args.scale };
-    Model::from_network(Collection::from_bits(bits, catalog)?, matrix, &settings)
+    let patterns = read_collection(patterns, &options, false)?;
+    Model::given(matrix, Some(patterns), &settings)
         .with_context(|| format!("{} with these --patterns", args.weights.display()))
 }
 
 fn read_matrix(args: &Args, reader: &Reader) -> Result<Matrix> {
-    let mut matrix = hop_io::read_network(&args.weights, args.coding, reader)?;
-    let neurons = matrix.neurons();
-    if let Some(source) = &args.thresholds {
-        let has_its_own = matrix.thresholds().iter().any(|&threshold| threshold != 0.0);
-        ensure!(!has_its_own, Usage("--thresholds would replace those in the file".into()));
-        let thresholds = per_neuron(list_or_file(source, reader)?.view(), neurons);
-        matrix = matrix.with_thresholds(thresholds.view()).context("--thresholds")?;
-    }
-    if let Some(source) = &args.input {
-        let input = per_neuron(list_or_file(source, reader)?.view(), neurons);
-        matrix = matrix.with_input(input.view()).context("--input")?;
-    }
-    Ok(matrix)
+    let matrix = hop_io::read_network(&args.weights, args.coding, reader)?;
+    let read = |source: &Option<PathBuf>| {
+        source.as_ref().map(|source| list_or_file(source, reader)).transpose()
+    };
+    with_constants(matrix, read(&args.thresholds)?, read(&args.input)?).map_err(|error| match error
+    {
+        Error::ThresholdsTwice => Usage(format!("--{error}")).into(),
+        other => other.into(),
+    })
 }

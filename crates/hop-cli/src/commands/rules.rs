@@ -12,6 +12,7 @@ pub enum RuleName {
     /// Storkey's correction of Hebb's rule
     Storkey,
     /// The pseudo-inverse rule
+    #[value(aliases = ["pseudoinverse", "pseudo-inverse"])]
     Projection,
     /// Weights fitted for the widest basins
     Margin,

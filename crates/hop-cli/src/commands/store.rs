@@ -98,29 +98,25 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit> {
         let more = args.reading.read(session, |reader| {
             Ok(patterns::read_more_patterns(&args.patterns, &layer, reader)?)
         })?;
-        allow(
-            &all_settings,
-            layer.count() + more.count(),
-            layer.neurons().max(more.neurons()),
-            limit,
-        )?;
+        allow(&all_settings, layer.neurons(), model.bytes_to_append(&more, &settings)?, limit)?;
         session.watch(Job::Whole, |observer| model.append(more, &settings, observer))?
     } else {
         settings.check()?;
         let patterns =
             args.reading.read(session, |reader| args.read(settings.storage(), reader))?;
-        allow(&settings, patterns.count(), patterns.neurons(), limit)?;
+        let bytes = settings.bytes_needed(patterns.count(), patterns.neurons());
+        allow(&settings, patterns.neurons(), bytes, limit)?;
         session.watch(Job::Whole, |observer| Model::store(patterns, &settings, observer))?
     };
     stored::finish(&stored, seconds, &args.output, &args.plot, session)
 }
 
-fn allow(settings: &StoreSettings, count: usize, neurons: usize, limit: MemoryLimit) -> Result<()> {
+fn allow(settings: &StoreSettings, neurons: usize, bytes: u64, limit: MemoryLimit) -> Result<()> {
     let rule = settings.storage();
     // The automatic rule begins with a trial of Hebb's.
     let first_rule = if rule == Storage::Auto { Rule::Hebb.into() } else { rule };
     let job = format!("--rule {first_rule} on {neurons} neurons");
-    Ok(limit.allow(&job, settings.bytes_needed(count, neurons))?)
+    Ok(limit.allow(&job, bytes)?)
 }
 
 impl Args {
@@ -147,18 +143,15 @@ impl Args {
             colour: !self.grey,
             reader: reader.clone(),
         };
-        if matches!(rule, Storage::Softmax { .. }) {
+        let keeps_values = matches!(rule, Storage::Softmax { .. });
+        if keeps_values {
             let flags = [("--threshold", self.threshold.is_some()), ("--words", self.words)];
             refuse_flags(&flags, "with --rule softmax, which keeps real values")?;
-            let (rows, catalog) = patterns::read_real_patterns(&self.patterns, &options)?;
-            return Ok(Collection::from_reals(rows, catalog)?);
+        } else {
+            let flags = [("--grey", self.grey)];
+            refuse_flags(&flags, "without --rule softmax, since bits have no colour")?;
         }
-        refuse_flags(
-            &[("--grey", self.grey)],
-            "without --rule softmax, since bits have no colour",
-        )?;
-        let (bits, catalog) = patterns::read_patterns(&self.patterns, &options)?;
-        Ok(Collection::from_bits(bits, catalog)?)
+        Ok(patterns::read_collection(&self.patterns, &options, keeps_values)?)
     }
 
     fn check_same_preparation(&self, catalog: &Catalog) -> Result<()> {

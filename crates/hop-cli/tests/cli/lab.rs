@@ -266,3 +266,10 @@ fn alterations_that_a_rule_would_ignore_are_refused() {
         folder.refuses(&format!("store samples/digits -o m.hop {flags}"), 2, "has no effect");
     }
 }
+
+#[test]
+fn loads_that_round_to_the_same_patterns_are_one_row() {
+    let sweep = Folder::new().json("capacity --neurons 25 --loads 0.02:0.12:0.02 --trials 4");
+    assert_eq!(column(&sweep["rows"], "patterns"), json!([1, 2, 3]));
+    assert_eq!(column(&sweep["rows"], "load"), json!([0.04, 0.08, 0.12]));
+}

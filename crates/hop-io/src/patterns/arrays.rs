@@ -91,6 +91,7 @@ impl Division {
             size: self.size,
             length: self.length,
             origin: Some(Origin::Numbers),
+            columns: None,
         }
     }
 }

@@ -1,19 +1,21 @@
 //! Patterns, cues and masks of bits.
 
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
 use hop_core::{Coding, Cue, Patterns, State, check};
-use hop_memory::{Catalog, Form, Layer, Origin, Size, words};
+use hop_memory::{Catalog, Caveat, Form, Layer, Origin, Shades, Size, words};
 
 use super::grey::Planes;
 use super::ink::{ink, scaled};
-use super::item::{Item, check_fit, common_form};
+use super::item::{About, Item, check_fit, common_form};
 use super::levels::{Bits, Levels, Role, into_bits};
 use super::options::{Expected, Options};
 use super::sources::{read_frames, read_items, read_values};
-use super::{polarity, word_lists};
+use super::{columns, polarity, word_lists};
 use crate::error::{Error, InFile, Result};
 use crate::input::{Input, Kind};
+use crate::note::Part;
 use crate::paths::{extension, files, is_image, unpacked};
 use crate::reader::Reader;
 
@@ -26,17 +28,26 @@ pub fn read_patterns(paths: &[PathBuf], options: &Options) -> Result<(Patterns, 
         return words::patterns(word_lists::read(paths, &options.reader)?).in_file(&paths[0]);
     }
     let expected = Expected::by_options(options);
-    let read = |path: &Path| {
-        read_file(Input::open(path, &options.reader)?, options, expected, Role::Pattern)
+    let shades = Mutex::new(Shades::UNIT);
+    let widen_shades = |_: &About, values: &[f64]| {
+        let own = Shades::UNIT.widened(values.iter().copied());
+        let mut shades = shades.lock().expect("no reader has panicked");
+        *shades = shades.widened([own.black.into(), own.white.into()]);
+        Ok(())
     };
-    let items = read_items(paths, expected, read)?;
+    let mut items = read_items(paths, expected, |path| {
+        read_file(Input::open(path, &options.reader)?, options, expected, widen_shades)
+    })?;
     let form = common_form(&items, options.size)?;
+    let columns = columns::align_with_first(&mut items, &options.reader)?;
     let is_bipolar = items.iter().any(|item| item.data.coding == Coding::Bipolar);
     let coding = if is_bipolar { Coding::Bipolar } else { Coding::Binary };
     let is_shared = |origin: &Origin| items.iter().all(|item| item.about.origin == Some(*origin));
     let origin = items[0].about.origin.filter(is_shared).filter(|_| form != Form::Vector);
+    let threshold = options.threshold;
+    let shades = threshold.and(shades.into_inner().ok());
     let catalog =
-        Catalog { form, coding, origin, threshold: options.threshold, ..Catalog::default() };
+        Catalog { form, coding, origin, threshold, columns, shades, ..Catalog::default() };
     gather(items, catalog)
 }
 
@@ -50,7 +61,7 @@ pub(super) fn read_more_bits(
         return read_patterns(paths, &Options::of(layer, reader));
     }
     let items = read_for_layer(paths, layer, reader, Role::Pattern)?;
-    gather(items, Catalog { labels: Vec::new(), shape: None, ..*catalog })
+    gather(items, Catalog { labels: Vec::new(), shape: None, columns: None, ..*catalog })
 }
 
 /// Reads labelled cues for a model's layer.
@@ -72,6 +83,15 @@ pub fn read_cues(
         return Ok(cues);
     }
     let items = read_for_layer(paths, layer, reader, Role::Cue)?;
+    if catalog.coding == Coding::Bipolar && catalog.threshold.is_none() {
+        let has_zero_as_low = |Item { about, data }: &&Item<Bits>| {
+            let is_binary = about.origin == Some(Origin::Numbers) && data.coding == Coding::Binary;
+            is_binary && data.cue.spins().known_low().any()
+        };
+        for Item { about, .. } in items.iter().filter(has_zero_as_low) {
+            reader.note(&about.path, Part::Whole, Caveat::ZeroAsLow.to_string());
+        }
+    }
     Ok(items.into_iter().map(|item| (item.about.label, item.data.cue)).collect())
 }
 
@@ -82,7 +102,8 @@ pub fn read_cues(
 pub fn read_mask(path: &Path, layer: &Layer<'_>, reader: &Reader) -> Result<State> {
     let options = Options { threshold: None, ..Options::of(layer, &reader.for_side_file()) };
     let input = Input::open(path, &options.reader)?;
-    let mut items = read_file(input, &options, Expected::by_layer(layer), Role::Cue)?;
+    let expected = Expected::by_layer(layer, Role::Cue);
+    let mut items = read_file(input, &options, expected, |_, _| Ok(()))?;
     // A masked pixel is unknown in all its colours.
     let channels = layer.catalog().form.channels();
     for item in items.iter_mut().filter(|item| channels * item.about.length == layer.neurons()) {
@@ -92,6 +113,7 @@ pub fn read_mask(path: &Path, layer: &Layer<'_>, reader: &Reader) -> Result<Stat
         item.data.cue = mask.into();
     }
     check_fit(&items, layer)?;
+    columns::align(&mut items, layer.catalog().columns.as_deref(), reader)?;
     match &items[..] {
         [mask] => Ok(mask.data.cue.spins().state().clone()),
         _ => Err(Error::new(path, format!("a mask is one pattern, but there are {}", items.len()))),
@@ -116,26 +138,33 @@ fn read_for_layer(
     reader: &Reader,
     role: Role,
 ) -> Result<Vec<Item<Bits>>> {
-    let expected = Expected::by_layer(layer);
+    let catalog = layer.catalog();
+    let expected = Expected::by_layer(layer, role);
+    let check_scale = |about: &About, values: &[f64]| {
+        let role = if role == Role::Cue { "cue" } else { "pattern" };
+        catalog.check_scale(role, &about.label, values.iter().copied()).in_file(&about.path)
+    };
     let mut items = read_items(paths, expected, |path| {
         let input = Input::open(path, reader)?;
         let mut options = Options::of(layer, reader);
         // A threshold for numbers is on their scale, and says nothing of an image's.
-        if input.kind == Kind::Image && polarity::origin_of(layer) == Some(Origin::Numbers) {
+        if input.kind == Kind::Image && catalog.source() == Some(Origin::Numbers) {
             options.threshold = None;
         }
-        read_file(input, &options, expected, role)
+        read_file(input, &options, expected, check_scale)
     })?;
     check_fit(&items, layer)?;
+    columns::align(&mut items, catalog.columns.as_deref(), reader)?;
     polarity::settle(&mut items, layer, reader)?;
     Ok(items)
 }
 
+/// `before_cutting` sees the numbers of each pattern, if there is a threshold.
 fn read_file(
     input: Input<'_>,
     options: &Options,
     expected: Expected,
-    role: Role,
+    before_cutting: impl Fn(&About, &[f64]) -> Result<()>,
 ) -> Result<Vec<Item<Bits>>> {
     let Options { size, threshold, .. } = *options;
     check::finite("the threshold", threshold).in_file(input.path)?;
@@ -143,14 +172,19 @@ fn read_file(
         if let Some(threshold) = threshold {
             check::fraction("the threshold of an image", threshold).in_file(input.path)?;
         }
-        let to_bits = |frame: Planes| Bits {
+        let to_bits = |frame: Planes, size| Bits {
             cue: ink(frame.into_grey(), size, threshold).into(),
             coding: Coding::Binary,
         };
-        return read_frames(input, size, false, to_bits);
+        return read_frames(input, size, expected, false, to_bits);
     }
-    let levels = read_values(input, expected, |_, values| Ok(Levels::new(values, threshold)))?;
-    into_bits(levels, role)?.into_iter().map(|item| resized(item, size)).collect()
+    let levels = read_values(input, expected, |about, values| {
+        if threshold.is_some() {
+            before_cutting(about, values)?;
+        }
+        Ok(Levels::new(values, threshold))
+    })?;
+    into_bits(levels, expected.role)?.into_iter().map(|item| resized(item, size)).collect()
 }
 
 /// Scales a picture from an array or a text, with its unknown pixels.

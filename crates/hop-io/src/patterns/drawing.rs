@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use hop_memory::Size;
 use ndarray::Array2;
 
 use super::paragraphs::{Paragraph, paragraphs};
@@ -60,9 +61,8 @@ impl Pen {
         text: &'a str,
         reader: &Reader,
     ) -> Result<Vec<Paragraph<'a>>> {
-        let mut paragraphs = paragraphs(text, |line| self.is_row(line));
-        paragraphs.retain(|paragraph| paragraph.rows.iter().any(|row| !row.trim().is_empty()));
-        let width = self.width(&paragraphs);
+        let paragraphs = self.split(text);
+        let width = self.width(&paragraphs, None);
         let rows: usize = paragraphs.iter().map(|paragraph| paragraph.rows.len()).sum();
         let bytes = size_of::<f64>() * rows * width + 32 * text.len();
         reader.allow(path, "reading these drawings", bytes as u64)?;
@@ -79,10 +79,42 @@ impl Pen {
         Ok(paragraphs)
     }
 
-    /// The pixels in the longest row.
-    pub(super) fn width(self, paragraphs: &[Paragraph<'_>]) -> usize {
+    /// A line of spaces ends a picture, unless the text shows that it is a blank row of one.
+    fn split(self, text: &str) -> Vec<Paragraph<'_>> {
+        let is_blank = |line: &str| line.trim().is_empty();
+        let mut pictures = paragraphs(text, |line| self.is_row(line));
+        pictures.retain(|picture| !picture.rows.iter().all(|row| is_blank(row)));
+        let split_at_spaces = paragraphs(text, |line| self.is_row(line) && !is_blank(line));
+        let are_alike = |pictures: &[Paragraph<'_>]| {
+            pictures.len() > 1 && all_equal(pictures.iter().map(|picture| picture.rows.len()))
+        };
+        let has_blank_rows = are_alike(&pictures) || self.is_padded(&pictures);
+        if has_blank_rows { pictures } else { split_at_spaces }
+    }
+
+    /// Whether every row has been filled out to one length.
+    fn is_padded(self, paragraphs: &[Paragraph<'_>]) -> bool {
         let rows = paragraphs.iter().flat_map(|paragraph| &paragraph.rows);
-        rows.map(|row| self.pixels(row).count()).max().unwrap_or(0)
+        all_equal(rows.map(|row| self.pixels(row).count()))
+    }
+
+    /// The pixels in a row. Spaces at the end of a line cannot be seen, so they count only if they
+    /// make all rows alike, or give the pictures the size that is expected.
+    pub(super) fn width(self, paragraphs: &[Paragraph<'_>], expected: Option<Size>) -> usize {
+        let rows = paragraphs.iter().flat_map(|paragraph| &paragraph.rows);
+        let longest = |trim: fn(&str) -> &str| {
+            rows.clone().map(|row| self.pixels(trim(row)).count()).max().unwrap_or(0)
+        };
+        let visible = longest(str::trim_end);
+        let fits = |size: &Size| {
+            let has_height = |picture: &Paragraph<'_>| picture.rows.len() == size.height as usize;
+            visible <= size.width as usize && paragraphs.iter().all(has_height)
+        };
+        match expected.filter(fits) {
+            Some(size) => size.width as usize,
+            None if self.is_padded(paragraphs) => longest(|row| row),
+            None => visible,
+        }
     }
 
     /// Ink is 1, the ground 0, and `?` NaN. Editors drop spaces at the end of a line, so a drawing
@@ -103,7 +135,7 @@ impl Pen {
                     format!("it has {length} pixels, but line {} has {width}", paragraph.line);
                 return Err(Error::at(path, paragraph.line + index, message));
             }
-            for (column, pixel) in self.pixels(row).enumerate() {
+            for (column, pixel) in self.pixels(row).take(width).enumerate() {
                 values[[index, column]] =
                     if pixel == '?' { f64::NAN } else { f64::from(pixel == self.ink) };
             }
@@ -116,4 +148,8 @@ fn commonest(symbols: &[char], lines: &[&str]) -> Option<char> {
     let count =
         |symbol: &char| lines.iter().map(|line| line.matches(*symbol).count()).sum::<usize>();
     symbols.iter().copied().filter(|symbol| count(symbol) > 0).max_by_key(count)
+}
+
+fn all_equal(mut lengths: impl Iterator<Item = usize>) -> bool {
+    lengths.next().is_none_or(|first| lengths.all(|length| length == first))
 }

@@ -22,7 +22,7 @@ impl Planes {
     }
 
     /// The values at this size, pixel by pixel.
-    pub(super) fn into_pixels(self, size: Option<Size>) -> Vec<f32> {
+    pub(super) fn into_pixels(self, size: Size) -> Vec<f32> {
         let planes: Vec<Grey> = self.0.into_iter().map(|plane| plane.resized(size)).collect();
         let pixels = 0..planes[0].pixels.len();
         pixels.flat_map(|pixel| planes.iter().map(move |plane| plane.pixels[pixel])).collect()
@@ -41,8 +41,10 @@ pub(super) fn luma([red, green, blue]: [f64; 3]) -> f32 {
 }
 
 impl Grey {
-    pub(super) fn resized(self, size: Option<Size>) -> Self {
-        let Some(size) = size.filter(|&size| size != self.size) else { return self };
+    pub(super) fn resized(self, size: Size) -> Self {
+        if size == self.size {
+            return self;
+        }
         // The library clips to 0..1, which an array's values need not fit.
         let (low, high) = self.range();
         let span = (high - low).max(f32::MIN_POSITIVE);

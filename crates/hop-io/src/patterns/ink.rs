@@ -26,8 +26,7 @@ const CLEAN: f32 = 0.02;
 ///
 /// Two levels are kept apart, and so are those of line art that is noisy or is made smaller. Any
 /// other image is split at the threshold, or else at its mean.
-pub(super) fn ink(image: Grey, size: Option<Size>, threshold: Option<f64>) -> State {
-    let size = size.unwrap_or(image.size);
+pub(super) fn ink(image: Grey, size: Size, threshold: Option<f64>) -> State {
     let (darkest, brightest) = image.range();
     if image.pixels.iter().all(|&pixel| pixel == darkest || pixel == brightest) {
         let is_plain = darkest == brightest;
@@ -41,7 +40,7 @@ pub(super) fn ink(image: Grey, size: Option<Size>, threshold: Option<f64>) -> St
         let pixels = image.pixels.iter().map(|&level| art.cleaned(level)).collect();
         return with_lines(Grey { size: image.size, pixels }, size, art.ink < art.ground);
     }
-    let image = image.resized(Some(size));
+    let image = image.resized(size);
     let split = threshold.map_or_else(|| image.mean(), |threshold| threshold as f32);
     State::from_slice(&image.pixels, |pixel| pixel < split)
 }
@@ -102,7 +101,7 @@ pub(super) fn scaled(bits: State, from: Size, to: Size) -> State {
 fn with_lines(image: Grey, to: Size, lines_are_dark: bool) -> State {
     let across = image.size.width as f32 / to.width as f32;
     let down = image.size.height as f32 / to.height as f32;
-    let brightness = image.resized(Some(to)).pixels;
+    let brightness = image.resized(to).pixels;
     let mut bits = State::from_slice(&brightness, |pixel| pixel < 0.5);
     let shares = brightness.iter().map(|&pixel| if lines_are_dark { 1.0 - pixel } else { pixel });
     let cover = Cover { size: to, shares: shares.collect() };

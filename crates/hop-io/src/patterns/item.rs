@@ -29,6 +29,8 @@ pub(super) struct About {
     pub(super) length: usize,
     /// A drawing has none, since its ink is high on any reading.
     pub(super) origin: Option<Origin>,
+    /// The name of each value, if the pattern is a row under a header.
+    pub(super) columns: Option<Arc<[String]>>,
 }
 
 #[derive(Clone, Copy)]

@@ -4,11 +4,31 @@ use std::path::PathBuf;
 
 use hop_memory::{Collection, Cues, Form, Layer, RecallSettings};
 
-use super::bits::{read_cues, read_more_bits};
-use super::reals::{read_more_reals, read_real_cues};
+use super::bits::{read_cues, read_more_bits, read_patterns};
+use super::options::Options;
+use super::reals::{read_more_reals, read_real_cues, read_real_patterns};
 use crate::error::{InFile, Result};
 use crate::paths::{files, is_image};
 use crate::reader::Reader;
+
+/// Reads patterns to store: real values if `keeps_values`, and otherwise bits.
+///
+/// # Errors
+/// As for [`read_patterns`] and [`read_real_patterns`].
+pub fn read_collection(
+    paths: &[PathBuf],
+    options: &Options,
+    keeps_values: bool,
+) -> Result<Collection> {
+    let collection = if keeps_values {
+        let (rows, catalog) = read_real_patterns(paths, options)?;
+        Collection::from_reals(rows, catalog)
+    } else {
+        let (patterns, catalog) = read_patterns(paths, options)?;
+        Collection::from_bits(patterns, catalog)
+    };
+    collection.in_file(&paths[0])
+}
 
 /// Reads patterns to append to a model's layer, prepared as the stored ones were.
 ///

@@ -2,6 +2,7 @@
 
 use hop_memory::{Form, Layer, Size};
 
+use super::levels::Role;
 use crate::reader::Reader;
 
 /// How to read patterns.
@@ -26,6 +27,7 @@ pub(super) struct Expected {
     pub(super) size: Option<Size>,
     /// Whether the values stay real, so that an array may hold colours.
     pub(super) are_real: bool,
+    pub(super) role: Role,
 }
 
 impl Options {
@@ -44,11 +46,22 @@ impl Options {
 
 impl Expected {
     pub(super) fn by_options(options: &Options) -> Self {
-        Self { neurons: options.size.map(Size::area), size: options.size, are_real: false }
+        let size = options.size;
+        Self { neurons: size.map(Size::area), size, are_real: false, role: Role::Pattern }
     }
 
-    pub(super) fn by_layer(layer: &Layer<'_>) -> Self {
-        Self { neurons: Some(layer.neurons()), size: layer.catalog().form.size(), are_real: false }
+    pub(super) fn by_layer(layer: &Layer<'_>, role: Role) -> Self {
+        let size = layer.catalog().form.size();
+        Self { neurons: Some(layer.neurons()), size, are_real: false, role }
+    }
+
+    /// The size that an image takes if none was asked for. A cue in the stored proportions is scaled.
+    pub(super) fn size_for(self, own: Size) -> Size {
+        let has_proportions = |size: &Size| {
+            u64::from(own.width) * u64::from(size.height)
+                == u64::from(own.height) * u64::from(size.width)
+        };
+        self.size.filter(|size| self.role == Role::Cue && has_proportions(size)).unwrap_or(own)
     }
 
     /// The values in each pattern of a grid with no labels: a row, unless the patterns are known to be longer.

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use hop_memory::{Collection, Pairing, Side};
 
-use super::bits::read_patterns;
+use super::layers::read_collection;
 use super::options::Options;
-use crate::error::{Error, InFile, Result};
+use crate::error::{Error, Result};
 use crate::paths::{files, is_image, stem};
 
 /// The patterns of both sides, and how they pair up.
@@ -25,7 +25,7 @@ pub struct Pairs {
 /// The size in `options` belongs to the sides that are image files, or else to the first that is not words.
 ///
 /// # Errors
-/// As for [`read_patterns`], and if a side of words holds images.
+/// As for [`read_collection`], and if a side of words holds images.
 pub fn read_pairs(x: &Path, y: &Path, words: &[Side], options: &Options) -> Result<Pairs> {
     let x_files = files(&[x.into()])?;
     let y_files = files(&[y.into()])?;
@@ -39,8 +39,7 @@ pub fn read_pairs(x: &Path, y: &Path, words: &[Side], options: &Options) -> Resu
         let takes_size = has_images(side) || (is_first && !has_images(side.other()));
         let size = options.size.filter(|_| takes_size);
         let options = Options { words: words.contains(&side), size, ..options.clone() };
-        let (patterns, catalog) = read_patterns(side.pick(&x_files, &y_files), &options)?;
-        Collection::from_bits(patterns, catalog).in_file(path)
+        read_collection(side.pick(&x_files, &y_files), &options, false)
     };
     let (x_side, y_side) = rayon::join(|| read(Side::X), || read(Side::Y));
     let mut pairs = Pairs { x: x_side?, y: y_side?, pairing: Pairing::ByPosition };

@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use hop_memory::{Catalog, Layer};
 use ndarray::{Array1, Array2};
 
+use super::columns;
 use super::decode::AS_GREY;
 use super::grey::Planes;
 use super::item::{About, Item, check_fit, common_form};
@@ -54,7 +55,8 @@ pub fn read_real_patterns(paths: &[PathBuf], options: &Options) -> Result<(Array
         items.iter_mut().filter(is_grey).for_each(give_colours);
     }
     let form = common_form(&items, options.size)?;
-    gather(items, Catalog { form, ..Catalog::default() })
+    let columns = columns::align_with_first(&mut items, &options.reader)?;
+    gather(items, Catalog { form, columns, ..Catalog::default() })
 }
 
 pub(super) fn read_more_reals(
@@ -63,7 +65,7 @@ pub(super) fn read_more_reals(
     reader: &Reader,
 ) -> Result<(Array2<f32>, Catalog)> {
     let items = read_for_layer(paths, layer, reader)?;
-    gather(items, Catalog { labels: Vec::new(), shape: None, ..*layer.catalog() })
+    gather(items, Catalog { labels: Vec::new(), shape: None, columns: None, ..*layer.catalog() })
 }
 
 /// Reads labelled real cues for a model's layer. An unknown entry (`?`) is NaN.
@@ -85,12 +87,13 @@ fn read_for_layer<T: Real>(
     reader: &Reader,
 ) -> Result<Vec<Item<Vec<T>>>> {
     let options = Options::of(layer, reader);
-    let mut items = read(paths, &options, Expected::by_layer(layer))?;
+    let mut items = read(paths, &options, Expected::by_layer(layer, T::ROLE))?;
     if options.colour {
         let is_grey = |item: &&mut Item<_>| 3 * item.about.length == layer.neurons();
         items.iter_mut().filter(is_grey).for_each(give_colours);
     }
     check_fit(&items, layer)?;
+    columns::align(&mut items, layer.catalog().columns.as_deref(), reader)?;
     Ok(items)
 }
 
@@ -128,12 +131,13 @@ fn read<T: Real>(
             bytes + held.fetch_add(bytes, Ordering::Relaxed),
         )
     };
-    let scale =
-        |image: Planes| -> Vec<T> { image.into_pixels(size).into_iter().map(T::from).collect() };
+    let scale = |image: Planes, size| -> Vec<T> {
+        image.into_pixels(size).into_iter().map(T::from).collect()
+    };
     read_items(paths, expected, |path: &Path| {
         let input = Input::open(path, reader)?;
         if input.kind == Kind::Image {
-            let frames = read_frames(input, size, colour, scale)?;
+            let frames = read_frames(input, size, expected, colour, scale)?;
             frames.iter().try_for_each(|frame| hold(&frame.about))?;
             return Ok(frames);
         }
@@ -154,7 +158,7 @@ fn read<T: Real>(
                 reader.note(path, Part::Whole, AS_GREY);
                 planes = Planes(vec![planes.into_grey()]);
             }
-            let data = scale(planes);
+            let data = scale(planes, to);
             Item { about: About { length: data.len(), ..item.about.with_size(to) }, data }
         };
         Ok(items.into_iter().map(prepared).collect())

@@ -12,6 +12,7 @@ use super::options::Expected;
 use super::{arrays, decode, text};
 use crate::error::{Error, Remedy, Result};
 use crate::input::{Input, Kind};
+use crate::note::Part;
 use crate::npy::Arrays;
 use crate::paths::{files, stem};
 
@@ -65,19 +66,25 @@ fn refuse_grids_in_doubt<T>(lists: &[Vec<Item<T>>]) -> Result<()> {
     Ok(())
 }
 
-/// The frames of an image, scaled later to `wanted`, each with what `convert` makes of it.
+/// The frames of an image, each with what `convert` makes of it and of the size to scale it to.
 pub(super) fn read_frames<T>(
     input: Input<'_>,
     wanted: Option<Size>,
+    expected: Expected,
     keeps_colour: bool,
-    convert: impl Fn(Planes) -> T,
+    convert: impl Fn(Planes, Size) -> T,
 ) -> Result<Vec<Item<T>>> {
     let path: Arc<Path> = input.path.into();
+    let reader = input.reader;
     let frames = decode::frames(input, wanted, keeps_colour)?;
     let count = frames.len();
     let mut items = Vec::with_capacity(count);
     for (index, frame) in frames.into_iter().enumerate() {
-        let size = wanted.unwrap_or(frame.0[0].size);
+        let own = frame.0[0].size;
+        let size = wanted.unwrap_or_else(|| expected.size_for(own));
+        if wanted.is_none() && size != own {
+            reader.note(&path, Part::Whole, format!("{own} scaled to {size}"));
+        }
         let about = About {
             label: numbered(&stem(&path), index, count),
             path: path.clone(),
@@ -85,8 +92,9 @@ pub(super) fn read_frames<T>(
             size: Some(size),
             length: size.area() * frame.0.len(),
             origin: Some(Origin::Images),
+            columns: None,
         };
-        items.push(Item { about, data: convert(frame) });
+        items.push(Item { about, data: convert(frame, size) });
     }
     Ok(items)
 }

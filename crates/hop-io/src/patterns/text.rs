@@ -4,13 +4,14 @@ use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 
-use hop_memory::{Origin, Size};
+use hop_memory::{Origin, Size, are_column_names};
 use ndarray::Array2;
 
 use super::drawing::Pen;
 use super::item::{About, Place, Sink, check_size, numbered};
 use super::options::Expected;
 use super::paragraphs::{Paragraph, captions, paragraphs};
+use super::signs;
 use crate::brackets::{self, has_brackets, sheet_of};
 use crate::error::{Error, Remedy, Result};
 use crate::input::Input;
@@ -38,6 +39,7 @@ struct Grid {
     /// The rows of each picture, if the text shows where they end.
     picture_height: Option<usize>,
     origin: Option<Origin>,
+    columns: Option<Arc<[String]>>,
 }
 
 pub(super) fn read(input: Input<'_>, expected: Expected, sink: &mut Sink<'_>) -> Result<()> {
@@ -46,8 +48,9 @@ pub(super) fn read(input: Input<'_>, expected: Expected, sink: &mut Sink<'_>) ->
     let grids = if has_brackets(&text) {
         in_brackets(path, &text, reader)?
     } else if let Some(pen) = Pen::of(&text) {
-        drawn(path, &text, pen, reader)?
+        drawn(path, &text, pen, expected, reader)?
     } else {
+        let text = signs::as_numbers(&text).unwrap_or(text);
         vec![stacked_or_table(path, &text, expected, reader)?]
     };
     let lengths: Vec<usize> = grids.iter().map(|grid| grid.pattern_length(expected)).collect();
@@ -72,7 +75,9 @@ pub(super) fn read(input: Input<'_>, expected: Expected, sink: &mut Sink<'_>) ->
             let label = labels.next().unwrap_or_else(|| numbered(&name, index, count));
             let place = Place::Lines { first: grid.lines[own_index * length / width], width };
             let path = shared_path.clone();
-            sink(About { label, path, place, size, length, origin: grid.origin }, values)?;
+            let origin = grid.origin;
+            let columns = grid.columns.clone().filter(|names| names.len() == length);
+            sink(About { label, path, place, size, length, origin, columns }, values)?;
             index += 1;
         }
     }
@@ -83,11 +88,12 @@ impl Grid {
     fn of_table(path: &Path, sheet: &Sheet, reader: &Reader) -> Result<Self> {
         read_table(path, sheet, Contents::Patterns, reader, |table| {
             Ok(Self {
-                values: values_of(table)?,
+                values: values_of(table).map_err(|error| explain_blanks(error, table))?,
                 lines: table.body.iter().map(|row| row.line).collect(),
                 labels: table.labels(),
                 picture_height: None,
                 origin: Some(Origin::Numbers),
+                columns: names_of(table),
             })
         })
     }
@@ -110,6 +116,24 @@ impl Grid {
             _ => columns,
         }
     }
+}
+
+/// The headings of a table's values, if they are names.
+fn names_of(table: &Table<'_>) -> Option<Arc<[String]>> {
+    let heading = |column| table.headings(column).find(|name| !name.is_empty()).map(String::from);
+    let names: Vec<String> =
+        table.value_columns().into_iter().map(heading).collect::<Option<_>>()?;
+    are_column_names(&names).then(|| names.into())
+}
+
+/// A picture in a spreadsheet often has a blank background, but a blank may as well be missing data.
+fn explain_blanks(mut error: Error, table: &Table<'_>) -> Error {
+    let columns = table.value_columns();
+    let mut faulty = table.body.iter().filter(|row| Some(row.line) == error.line);
+    if faulty.any(|row| columns.iter().any(|&column| row.cell(column).is_empty())) {
+        error.message += "; fill blank cells with 0, or in a cue with ? if they are unknown";
+    }
+    error
 }
 
 /// A table's values, with one for each character if its cells are bare bits such as `0110`.
@@ -164,9 +188,15 @@ fn in_brackets(path: &Path, text: &str, reader: &Reader) -> Result<Vec<Grid>> {
     Ok(grids)
 }
 
-fn drawn(path: &Path, text: &str, pen: Pen, reader: &Reader) -> Result<Vec<Grid>> {
+fn drawn(
+    path: &Path,
+    text: &str,
+    pen: Pen,
+    expected: Expected,
+    reader: &Reader,
+) -> Result<Vec<Grid>> {
     let paragraphs = pen.paragraphs(path, text, reader)?;
-    let width = pen.width(&paragraphs);
+    let width = pen.width(&paragraphs, expected.size);
     let mut labels = captions(&paragraphs).into_iter().flatten();
     let mut grids = Vec::new();
     for paragraph in &paragraphs {
@@ -177,6 +207,7 @@ fn drawn(path: &Path, text: &str, pen: Pen, reader: &Reader) -> Result<Vec<Grid>
             labels: labels.next().map(|label| vec![label]),
             picture_height: Some(height),
             origin: None,
+            columns: None,
         });
     }
     Ok(grids)

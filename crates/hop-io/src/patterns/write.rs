@@ -81,7 +81,12 @@ pub fn write_neurons(
             write_reals(path, labels, rows.view(), catalog.form, *shades)
         }
         Some(Neurons::Outputs { activation, .. }) => {
-            let shades = Shades { black: 1.0, white: activation.floor() as f32 };
+            let low = activation.floor() as f32;
+            let shades = if catalog.is_high_white() {
+                Shades { black: low, white: 1.0 }
+            } else {
+                Shades { black: 1.0, white: low }
+            };
             write_reals(path, labels, rows(path, states, f64::from)?.view(), catalog.form, shades)
         }
         Some(Neurons::Bits { .. }) | None => {
@@ -91,7 +96,8 @@ pub fn write_neurons(
     }
 }
 
-/// Writes states, one for each label, in the catalog's coding. In an image, high is black.
+/// Writes states, one for each label, in the catalog's coding. In an image, high is black unless
+/// [`Catalog::is_high_white`].
 ///
 /// # Errors
 /// As for [`output_paths`], and if a file cannot be written.
@@ -108,7 +114,8 @@ pub fn write_states(
     let shape = (states.len(), states.first().map_or(0, State::len));
     let values = states.iter().flat_map(State::iter).map(|high| catalog.coding.value(high));
     let rows = Array2::from_shape_vec(shape, values.collect()).in_file(path)?;
-    write_rows(path, labels, rows.view(), catalog.form, |value| f64::from(value != 1))
+    let brightness = |value| f64::from((value == 1) == catalog.is_high_white());
+    write_rows(path, labels, rows.view(), catalog.form, brightness)
 }
 
 /// Writes real rows, one for each label. In an image, `shades` says which values are black and white.

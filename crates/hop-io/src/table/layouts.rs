@@ -94,7 +94,11 @@ fn judge_first_row(table: &Table<'_>) -> FirstRow {
         numbers.as_ref().is_some_and(|numbers| numbers.is_sorted_by(|left, right| left < right));
     // A blank corner is on the diagonal of a matrix if the next cell of that is blank too.
     let is_blank_corner = first.cell(0).is_empty() && Cell::of(below[0].cell(1)) != Cell::Blank;
-    let names_rows = || names.clone().collect::<HashSet<_>>() == table.column(0).skip(1).collect();
+    let names_rows = || {
+        // Bits that repeat name nothing, though the first column has the same two.
+        let distinct: HashSet<_> = names.clone().collect();
+        distinct.len() == columns.len() && distinct == table.column(0).skip(1).collect()
+    };
     let heads_labels = is_blank_corner || first.cells().any(names_labels);
     if (is_blank_corner && rises) || (has_corner && heads_labels && names_rows()) {
         return FirstRow::Header;

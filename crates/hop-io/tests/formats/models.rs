@@ -41,6 +41,8 @@ fn version_1_memories_open_whole() {
                 automatic: false,
                 origin: None,
                 shape: None,
+                columns: None,
+                shades: None,
             }
         );
     }

@@ -1,6 +1,8 @@
 use std::io::Write;
 
-use hop_io::patterns::{Options, parse_cue, read_cues, read_patterns, read_real_patterns, words};
+use hop_io::patterns::{
+    Options, parse_values, read_cues, read_patterns, read_real_patterns, words,
+};
 use hop_io::{ErrorKind, LabelColumn, MemoryLimit, Reader, Remedy, Setting};
 
 use crate::common::{
@@ -127,18 +129,18 @@ fn a_counting_row_is_a_header_only_when_it_cannot_be_data() {
 }
 
 #[test]
-fn typed_cues_follow_the_rules_of_files() {
-    for (text, spins) in [
-        ("10?", [1, -1, 0]),
-        ("[1, -1, 0]", [1, -1, 0]),
-        ("+-?", [1, -1, 0]),
-        ("+ - +", [1, -1, 1]),
-        ("1,0 1", [1, -1, 1]),
-        ("1 0 0", [1, -1, -1]),
+fn typed_cues_are_lists_or_bare_bits() {
+    for (text, values) in [
+        ("10?", "[1.0, 0.0, NaN]"),
+        ("[1, -1, 0]", "[1.0, -1.0, 0.0]"),
+        ("+-?", "[1.0, -1.0, NaN]"),
+        ("+ - +", "[1.0, -1.0, 1.0]"),
+        ("1,0 1", "[1.0, 0.0, 1.0]"),
+        ("1 0 0", "[1.0, 0.0, 0.0]"),
     ] {
-        assert_eq!(parse_cue(text).unwrap().spins().iter().collect::<Vec<_>>(), spins, "{text}");
+        assert_eq!(format!("{:?}", parse_values(text).unwrap().to_vec()), values, "{text}");
     }
-    assert_refused(parse_cue("x,1,0"), "\"x\" is not a number");
+    assert_refused(parse_values("x,1,0"), "\"x\" is not a number");
 }
 
 #[test]

@@ -13,6 +13,10 @@ fn drawings_and_arrays_of_grids_need_no_size() {
     for text in [
         "###\n.#.\n.#.\n\n#..\n#..\n###",
         "***\n *\n *\n\n\n*\n*\n***\n",
+        "***\n *\n *\n \n*\n*\n***\n",
+        "***\n *\n *\n   \n*\n*\n***\n \n",
+        "***\n *    \n *\n\n*\n*\n*** \n",
+        "T\n+ + +\n- + -\n- + -\n\nL\n+ - -\n+ - -\n+ + +",
         "X X X\n- X -\n- X -\n\nX - -\nX - -\nX X X",
         "###\n.#.\n.#.\n-----\n#..\n#..\n###",
         "T:\r\n###\r\n.#.\r\n.#.\r\n# L\r\n#..\r\n#..\r\n###",
@@ -96,6 +100,25 @@ fn a_faulty_picture_is_refused_with_its_line() {
         ("##o\n.#.\n.#.\n.#.", "line 1: \"##o\" is not drawn with only"),
         ("###\n.#.\n\n#..\n#..\n###", "3x3 pixels"),
         ("x=[[1,0],[0,1]", "not closed"),
+    ] {
+        assert_refused(bits("p".into(), holding(text)), cause);
+    }
+}
+
+#[test]
+fn a_line_of_spaces_can_be_a_blank_row() {
+    let read = |text| bits("p".into(), holding(text)).unwrap();
+    assert_eq!(read("## \n   \n## \n"), ["110000110"]);
+    assert_eq!(read("##\n \n##\n\n#\n#\n##\n"), ["110011", "101011"]);
+}
+
+#[test]
+fn what_is_not_read_is_refused_with_its_cause() {
+    for (text, cause) in [
+        ("1,1,1,1,1\n,,1,,\n,,1,,\n", "fill blank cells with 0"),
+        (",0,1,0,1,0\n1,1,1,0,0,0\n0,1,1,0,1,1\n", "column 1 is empty"),
+        ("W = [0 -2 2; -2 0 -2; 2 -2 0]/3\n", "hop does no arithmetic"),
+        ("W = 1/3 * [0 -2 2; -2 0 -2; 2 -2 0]\n", "hop does no arithmetic"),
     ] {
         assert_refused(bits("p".into(), holding(text)), cause);
     }

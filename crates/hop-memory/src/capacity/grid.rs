@@ -1,5 +1,7 @@
 //! The points of a sweep, checked before any of them runs.
 
+use std::collections::HashSet;
+
 use hop_core::{Alterations, Budget, Interaction, Rule, Separation, check};
 use hop_dynamics::analysis::capacity::Cell;
 use serde::Serialize;
@@ -170,11 +172,13 @@ impl Sweep {
                 expanded.push(row);
                 continue;
             }
-            for &value in &values {
+            let with_value = |&value: &f64| {
                 let mut row = row.clone();
                 variable.set(&mut row, value);
-                expanded.push(row);
-            }
+                row
+            };
+            let own = values.iter().map(with_value).collect();
+            expanded.extend(if variable == Variable::Load { distinct_loads(own) } else { own });
         }
         Ok(expanded)
     }
@@ -292,4 +296,20 @@ impl Sweep {
             updates.check()
         }
     }
+}
+
+/// If loads round to the same number of patterns, each number gets one row, under its true load.
+fn distinct_loads(rows: Vec<Row>) -> Vec<Row> {
+    let mut counts = HashSet::new();
+    let mut distinct = rows.clone();
+    distinct.retain(|row| counts.insert(row.patterns));
+    // A load that is out of range is kept, to be refused.
+    let are_valid = rows.iter().all(|row| row.load > 0.0 && row.load.is_finite());
+    if distinct.len() == rows.len() || !are_valid {
+        return rows;
+    }
+    for row in &mut distinct {
+        Variable::Patterns.set(row, row.patterns as f64);
+    }
+    distinct
 }

@@ -31,6 +31,7 @@ impl Answers {
         let neurons: Vec<usize> = mask.ones().collect();
         let given: Vec<Array1<f64>> = match cues {
             Cues::Values(values) if layer.is_real() => values.cues.clone(),
+            Cues::Reals(reals) => reals.cues.iter().map(|cue| cue.mapv(f64::from)).collect(),
             Cues::Stored if layer.is_real() => {
                 (0..).map_while(|index| layer.pattern(index)).map(|row| row.to_array()).collect()
             }
@@ -61,6 +62,10 @@ impl Answers {
         let right = match self {
             Self::Unknown => return None,
             Self::Labels => {
+                // Most cues have no pattern's label, which the first shows without hashing them all.
+                if !labels.contains(&results.first()?.cue) {
+                    return None;
+                }
                 let known: HashSet<&String> = labels.iter().collect();
                 if !results.iter().all(|result| known.contains(&result.cue)) {
                     return None;

@@ -11,6 +11,7 @@ use super::accuracy::Answers;
 use super::result::{Recall, Recalled};
 use super::runs::Runs;
 use crate::catalog::Form;
+use crate::caveat::Caveat;
 use crate::error::{Error, Result};
 use crate::layer::Layer;
 use crate::neurons::Neurons;
@@ -26,6 +27,7 @@ pub struct Batch<'a> {
     pub(super) answer_layer: Layer<'a>,
     pub(super) is_sequence: bool,
     pub(super) answers: Answers,
+    pub(super) caveats: Vec<Caveat>,
     pub(super) runs: Box<dyn Runs + 'a>,
 }
 
@@ -53,6 +55,11 @@ impl<'a> Batch<'a> {
     /// Whether the runs play a sequence.
     pub fn is_sequence(&self) -> bool {
         self.is_sequence
+    }
+
+    /// What the user may not have meant by these cues and settings.
+    pub fn caveats(&self) -> &[Caveat] {
+        &self.caveats
     }
 
     /// The circuit, if one runs.

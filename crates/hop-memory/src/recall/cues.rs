@@ -2,8 +2,7 @@
 
 use hop_core::{Coding, Cue, Element, Random, State, check};
 use hop_dynamics::analysis::Gauge;
-use ndarray::{Array1, ArrayView2};
-use rayon::prelude::*;
+use ndarray::{Array1, ArrayView1, ArrayView2};
 
 use super::settings::RecallSettings;
 use crate::arrays::BitRows;
@@ -12,6 +11,7 @@ use crate::collection::index_labels;
 use crate::error::{Error, Result};
 use crate::layer::Layer;
 use crate::numbers::{coding_of, is_bit};
+use crate::parallel::map_each;
 use crate::words;
 
 /// The number of the noise's random stream. Those of the updates count up from 0, and never reach it.
@@ -21,7 +21,7 @@ const NOISE_STREAM: usize = u32::MAX as usize;
 #[derive(Debug, Clone, PartialEq)]
 pub struct Labelled<T> {
     pub(super) labels: Vec<String>,
-    pub(super) cues: Vec<T>,
+    pub(crate) cues: Vec<T>,
 }
 
 impl<T> FromIterator<(String, T)> for Labelled<T> {
@@ -61,6 +61,8 @@ pub enum Cues {
     Values(Labelled<Array1<f64>>),
     /// The circuit's outputs, even if they look like bits.
     Outputs(Labelled<Array1<f64>>),
+    /// The values for a softmax memory, in the precision that it runs in.
+    Reals(Labelled<Array1<f32>>),
 }
 
 impl From<Cue> for Cues {
@@ -93,13 +95,22 @@ impl Cues {
     /// values are cut at the layer's threshold, if its patterns were.
     pub fn for_layer<T: Element + Sync>(rows: ArrayView2<'_, T>, layer: &Layer<'_>) -> Self {
         if layer.is_real() {
-            return Self::from_array(rows);
+            let narrow = |row: ArrayView1<'_, T>| row.mapv(|value| value.to_number() as f32);
+            return Self::Reals(map_each(rows.outer_iter().collect(), narrow).into());
         }
         let cut = || layer.catalog().threshold.map(|threshold| BitRows::above(rows, threshold));
         match BitRows::of_bits(rows).or_else(cut) {
             Some(bits) => Self::Bits(bits.into_cues().into()),
             None => Self::from_array(rows),
         }
+    }
+
+    /// The starts of stored words, as [`Cues::Word`] takes one.
+    ///
+    /// # Errors
+    /// [`Error::NotWords`] if the layer holds no words, and as for [`words::cue`].
+    pub fn from_words(starts: Vec<String>, layer: &Layer<'_>) -> Result<Self> {
+        Ok(Self::Bits(cues_of_words(starts, layer)?))
     }
 
     /// Gives the cues other labels. If each is that of a stored pattern, recall reports its accuracy.
@@ -110,6 +121,7 @@ impl Cues {
         let own = match &mut self {
             Self::Bits(cues) => &mut cues.labels,
             Self::Values(cues) | Self::Outputs(cues) => &mut cues.labels,
+            Self::Reals(cues) => &mut cues.labels,
             Self::Stored | Self::Word(_) => {
                 return Err(Error::invalid("these cues are their own labels"));
             }
@@ -124,7 +136,7 @@ impl Cues {
         match self {
             Self::Stored | Self::Word(_) | Self::Bits(_) => false,
             Self::Values(values) => !values.cues.iter().flatten().copied().all(is_bit),
-            Self::Outputs(_) => true,
+            Self::Outputs(_) | Self::Reals(_) => true,
         }
     }
 
@@ -135,6 +147,22 @@ impl Cues {
             Self::Word(_) => Some(1),
             Self::Bits(bits) => Some(bits.cues.len()),
             Self::Values(values) | Self::Outputs(values) => Some(values.cues.len()),
+            Self::Reals(reals) => Some(reals.cues.len()),
+        }
+    }
+
+    /// Whether any cue leaves a neuron of this layer unknown.
+    pub(super) fn has_unknown(&self, layer: &Layer<'_>) -> bool {
+        match self {
+            Self::Stored => false,
+            Self::Reals(reals) => reals.cues.iter().any(|cue| cue.is_any_nan()),
+            Self::Values(values) | Self::Outputs(values) if layer.is_real() || self.are_real() => {
+                values.cues.iter().any(|cue| cue.is_any_nan())
+            }
+            _ => {
+                let is_whole = |cue: &Cue| cue.spins().known().all();
+                !self.clone().into_bits(layer).is_ok_and(|bits| bits.cues.iter().all(is_whole))
+            }
         }
     }
 
@@ -146,6 +174,9 @@ impl Cues {
         settings: &RecallSettings,
     ) -> Result<Labelled<Cue>> {
         let Labelled { labels, cues } = self.into_bits(layer)?;
+        if settings.mask.is_none() && settings.noise.is_none() && !settings.clamp {
+            return Ok(Labelled { labels, cues });
+        }
         let prepare = |(index, mut cue): (usize, Cue)| {
             if let Some(mask) = &settings.mask {
                 cue = cue.with_unknown(mask)?;
@@ -159,8 +190,8 @@ impl Cues {
             }
             Ok(if settings.clamp { cue.clamp_known() } else { cue })
         };
-        let cues = cues.into_par_iter().enumerate().map(prepare).collect::<Result<_>>()?;
-        Ok(Labelled { labels, cues })
+        let cues = map_each(cues.into_iter().enumerate().collect(), prepare);
+        Ok(Labelled { labels, cues: cues.into_iter().collect::<Result<_>>()? })
     }
 
     /// The cues as bits for this layer, just as they were given.
@@ -180,19 +211,25 @@ impl Cues {
                 let patterns = layer.bits().ok_or(Error::NoPatterns)?;
                 Ok(catalog.labels.iter().cloned().zip(patterns.iter().map(Cue::from)).collect())
             }
-            Self::Word(word) if catalog.form == Form::Words => {
-                let cue = words::cue(&word, layer.neurons(), &catalog.labels)?;
-                Ok(Labelled { labels: vec![word], cues: vec![cue] })
-            }
-            Self::Word(_) => Err(Error::NotWords),
+            Self::Word(word) => cues_of_words(vec![word], layer),
             Self::Bits(cues) => Ok(cues),
             Self::Values(values) if !are_real => {
                 let coding = coding_of(values.cues.iter().flatten().copied());
                 Ok(values.map(|bits| cue_of_bits(&bits, coding)))
             }
-            Self::Values(_) | Self::Outputs(_) => Err(Error::NotBits),
+            Self::Values(_) | Self::Outputs(_) | Self::Reals(_) => Err(Error::NotBits),
         }
     }
+}
+
+fn cues_of_words(starts: Vec<String>, layer: &Layer<'_>) -> Result<Labelled<Cue>> {
+    let catalog = layer.catalog();
+    if catalog.form != Form::Words {
+        return Err(Error::NotWords);
+    }
+    let cue = |start: &String| words::cue(start, layer.neurons(), &catalog.labels);
+    let cues = starts.iter().map(cue).collect::<Result<_>>()?;
+    Ok(Labelled { labels: starts, cues })
 }
 
 fn cue_of_bits(bits: &Array1<f64>, coding: Coding) -> Cue {

@@ -39,11 +39,15 @@ impl<'a> Judge<'a> {
     /// [`Judge::judge`] for all the runs of a batch.
     pub(super) fn judge_all(
         &self,
-        results: Vec<Recall>,
+        mut results: Vec<Recall>,
         start_of: impl Fn(usize) -> Spins + Sync,
         ends: &[State],
         observer: Observer<'_>,
     ) -> Result<Vec<Recall>> {
+        // Looking states up among the patterns pays only for several.
+        if let [end] = ends {
+            return Ok(vec![self.judge(results.swap_remove(0), &start_of(0), end)?]);
+        }
         let classes = self.gauge.classify_batch(ends, &|_| observer(Status::new(1.0)))?;
         let complete =
             |(index, (result, class))| self.complete(result, class, &start_of(index), &ends[index]);

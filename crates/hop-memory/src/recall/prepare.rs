@@ -20,6 +20,7 @@ use super::result::Recalled;
 use super::runs::Runs;
 use super::settings::RecallSettings;
 use super::softmax::{SoftmaxRuns, prepare_reals};
+use crate::caveat::Caveat;
 use crate::error::{Circumstance, Error, Result};
 use crate::layer::Layer;
 use crate::model::Model;
@@ -53,6 +54,7 @@ impl Model {
         Circumstance::Without("mask").refuse_named(&[("fill", has_idle_fill)])?;
         let cues = cues.into();
         let layer = self.layer(settings.side)?;
+        let caveats = self.caveats(&cues, &layer, settings);
         let answers = if self.is_sequence() || self.has_sides() {
             Answers::Unknown
         } else {
@@ -87,10 +89,27 @@ impl Model {
                 one_layer(labels, layer, runs)
             }
             Self::Bam(bam, _) => {
-                return self.pairs(bam, cues.prepare_bits(&layer, None, settings)?, settings);
+                let cues = cues.prepare_bits(&layer, None, settings)?;
+                return Ok(Batch { caveats, ..self.pairs(bam, cues, settings)? });
             }
         };
-        Ok(Batch { answers, is_sequence: self.is_sequence(), ..batch })
+        Ok(Batch { answers, caveats, is_sequence: self.is_sequence(), ..batch })
+    }
+
+    fn caveats(&self, cues: &Cues, layer: &Layer<'_>, settings: &RecallSettings) -> Vec<Caveat> {
+        let idle_noise = settings.noise.filter(|&share| self.is_idle_noise(share, layer));
+        let mut caveats = Vec::from_iter(idle_noise.map(Caveat::IdleNoise));
+        // In a BAM, the other layer is still free.
+        let may_clamp_all = settings.clamp && settings.mask.is_none() && !self.has_sides();
+        if may_clamp_all && !cues.has_unknown(layer) {
+            caveats.push(Caveat::AllClamped);
+        }
+        if let Cues::Values(values) = cues
+            && layer.takes_zero_as_low(values.cues.iter().flatten().copied())
+        {
+            caveats.push(Caveat::ZeroAsLow);
+        }
+        caveats
     }
 
     /// [`Model::prepare`] for a BAM that is cued on both layers, with as many cues for each.
@@ -199,13 +218,13 @@ impl Model {
 
     /// About how many bytes it takes to recall these cues, beyond the model and the cues as given.
     pub fn bytes_to_recall(&self, cues: &Cues, settings: &RecallSettings) -> u64 {
-        let layers = self.layers();
-        let count = cues.count().unwrap_or(layers[0].count());
+        let first = self.each_layer().next().expect("a model has a layer");
+        let count = cues.count().unwrap_or(first.count());
         let running = count.min(rayon::current_num_threads());
-        let neurons: usize = layers.iter().map(Layer::neurons).sum();
+        let neurons: usize = self.each_layer().map(|layer| layer.neurons()).sum();
         let bytes_per_neuron = if settings.is_continuous() {
             (VECTORS_PER_CUE * count + CIRCUIT_VECTORS * running) * size_of::<f64>()
-        } else if layers[0].is_real() {
+        } else if first.is_real() {
             VECTORS_PER_CUE * count * size_of::<f32>()
         } else {
             // A cue takes three bits a neuron (high, known and clamped), and its end one.
@@ -300,6 +319,7 @@ fn one_layer<'a>(labels: Vec<String>, layer: Layer<'a>, runs: impl Runs + 'a) ->
         answer_layer: layer,
         is_sequence: false,
         answers: Answers::Unknown,
+        caveats: Vec::new(),
         runs: Box::new(runs),
     }
 }

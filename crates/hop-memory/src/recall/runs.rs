@@ -5,12 +5,12 @@ use std::time::Instant;
 use hop_core::{Moment, Observer, Spins, State};
 use hop_dynamics::continuous::Circuit;
 use ndarray::Array1;
-use rayon::prelude::*;
 
 use super::judge::Judge;
 use super::result::{Recall, Recalled};
 use crate::error::Result;
 use crate::neurons::Neurons;
+use crate::parallel::map_each;
 
 /// Prepared cues on one kind of model. An index is always that of a cue, and a moment is of its run.
 pub(super) trait Runs: Send + Sync {
@@ -48,7 +48,7 @@ pub(super) fn run_and_describe<End: Send>(
     let start = Instant::now();
     let ends = run()?;
     let seconds = start.elapsed().as_secs_f64();
-    Ok(Recalled { results: ends.into_par_iter().map(describe).collect(), seconds, accuracy: None })
+    Ok(Recalled { results: map_each(ends, describe), seconds, accuracy: None })
 }
 
 /// [`run_and_describe`], which also compares the end states with the patterns, if there are any.

@@ -44,6 +44,7 @@ pub(super) fn prepare_reals(
             catalog.labels.iter().cloned().zip(rows).collect()
         }
         Cues::Values(values) => values.map(|cue| cue.mapv(|value| value as f32)),
+        Cues::Reals(reals) => reals,
         Cues::Word(_) => return Err(Error::NotWords),
         Cues::Bits(_) | Cues::Outputs(_) => {
             return Err(Error::invalid("softmax memory takes its cues as values"));
@@ -52,7 +53,8 @@ pub(super) fn prepare_reals(
     for (index, cue) in reals.cues.iter_mut().enumerate() {
         check::size("entries in the cue", patterns.ncols(), cue.len())?;
         if catalog.form.size().is_some() {
-            Shades::of(memory).check("cue", &reals.labels[index], cue.view())?;
+            let pixels = cue.iter().copied().map(f64::from);
+            Shades::of(memory).check("cue", &reals.labels[index], pixels)?;
         }
         if let Some(mask) = &settings.mask {
             check::size("neurons in the mask", cue.len(), mask.len())?;

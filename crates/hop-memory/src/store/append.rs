@@ -47,6 +47,17 @@ impl Model {
         Self::store(all, &settings, observer)
     }
 
+    /// About how many bytes [`Model::append`] takes.
+    ///
+    /// # Errors
+    /// As for [`Model::rule_for_append`].
+    pub fn bytes_to_append(&self, more: &Collection, settings: &StoreSettings) -> Result<u64> {
+        let layer = self.layer(None)?;
+        // A longer word makes every pattern longer.
+        let neurons = layer.neurons().max(more.neurons());
+        Ok(self.settings_for_append(settings)?.bytes_needed(layer.count() + more.count(), neurons))
+    }
+
     /// The settings that [`Model::append`] would use: these, with the model's own for the rest.
     ///
     /// # Errors
@@ -109,7 +120,7 @@ fn join_reals(old: &SoftmaxMemory, old_catalog: &Catalog, more: Collection) -> R
     check::size("entries in a new pattern", old.patterns().ncols(), new.ncols())?;
     if catalog.form.size().is_some() {
         for (label, pixels) in new_catalog.labels.iter().zip(new.rows()) {
-            Shades::of(old).check("pattern", label, pixels)?;
+            Shades::of(old).check("pattern", label, pixels.iter().copied().map(f64::from))?;
         }
     }
     let all = concatenate(Axis(0), &[old.patterns(), new.view()]).expect("the widths agree");

@@ -1,13 +1,14 @@
 //! Memories on weights that were made elsewhere.
 
 use hop_core::{Alterations, Coding, Matrix, Memory, Network, Patterns, Rule, check};
-use ndarray::{Array2, ArrayView2};
+use ndarray::{Array1, Array2, ArrayView2};
 use serde::{Deserialize, Serialize};
 
 use crate::catalog::Catalog;
 use crate::collection::Collection;
-use crate::error::Result;
+use crate::error::{Circumstance, Error, Result};
 use crate::model::Model;
+use crate::numbers::per_neuron;
 
 /// What given weights are for.
 #[derive(Debug, Clone, Copy, PartialEq, Default, Serialize, Deserialize)]
@@ -20,7 +21,47 @@ pub struct GivenSettings {
     pub scale: Option<f64>,
 }
 
+/// Gives a network thresholds and an external input: one for each neuron, or one for all.
+///
+/// # Errors
+/// [`Error::ThresholdsTwice`] if it has thresholds already. Also for a list of another length, or
+/// a value that is not finite.
+pub fn with_constants(
+    mut network: Matrix,
+    thresholds: Option<Array1<f64>>,
+    input: Option<Array1<f64>>,
+) -> Result<Matrix> {
+    let neurons = network.neurons();
+    if let Some(thresholds) = thresholds {
+        if network.thresholds().iter().any(|&threshold| threshold != 0.0) {
+            return Err(Error::ThresholdsTwice);
+        }
+        network = network.with_thresholds(per_neuron(thresholds.view(), neurons).view())?;
+    }
+    if let Some(input) = input {
+        network = network.with_input(per_neuron(input.view(), neurons).view())?;
+    }
+    Ok(network)
+}
+
 impl Model {
+    /// The model of a network, with any patterns that it is meant to hold.
+    ///
+    /// # Errors
+    /// [`Error::NoEffect`] for a sequence with no patterns, and as for [`Model::from_network`].
+    pub fn given(
+        network: Matrix,
+        patterns: Option<Collection>,
+        settings: &GivenSettings,
+    ) -> Result<Self> {
+        if let Some(patterns) = patterns {
+            return Self::from_network(patterns, network, settings);
+        }
+        Circumstance::Without("patterns").refuse_named(&[("sequence", settings.sequence)])?;
+        let scale = settings.scale.unwrap_or(network.scale());
+        Ok(Self::Network(network.with_scale(scale)?))
+    }
+
     /// A memory of these patterns whose bipolar weights come from a learning rule of your own.
     ///
     /// Row `j` holds the weights into neuron `j`. The [crate's front page](crate) has an example.

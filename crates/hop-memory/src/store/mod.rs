@@ -7,7 +7,7 @@ mod patterns;
 mod report;
 mod settings;
 
-pub use given::GivenSettings;
+pub use given::{GivenSettings, with_constants};
 pub use pairs::Pairing;
 pub(crate) use patterns::{store_bits, store_reals};
 pub use report::{Diagnosis, Fork, StoreReport, Stored};

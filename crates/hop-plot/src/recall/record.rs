@@ -38,7 +38,7 @@ pub(super) fn films(results: &Results<'_>) -> Vec<Film> {
 
 impl Film {
     fn new(results: &Results<'_>, cue: usize) -> Self {
-        let form = results.batch.cue_layer().catalog().form;
+        let catalog = results.batch.cue_layer().catalog();
         let ending = results.ends()[cue].nearest;
         let mut film = Self { cue, ..Self::default() };
         let mut last_picture = results.cue_picture(cue);
@@ -59,7 +59,7 @@ impl Film {
             for curve in &mut film.overlaps {
                 curve.points.push((now.time(), overlaps[curve.pattern]));
             }
-            let picture = Picture::of(form, &now.neurons());
+            let picture = Picture::of(catalog, &now.neurons());
             let ink = last_picture.change_to(&picture);
             if ink > 0.0 {
                 film.changes.push(Change { time: now.time(), ink });
@@ -71,14 +71,14 @@ impl Film {
 
     /// The cued layer as it was at each of some rising times.
     pub(super) fn pictures(&self, results: &Results<'_>, times: &[f64]) -> Vec<Picture> {
-        let form = results.batch.cue_layer().catalog().form;
+        let catalog = results.batch.cue_layer().catalog();
         let moment_at = |time: f64| self.energy.partition_point(|&(moment, _)| moment <= time) - 1;
         let mut wanted = times.iter().map(|&time| moment_at(time)).peekable();
         let mut pictures = Vec::with_capacity(times.len());
         let mut moment = 0;
         results.replay(self.cue, |now| {
             while wanted.next_if_eq(&moment).is_some() {
-                pictures.push(Picture::of(form, &now.neurons()));
+                pictures.push(Picture::of(catalog, &now.neurons()));
             }
             moment += 1;
         });

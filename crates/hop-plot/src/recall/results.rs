@@ -51,12 +51,12 @@ impl Results<'_> {
     /// A cue as it started, with its noise.
     pub fn cue_picture(&self, cue: usize) -> Picture {
         let start = self.batch.cue(cue).expect("each result has a cue");
-        Picture::of(self.batch.cue_layer().catalog().form, &start)
+        Picture::of(self.batch.cue_layer().catalog(), &start)
     }
 
     /// The state in which a cue ended.
     pub fn end_picture(&self, cue: usize) -> Picture {
-        Picture::of(self.batch.answer_layer().catalog().form, &self.ends()[cue].state)
+        Picture::of(self.batch.answer_layer().catalog(), &self.ends()[cue].state)
     }
 
     /// A few words about an end state.

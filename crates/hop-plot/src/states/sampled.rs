@@ -20,11 +20,11 @@ const BAR_WIDTH: f64 = 0.8;
 pub fn sampled_figure(model: &Model, sample: &SampledStates) -> Figure {
     let labels = model.labels();
     let layers = model.layers();
-    let form = layers[layers.len() - 1].catalog().form;
+    let catalog = layers[layers.len() - 1].catalog();
     let share = |attractor: &SampledAttractor| attractor.count as f64 / sample.starts as f64;
     let still = |attractor: &SampledAttractor| {
         let name = format!("{}: {}", percent(share(attractor)), caption(&attractor.end, &labels));
-        (name, Picture::of(form, &attractor.end.state))
+        (name, Picture::of(catalog, &attractor.end.state))
     };
     let attractors = sample.attractors.iter();
     let tops = (1_u32..).map(f64::from).zip(attractors.clone().map(share)).take(MOST_BARS);

@@ -16,11 +16,12 @@ use super::sampled::{Sampled, sample_states};
 use super::settings::measuring_basins;
 use super::states::StateSpace;
 use super::store::{self, Made};
-use crate::arrays::{Numbers, Numpy, Plain, Rows};
+use crate::arrays::Rows;
 use crate::drawing::Drawing;
-use crate::error::Result;
+use crate::error::{Result, warn};
 use crate::job::Job;
 use crate::keywords::Keywords;
+use crate::outputs::{Numbers, Numpy, Plain};
 use crate::reading::{OrFile, Read};
 
 /// A memory of any kind.
@@ -42,6 +43,7 @@ struct LayerFacts {
     shape: Vec<usize>,
     count: usize,
     holds_words: bool,
+    columns: Option<Vec<String>>,
 }
 
 #[derive(IntoPyObject)]
@@ -140,6 +142,7 @@ impl Model {
             shape: layer.catalog().shape_of(layer.neurons()),
             count: layer.count(),
             holds_words: layer.catalog().form == Form::Words,
+            columns: layer.catalog().columns.clone(),
         };
         self.model.layers().into_iter().map(facts).collect()
     }
@@ -205,6 +208,9 @@ impl Model {
         let model = self.model.clone();
         let basins =
             Job::from(&keywords)?.run(move |observer| Ok(model.basins(&settings, observer)?))?;
+        if let Some(caveat) = basins.caveat() {
+            warn(keywords.py(), caveat, 1)?;
+        }
         Ok((Plain(basins.clone()), Drawing::new(move || Ok(hop_plot::basins::figure(&basins)))))
     }
 

@@ -11,7 +11,7 @@ mod store;
 mod sweep;
 
 pub use class::Model;
-pub use patterns::read_patterns;
+pub use patterns::{column_places, read_patterns};
 pub use runs::Runs;
 pub use states::StateSpace;
 pub use sweep::{capacity, merge_capacity};

@@ -3,15 +3,17 @@
 use std::path::PathBuf;
 
 use hop_core::Element;
-use hop_io::patterns::{self, Options};
-use hop_memory::{Catalog, Collection};
+use hop_io::patterns::{Options, read_collection};
+use hop_memory::{Catalog, Collection, Layer};
 use ndarray::ArrayView2;
 use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedBytes;
 
-use crate::arrays::{Numbers, Plain, Reader, Rows};
+use crate::arrays::{Reader, Rows};
 use crate::error::{Result, require};
 use crate::job::Job;
 use crate::keywords::Keywords;
+use crate::outputs::{Numbers, Plain};
 use crate::reading::{FOR_FILES, Read, read_files};
 
 #[derive(FromPyObject)]
@@ -30,6 +32,8 @@ pub enum Given<'py> {
         labels: Option<Vec<String>>,
         /// What is known of patterns that came from files.
         catalog: Option<Bound<'py, PyAny>>,
+        /// The headings of a data frame.
+        columns: Option<Vec<String>>,
     },
     Words {
         words: Vec<String>,
@@ -40,6 +44,10 @@ pub enum Given<'py> {
 pub struct Files {
     pub paths: Vec<PathBuf>,
     pub are_words: bool,
+    /// The bytes that each path stands for, if they are images that the caller holds.
+    contents: Option<Vec<PyBackedBytes>>,
+    /// The labels to use in place of those in the files.
+    pub labels: Option<Vec<String>>,
 }
 
 impl Source<'_> {
@@ -55,49 +63,60 @@ impl Source<'_> {
             Self::Given(given) => {
                 keywords.refuse(&["size"], "without files")?;
                 require(!keywords.or_default::<bool>("grey")?, "grey has no effect without files")?;
-                given.convert(keywords.get("threshold")?, keywords)
+                let contents = given.convert(None, keywords)?;
+                Ok(Read { contents, notes: Vec::new() })
             }
         }
     }
 }
 
 impl Given<'_> {
-    /// The patterns, in which the values above any threshold are high.
-    pub fn convert(
-        self,
-        threshold: Option<f64>,
-        keywords: &Keywords<'_>,
-    ) -> Result<Read<Collection>> {
+    /// The patterns, cut at the threshold of any layer that they are to join, or else at the argument.
+    pub fn convert(self, layer: Option<&Layer<'_>>, keywords: &Keywords<'_>) -> Result<Collection> {
         keywords.refuse(FOR_FILES, "without files")?;
-        let contents = match self {
-            Self::Array { rows, shape, labels, catalog } => {
-                let bare = rows.read(&Job::from(keywords)?, ToCollection { threshold })?;
-                let described = match catalog.filter(|_| threshold.is_none()) {
+        match self {
+            Self::Array { rows, shape, labels, catalog, columns } => {
+                let threshold = match layer {
+                    Some(layer) => layer.catalog().threshold,
+                    None => keywords.get("threshold")?,
+                };
+                let bare = rows.read(&Job::from(keywords)?, ToCollection { layer, threshold })?;
+                let mut described = match catalog.filter(|_| threshold.is_none()) {
                     Some(catalog) => bare.with_catalog(pythonize::depythonize(&catalog)?)?,
                     None => bare.with_shape(&shape)?,
                 };
-                match labels {
-                    Some(labels) => described.with_labels(labels)?,
-                    None => described,
+                if let Some(columns) = columns {
+                    described = described.with_columns(columns)?;
                 }
+                relabelled(described, labels)
             }
             Self::Words { words } => {
-                keywords.refuse(&["threshold"], "on words")?;
-                Collection::from_words(words)?
+                keywords.refuse(&["threshold", "polarity"], "on words")?;
+                Ok(Collection::from_words(words)?)
             }
-        };
-        Ok(Read { contents, notes: Vec::new() })
+        }
     }
 }
 
-struct ToCollection {
+pub fn relabelled(patterns: Collection, labels: Option<Vec<String>>) -> Result<Collection> {
+    match labels {
+        Some(labels) => Ok(patterns.with_labels(labels)?),
+        None => Ok(patterns),
+    }
+}
+
+struct ToCollection<'a> {
+    layer: Option<&'a Layer<'a>>,
     threshold: Option<f64>,
 }
 
-impl Reader for ToCollection {
+impl Reader for ToCollection<'_> {
     type Output = Collection;
 
     fn read<T: Element + Sync>(self, rows: ArrayView2<'_, T>) -> Result<Collection> {
+        if let Some(layer) = self.layer {
+            layer.check_scales("pattern", rows)?;
+        }
         Ok(match self.threshold {
             Some(threshold) => Collection::from_array_above(rows, threshold)?,
             None => Collection::from_array(rows)?,
@@ -106,6 +125,18 @@ impl Reader for ToCollection {
 }
 
 impl Files {
+    /// This reader, which now finds the caller's images under their paths.
+    pub fn reader(&self, reader: &hop_io::Reader) -> hop_io::Reader {
+        let images = self.paths.iter().zip(self.contents.iter().flatten());
+        images.fold(reader.clone(), |reader, (path, bytes)| reader.with_bytes(path, bytes))
+    }
+
+    /// The path, if there is just one, and its patterns keep their labels.
+    pub fn only_path(&self) -> Option<&PathBuf> {
+        let is_plain = self.paths.len() == 1 && self.contents.is_none() && self.labels.is_none();
+        self.paths.first().filter(|_| is_plain)
+    }
+
     fn read(self, keeps_values: bool, keywords: &Keywords<'_>) -> Result<Read<Collection>> {
         if self.are_words {
             keywords.refuse(&["size", "threshold"], "on words")?;
@@ -113,13 +144,8 @@ impl Files {
         }
         let options = Options { words: self.are_words, ..options(keywords)? };
         read_files(keywords, move |reader| {
-            let options = Options { reader: reader.clone(), ..options };
-            if keeps_values {
-                let (rows, catalog) = patterns::read_real_patterns(&self.paths, &options)?;
-                return Ok(Collection::from_reals(rows, catalog)?);
-            }
-            let (bits, catalog) = patterns::read_patterns(&self.paths, &options)?;
-            Ok(Collection::from_bits(bits, catalog)?)
+            let options = Options { reader: self.reader(reader), ..options };
+            relabelled(read_collection(&self.paths, &options, keeps_values)?, self.labels)
         })
     }
 }
@@ -127,7 +153,7 @@ impl Files {
 /// The arguments `size`, `threshold` and `grey`.
 pub fn options(keywords: &Keywords<'_>) -> Result<Options> {
     Ok(Options {
-        size: keywords.parse("size")?,
+        size: keywords.size()?,
         threshold: keywords.get("threshold")?,
         colour: !keywords.or_default::<bool>("grey")?,
         ..Options::default()
@@ -154,4 +180,13 @@ pub fn read_patterns(source: Source<'_>, keywords: Keywords<'_>) -> Result<ReadP
         };
         Ok(ReadPatterns { rows, shape, catalog: Plain(catalog), notes })
     })
+}
+
+/// For each stored column, the place of a data frame's column with its name, if any must move.
+#[pyfunction]
+pub fn column_places(stored: Vec<String>, given: Vec<String>) -> Result<Option<Vec<usize>>> {
+    if !hop_memory::are_column_names(&given) {
+        return Ok(None);
+    }
+    Ok(hop_memory::column_places(&stored, &given)?)
 }

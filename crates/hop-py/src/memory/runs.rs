@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::anyhow;
 use hop_io::patterns::write_neurons;
-use hop_memory::{Layer, Model, Recall, RecallSettings, Side};
+use hop_memory::{Layer, Model, Neurons, Recall, RecallSettings, Side};
 use hop_plot::recall::{Results, animation, figure};
 use ndarray::{Array2, Ix2, Ix3};
 use pyo3::IntoPyObjectExt;
@@ -14,11 +14,11 @@ use serde::Serialize;
 
 use super::cues::{CueSource, cues, mask};
 use super::settings::recalling;
-use crate::arrays::{Numbers, Numpy, Plain};
 use crate::drawing::Drawing;
-use crate::error::{Result, require};
+use crate::error::{Result, require, warn};
 use crate::job::Job;
 use crate::keywords::Keywords;
+use crate::outputs::{Numbers, Numpy, Plain, filled};
 use crate::reading::Read;
 
 self_cell::self_cell!(
@@ -83,6 +83,9 @@ impl Runs {
                 Ok(Results { batch, recalled })
             })
         })?;
+        kept.with_dependent(|_, results| {
+            results.batch.caveats().iter().try_for_each(|caveat| warn(keywords.py(), caveat, 1))
+        })?;
         Ok(Self { kept: Arc::new(kept), notes })
     }
 
@@ -131,15 +134,23 @@ impl Runs {
         self.with(|results| results.pattern_labels().to_vec())
     }
 
-    /// The end states. Those of the circuit are the sides of the middle that its outputs are on.
-    fn states(&self, py: Python<'_>) -> Result<Numbers> {
-        self.gather(py, |results| {
+    /// The end states in this shape. Those of the circuit are the sides of the middle that its
+    /// outputs are on.
+    fn states<'py>(&self, py: Python<'py>, shape: Vec<usize>) -> Result<Bound<'py, PyAny>> {
+        self.with(|results| {
             let layer = results.batch.answer_layer();
+            let ends = results.ends();
             if layer.is_real() {
-                return Ok(results.recalled.states::<f32>().into());
+                return filled(py, &shape, ends, layer.neurons(), |end, row: &mut [f32]| {
+                    if let Neurons::Reals { values, .. } = &end.state {
+                        values.assign_to(row);
+                    }
+                });
             }
-            let states: Vec<_> = results.ends().iter().filter_map(|end| end.state.bits()).collect();
-            Ok(Numbers::of_states(&states, layer.neurons(), layer.catalog().coding))
+            let coding = layer.catalog().coding;
+            filled(py, &shape, ends, layer.neurons(), |end, row| {
+                end.state.bits().expect("the layer holds bits").write_to(row, coding);
+            })
         })
     }
 

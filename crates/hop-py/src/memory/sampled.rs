@@ -8,11 +8,11 @@ use hop_plot::states::sampled_figure;
 use pyo3::prelude::*;
 
 use super::settings::updates;
-use crate::arrays::{Numbers, Plain};
 use crate::drawing::Drawing;
 use crate::error::Result;
 use crate::job::Job;
 use crate::keywords::Keywords;
+use crate::outputs::{Numbers, Plain};
 
 #[derive(IntoPyObject)]
 pub struct Sampled {

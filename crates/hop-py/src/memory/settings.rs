@@ -19,8 +19,8 @@ pub fn storing(keywords: &Keywords<'_>) -> Result<StoreSettings> {
             dilute: keywords.get("dilute")?,
             asymmetric: keywords.or_default("asymmetric")?,
         },
-        similarity: keywords.get("similarity")?,
-        separation: keywords.get("separation")?,
+        similarity: keywords.choice("similarity")?,
+        separation: keywords.choice("separation")?,
         seed: keywords.or_default("seed")?,
     };
     let constants = Constants {
@@ -34,9 +34,9 @@ pub fn storing(keywords: &Keywords<'_>) -> Result<StoreSettings> {
 /// How neurons are updated, at no temperature.
 pub fn updates(keywords: &Keywords<'_>) -> Result<Updates> {
     Ok(Updates {
-        update: keywords.get("update")?,
-        order: keywords.get("order")?,
-        tie: keywords.get("tie")?,
+        update: keywords.choice("update")?,
+        order: keywords.choice("order")?,
+        tie: keywords.choice("tie")?,
         burn_in: keywords.get("burn_in")?,
         temperature: None,
     })
@@ -50,7 +50,7 @@ pub fn recalling(keywords: &Keywords<'_>) -> Result<RecallSettings> {
         noise: keywords.get("noise")?,
         gaussian: keywords.get("gaussian")?,
         clamp: keywords.or_default("clamp")?,
-        side: keywords.get("side")?,
+        side: keywords.choice("side")?,
         updates: Updates { temperature: keywords.get("temperature")?, ..updates(keywords)? },
         circuit: circuit(keywords)?,
         scoring: scoring(keywords)?,
@@ -72,7 +72,7 @@ pub fn measuring_basins(keywords: &Keywords<'_>) -> Result<BasinSettings> {
         noises: deviations.or(keywords.get("noise")?).unwrap_or(defaults.noises),
         scoring: scoring(keywords)?,
         trials: keywords.get("trials")?.unwrap_or(defaults.trials),
-        side: keywords.get("side")?,
+        side: keywords.choice("side")?,
         updates: updates(keywords)?,
         budget: keywords.budget("sweeps")?,
         seed: keywords.or_default("seed")?,
@@ -82,15 +82,15 @@ pub fn measuring_basins(keywords: &Keywords<'_>) -> Result<BasinSettings> {
 fn scoring(keywords: &Keywords<'_>) -> Result<Scoring> {
     Ok(Scoring {
         beta: keywords.get("beta")?,
-        similarity: keywords.get("similarity")?,
-        separation: keywords.get("separation")?,
+        similarity: keywords.choice("similarity")?,
+        separation: keywords.choice("separation")?,
     })
 }
 
 fn circuit(keywords: &Keywords<'_>) -> Result<CircuitSettings> {
     Ok(CircuitSettings {
         gain: keywords.get("gain")?,
-        activation: keywords.get("activation")?,
+        activation: keywords.choice("activation")?,
         final_gain: keywords.get("final_gain")?,
         ramp: keywords.get("ramp")?,
         resistance: keywords.vector("resistance")?,

@@ -7,11 +7,11 @@ use hop_plot::states::{LISTED_NEURONS, StateMap, figure};
 use ndarray::{Ix1, aview1};
 use pyo3::prelude::*;
 
-use crate::arrays::{Numbers, Numpy};
 use crate::drawing::Drawing;
 use crate::error::{Result, require};
 use crate::job::Job;
 use crate::keywords::Keywords;
+use crate::outputs::{Numbers, Numpy};
 
 /// The states by their numbers, and the attractors among them.
 #[pyclass(frozen, module = "hop._hop")]
@@ -36,7 +36,7 @@ impl StateSpace {
     pub fn new(model: &Arc<Model>, keywords: &Keywords<'_>) -> Result<Self> {
         let job = Job::from(keywords)?;
         job.limit.allow("a list of all states", model.bytes_to_list_states())?;
-        let update = keywords.get("update")?.unwrap_or(model.default_update());
+        let update = keywords.choice("update")?.unwrap_or(model.default_update());
         let tie = keywords.or_default("tie")?;
         let coding = model.layer(None)?.catalog().coding;
         let model = model.clone();

@@ -5,13 +5,13 @@ use std::sync::Arc;
 use hop_io::patterns::{Options, Pairs, read_more_patterns, read_pairs};
 use hop_io::{Reader, read_network};
 use hop_memory::{
-    Coding, GivenSettings, Matrix, Model, Network, Pairing, Side, Storage, Stored, per_neuron,
+    Coding, Fitted, GivenSettings, Matrix, Model, Pairing, Side, Storage, Stored, with_constants,
 };
 
-use super::patterns::{Files, Source, options};
+use super::patterns::{Source, options, relabelled};
 use super::settings::storing;
 use crate::arrays::Rows;
-use crate::error::{Result, require};
+use crate::error::Result;
 use crate::job::Job;
 use crate::keywords::Keywords;
 use crate::reading::{FOR_FILES, OrFile, Read, read_files};
@@ -38,20 +38,26 @@ pub fn store(source: Source<'_>, keywords: &Keywords<'_>) -> Result<Made> {
 
 pub fn append(model: &Arc<Model>, source: Source<'_>, keywords: &Keywords<'_>) -> Result<Made> {
     let settings = storing(keywords)?;
-    let all_settings = model.settings_for_append(&settings)?;
-    let layer = model.layer(None)?;
+    model.rule_for_append(&settings)?;
     let Read { contents: more, notes } = match source {
-        Source::Given(given) => given.convert(layer.catalog().threshold, keywords)?,
-        Source::Files(Files { paths, .. }) => {
+        Source::Given(given) => {
+            let layer = model.layer(None)?;
+            let more = given.convert(Some(&layer), keywords)?;
+            let Fitted { contents, note } =
+                layer.fit_patterns(more, keywords.choice("polarity")?)?;
+            Read { contents, notes: Vec::from_iter(note) }
+        }
+        Source::Files(files) => {
             let model = model.clone();
             read_files(keywords, move |reader| {
-                Ok(read_more_patterns(&paths, &model.layer(None)?, reader)?)
+                let layer = model.layer(None)?;
+                let more = read_more_patterns(&files.paths, &layer, &files.reader(reader))?;
+                relabelled(more, files.labels)
             })?
         }
     };
     let job = Job::from(keywords)?;
-    let bytes = all_settings.bytes_needed(layer.count() + more.count(), layer.neurons());
-    job.limit.allow("this memory", bytes)?;
+    job.limit.allow("this memory", model.bytes_to_append(&more, &settings)?)?;
     let model = model.clone();
     let (stored, seconds) =
         job.time(move |observer| Ok(model.append(more, &settings, observer)?))?;
@@ -73,7 +79,7 @@ pub fn store_pairs(x: Source<'_>, y: Source<'_>, keywords: &Keywords<'_>) -> Res
 /// Two folders pair by the stems of their files, and anything else by position.
 fn pairs(x: Source<'_>, y: Source<'_>, keywords: &Keywords<'_>) -> Result<Read<Pairs>> {
     if let (Source::Files(x), Source::Files(y)) = (&x, &y)
-        && let ([x_path], [y_path]) = (x.paths.as_slice(), y.paths.as_slice())
+        && let (Some(x_path), Some(y_path)) = (x.only_path(), y.only_path())
     {
         let paths = [x_path.clone(), y_path.clone()];
         let mut words = vec![Side::X, Side::Y];
@@ -84,8 +90,16 @@ fn pairs(x: Source<'_>, y: Source<'_>, keywords: &Keywords<'_>) -> Result<Read<P
             Ok(read_pairs(&paths[0], &paths[1], &words, &options)?)
         });
     }
-    let x = x.collect(false, keywords)?;
-    let y = y.collect(false, keywords)?;
+    let has_files = [&x, &y].iter().any(|side| matches!(side, Source::Files(_)));
+    let collect = |side: Source<'_>| match side {
+        // The size is for the other side.
+        Source::Given(given) if has_files => {
+            Ok(Read { contents: given.convert(None, keywords)?, notes: Vec::new() })
+        }
+        other => other.collect(false, keywords),
+    };
+    let x = collect(x)?;
+    let y = collect(y)?;
     let contents = Pairs { x: x.contents, y: y.contents, pairing: Pairing::ByPosition };
     Ok(Read { contents, notes: [x.notes, y.notes].concat() })
 }
@@ -96,29 +110,31 @@ pub fn network(
     patterns: Option<Source<'_>>,
     keywords: &Keywords<'_>,
 ) -> Result<Read<Model>> {
-    let coding: Option<Coding> = keywords.get("coding")?;
+    let coding: Option<Coding> = keywords.choice("coding")?;
     let given =
         GivenSettings { sequence: keywords.or_default("sequence")?, scale: keywords.get("scale")? };
     let job = Job::from(keywords)?;
-    let Some(patterns) = patterns else {
+    if patterns.is_none() {
         keywords.refuse(&["size", "threshold"], "without patterns")?;
-        require(!given.sequence, "sequence has no effect without patterns")?;
-        let Read { contents: matrix, notes } = match weights {
-            OrFile::File(path) => {
-                read_files(keywords, move |reader| Ok(read_network(&path, coding, reader)?))?
-            }
-            OrFile::Given(_) => {
-                keywords.refuse(FOR_FILES, "without a file")?;
-                Read { contents: bare_matrix(weights, coding, &job)?, notes: Vec::new() }
-            }
-        };
-        let scale = given.scale.unwrap_or(matrix.scale());
-        let matrix = with_constants(matrix, keywords)?.with_scale(scale)?;
-        return Ok(Read { contents: Model::Network(matrix), notes });
+    }
+    let (matrix, patterns, notes) = match (weights, patterns) {
+        (weights, Some(patterns)) => {
+            let matrix = bare_matrix(weights, coding, &job)?;
+            let Read { contents, notes } = patterns.collect(false, keywords)?;
+            (matrix, Some(contents), notes)
+        }
+        (OrFile::File(path), None) => {
+            let read =
+                read_files(keywords, move |reader| Ok(read_network(&path, coding, reader)?))?;
+            (read.contents, None, read.notes)
+        }
+        (weights, None) => {
+            keywords.refuse(FOR_FILES, "without a file")?;
+            (bare_matrix(weights, coding, &job)?, None, Vec::new())
+        }
     };
-    let matrix = with_constants(bare_matrix(weights, coding, &job)?, keywords)?;
-    let Read { contents: patterns, notes } = patterns.collect(false, keywords)?;
-    let model = job.run(move |_| Ok(Model::from_network(patterns, matrix, &given)?))?;
+    let matrix = with_constants(matrix, keywords.vector("thresholds")?, keywords.vector("input")?)?;
+    let model = job.run(move |_| Ok(Model::given(matrix, patterns, &given)?))?;
     Ok(Read { contents: model, notes })
 }
 
@@ -134,18 +150,4 @@ fn bare_matrix(weights: OrFile<Rows<'_>>, coding: Option<Coding>, job: &Job<'_>)
             job.run(move |_| Ok(Matrix::from_array(weights, coding.unwrap_or_default())?))
         }
     }
-}
-
-/// Adds the arguments `thresholds` and `input`.
-fn with_constants(mut matrix: Matrix, keywords: &Keywords<'_>) -> Result<Matrix> {
-    let neurons = matrix.neurons();
-    if let Some(thresholds) = keywords.vector("thresholds")? {
-        let has_none = matrix.thresholds().iter().all(|&threshold| threshold == 0.0);
-        require(has_none, "thresholds would replace those in the file")?;
-        matrix = matrix.with_thresholds(per_neuron(thresholds.view(), neurons).view())?;
-    }
-    if let Some(input) = keywords.vector("input")? {
-        matrix = matrix.with_input(per_neuron(input.view(), neurons).view())?;
-    }
-    Ok(matrix)
 }

@@ -5,11 +5,11 @@ use hop_memory::{Constants, Storage};
 use pyo3::prelude::*;
 
 use super::settings::updates;
-use crate::arrays::Plain;
 use crate::drawing::Drawing;
 use crate::error::Result;
 use crate::job::Job;
 use crate::keywords::Keywords;
+use crate::outputs::Plain;
 
 #[pyfunction]
 pub fn capacity(keywords: Keywords<'_>) -> Result<(Plain<Vec<Row>>, Drawing)> {

@@ -3,6 +3,7 @@
 mod circuit;
 mod command;
 mod cues;
+mod json;
 mod outputs;
 mod report;
 mod trace;

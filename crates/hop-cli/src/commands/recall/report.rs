@@ -1,13 +1,14 @@
-//! The results of a recall, as text and as JSON.
+//! The report of a recall, and its text.
 
 use std::collections::{BTreeMap, HashSet};
 
 use anyhow::Result;
-use hop_memory::{Batch, Neurons, Outcome, Part, Ranked, Recall, Stop};
+use hop_memory::{Batch, Coding, Neurons, Recall};
 use hop_plot::recall::Results;
 use serde::Serialize;
 
-use crate::session::{Job, Report, Session, Streamed};
+use super::json;
+use crate::session::{Fact, Job, Report, Session};
 use crate::terminal::draw_pairs;
 use crate::text::{count, duration, number, percent, table};
 
@@ -22,58 +23,6 @@ pub struct RecallReport<'a> {
     pub results: Results<'a>,
     /// Whether the end states went to a file, and so stay out of the JSON.
     pub(super) are_saved: bool,
-}
-
-#[derive(Serialize)]
-struct Document<List> {
-    results: List,
-    accuracy: Option<f64>,
-    seconds: f64,
-}
-
-#[derive(Serialize)]
-struct Entry<'a> {
-    cue: &'a str,
-    stop: Stop,
-    outcome: Option<Outcome>,
-    nearest: Option<&'a str>,
-    overlap: Option<f64>,
-    similarity: Option<f64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    mean_overlap: Option<f64>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    parts: Vec<Named<'a>>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    top: Vec<Named<'a>>,
-    energy: f64,
-    sweeps: u64,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    period: Option<u64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    time: Option<f64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    word: Option<&'a str>,
-    #[serde(flatten)]
-    values: Option<Values>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    cued_state: Option<Vec<i8>>,
-}
-
-/// A part of a mixture, or one of the patterns that are most like a cue.
-#[derive(Serialize)]
-struct Named<'a> {
-    label: &'a str,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    similarity: Option<f64>,
-    weight: Option<f64>,
-}
-
-#[derive(Serialize)]
-#[serde(untagged)]
-enum Values {
-    Bits { state: Vec<i8> },
-    Reals { state: Vec<f32> },
-    Outputs { state: Vec<i8>, outputs: Vec<f64> },
 }
 
 impl Report for RecallReport<'_> {
@@ -107,10 +56,12 @@ impl Report for RecallReport<'_> {
         )
     }
 
+    fn facts(&self) -> Vec<Fact> {
+        self.results.batch.caveats().iter().map(|caveat| ("note", caveat.to_string())).collect()
+    }
+
     fn json(&self) -> impl Serialize {
-        let results = Streamed(|| self.results.ends().iter().map(|end| self.entry(end)));
-        let recalled = &self.results.recalled;
-        Document { results, accuracy: recalled.accuracy, seconds: recalled.seconds }
+        json::document(&self.results, self.are_saved)
     }
 }
 
@@ -229,59 +180,14 @@ impl RecallReport<'_> {
         }
         summary
     }
-
-    fn entry<'a>(&'a self, end: &'a Recall) -> Entry<'a> {
-        let labels = self.results.pattern_labels();
-        let part = |part: &Part| Named {
-            label: &labels[part.pattern],
-            similarity: None,
-            weight: Some(part.weight),
-        };
-        let ranked = |ranked: &Ranked| Named {
-            label: &labels[ranked.pattern],
-            similarity: Some(ranked.similarity),
-            weight: ranked.weight,
-        };
-        let cue_coding = self.results.batch.cue_layer().catalog().coding;
-        let cued_state =
-            end.cued_state.as_ref().filter(|_| !self.are_saved).and_then(Neurons::bits);
-        Entry {
-            cue: &end.cue,
-            stop: end.stop,
-            outcome: end.outcome,
-            nearest: self.results.nearest_label(end),
-            overlap: end.overlap,
-            similarity: end.similarity,
-            mean_overlap: end.mean_overlap,
-            parts: end.parts.iter().map(part).collect(),
-            top: end.top.iter().map(ranked).collect(),
-            cued_state: cued_state.map(|state| state.to_array(cue_coding).to_vec()),
-            energy: end.energy,
-            sweeps: end.sweeps,
-            period: end.period,
-            time: end.time,
-            word: end.word.as_deref(),
-            values: (!self.are_saved).then(|| self.values(&end.state)),
-        }
-    }
-
-    fn values(&self, neurons: &Neurons) -> Values {
-        let coding = self.results.batch.answer_layer().catalog().coding;
-        match neurons {
-            Neurons::Bits { state, .. } => Values::Bits { state: state.to_array(coding).to_vec() },
-            Neurons::Reals { values, .. } => Values::Reals { state: values.to_vec() },
-            Neurons::Outputs { outputs, activation } => Values::Outputs {
-                state: activation.state_of(outputs.view()).to_array(coding).to_vec(),
-                outputs: outputs.to_vec(),
-            },
-        }
-    }
 }
 
 /// As much of a state as fits in a cell.
 fn first_neurons(neurons: &Neurons) -> String {
-    let (text, shown) = if let Neurons::Bits { state, .. } = neurons {
-        (state.to_string().chars().take(SHOWN_BITS).collect(), SHOWN_BITS)
+    let (text, shown) = if let Neurons::Bits { state, coding, .. } = neurons {
+        let [low, high] = if *coding == Coding::Bipolar { ['-', '+'] } else { ['0', '1'] };
+        let symbols = state.iter().map(|is_high| if is_high { high } else { low });
+        (symbols.take(SHOWN_BITS).collect(), SHOWN_BITS)
     } else {
         let values = neurons.to_array().into_iter().take(SHOWN_VALUES);
         let values: Vec<String> = values.map(|value| format!("{value:.6}")).collect();

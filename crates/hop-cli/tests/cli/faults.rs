@@ -68,7 +68,7 @@ fn ctrl_c_or_sigterm_keeps_the_best_so_far() {
         "tsp samples/capitals.csv --time 1h",
         "maxcut samples/petersen.txt --samples 2 --time 1h",
         "maxcut torus.txt --format edges --time 1h",
-        "capacity --neurons 300 --loads 0.1:0.2:0.00001",
+        "capacity --neurons 3000 --loads 0.01:0.9:0.001",
     ];
     for (index, line) in lines.iter().enumerate() {
         let child = folder

@@ -15,11 +15,13 @@ pub enum Coding {
 
 impl Coding {
     /// The number for a high or a low neuron.
+    #[inline]
     pub fn value(self, high: bool) -> i8 {
         self.level(if high { 1 } else { -1 })
     }
 
     /// What a spin (-1, +1, or 0 for unknown) contributes to a field.
+    #[inline]
     pub(crate) fn level(self, spin: i8) -> i8 {
         match self {
             Self::Binary => spin.max(0),
@@ -35,6 +37,7 @@ pub trait Element: Copy {
 }
 
 impl Element for bool {
+    #[inline]
     fn to_number(self) -> f64 {
         f64::from(self)
     }
@@ -43,6 +46,7 @@ impl Element for bool {
 macro_rules! numbers_are_elements {
     ($($number:ty)*) => {$(
         impl Element for $number {
+            #[inline]
             fn to_number(self) -> f64 {
                 self as f64
             }

@@ -146,9 +146,16 @@ pub trait Network: Sync {
         }
     }
 
-    /// [`Network::energy`] for each run of a batch.
-    fn energies(&self, batch: &[Cached<'_, Self::Cache>]) -> Vec<f64> {
-        batch.iter().map(|run| self.energy(run.cache, run.spins)).collect()
+    /// Whether a batch should leave its end energies to [`Network::energies`], since a cache is no
+    /// help with them.
+    fn shares_energies(&self) -> bool {
+        false
+    }
+
+    /// [`Network::energy`] for each of some states, which are as long as the network.
+    fn energies(&self, states: &[&State]) -> Vec<f64> {
+        let energy = |spins: Spins| self.energy(&self.cache(&spins), &spins);
+        states.iter().map(|&state| energy(state.clone().into())).collect()
     }
 
     /// The `k` in `P(high) = 1 / (1 + exp(-k · field / T))`.

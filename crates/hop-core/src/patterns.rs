@@ -12,7 +12,7 @@ use crate::error::{Error, Result};
 use crate::kernels::{self, PARALLEL_WORK};
 use crate::limits::{MAX_MATRIX_NEURONS, MAX_NEURONS};
 use crate::random::Random;
-use crate::state::{State, bit};
+use crate::state::State;
 
 /// The most 64-bit words of patterns that are drawn at once: 32 GB.
 const MAX_RANDOM_WORDS: usize = u32::MAX as usize;
@@ -109,8 +109,13 @@ impl Patterns {
 
     /// One pattern a row.
     pub fn to_array<T: From<i8>>(&self, coding: Coding) -> Array2<T> {
-        let value = |(pattern, neuron)| coding.value(bit(self.row(pattern), neuron)).into();
-        Array2::from_shape_fn((self.count(), self.neurons), value)
+        let mut values = Vec::with_capacity(self.count() * self.neurons);
+        let mut row = vec![0; self.neurons];
+        for pattern in self.iter() {
+            pattern.write_to(&mut row, coding);
+            values.extend(row.iter().map(|&value| T::from(value)));
+        }
+        Array2::from_shape_vec((self.count(), self.neurons), values).expect("each row was added")
     }
 
     /// The number of patterns.

@@ -4,16 +4,29 @@ use std::fmt;
 use std::ops::Range;
 use std::str::FromStr;
 
+use fearless_simd::Level;
 use ndarray::{Array1, ArrayView1};
 use serde::{Deserialize, Serialize};
 
 use crate::check;
 use crate::coding::{Coding, Element};
 use crate::error::{Error, Result};
+use crate::kernels;
 use crate::random::Random;
 
 /// Multiplying eight bytes of 0 or 1 by this gathers them as the bits of the top byte.
 const GATHER_BITS: u64 = 0x0102_0408_1020_4080;
+
+/// For each byte, its bits as eight bytes of 0 or 1.
+static SPREAD_BITS: [u64; 256] = {
+    let mut spread = [0; 256];
+    let mut byte = 1;
+    while byte < 256 {
+        spread[byte] = (spread[byte / 2] << 8) | (byte as u64 % 2);
+        byte += 1;
+    }
+    spread
+};
 
 /// The state of a network: one bit a neuron, set when the neuron is high.
 ///
@@ -79,6 +92,11 @@ impl State {
         Self { words: items.chunks(64).map(pack).collect(), len: items.len() }
     }
 
+    /// High wherever the value equals `level`. It is several times quicker than [`State::from_slice`].
+    pub fn where_equal(values: &[f64], level: f64) -> Self {
+        Self { words: kernels::equal_bits(Level::new(), values, level), len: values.len() }
+    }
+
     /// Reads booleans, or numbers that are all in {0, 1} or all in {-1, 1}.
     ///
     /// # Errors
@@ -107,18 +125,20 @@ impl State {
     /// If there is not one place for each neuron.
     pub fn write_to(&self, values: &mut [i8], coding: Coding) {
         assert_eq!(values.len(), self.len, "there is one place for each neuron");
-        let low = coding.value(false);
+        let low = coding.value(false).cast_unsigned();
+        let lows = u64::from_ne_bytes([low; 8]);
         let spread = |byte: u8| {
-            let is_high = |bit: usize| byte & (1 << bit) != 0;
-            std::array::from_fn(|bit| if is_high(bit) { 1 } else { low })
+            // Each byte starts low, and a high one has the bits flipped in which 1 differs from that.
+            let eight = lows ^ (SPREAD_BITS[usize::from(byte)] * u64::from(low ^ 1));
+            eight.to_le_bytes().map(u8::cast_signed)
         };
-        let mut bytes = self.words.iter().flat_map(|word| word.to_le_bytes());
-        let (eights, rest) = values.as_chunks_mut::<8>();
-        for (eight, byte) in eights.iter_mut().zip(&mut bytes) {
-            *eight = spread(byte);
+        let unpack = |word: u64| word.to_le_bytes().map(spread);
+        let (whole, rest) = values.as_chunks_mut::<64>();
+        for (values, &word) in whole.iter_mut().zip(&self.words) {
+            values.copy_from_slice(unpack(word).as_flattened());
         }
-        if let Some(byte) = bytes.next() {
-            rest.copy_from_slice(&spread(byte)[..rest.len()]);
+        if let Some(&word) = self.words.get(whole.len()) {
+            rest.copy_from_slice(&unpack(word).as_flattened()[..rest.len()]);
         }
     }
 
@@ -314,7 +334,8 @@ impl From<State> for String {
 
 impl fmt::Display for State {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(&self.iter().map(|high| if high { '1' } else { '0' }).collect::<String>())
+        let digits = self.to_array(Coding::Binary).mapv(|bit| b'0' + bit.cast_unsigned());
+        formatter.pad(str::from_utf8(&digits.to_vec()).expect("digits are ASCII"))
     }
 }
 

@@ -2,8 +2,10 @@
 
 use std::ops::{ControlFlow, Range};
 
-use hop_core::{Cue, Error, Network, Result, Spins, TaskCounter};
+use foldhash::HashMap;
+use hop_core::{Cue, Error, Network, Observer, Result, Spins, State, Status, TaskCounter};
 
+use crate::batch::run_in_groups;
 use crate::relaxation::{Recall, Relaxation, check_start};
 use crate::run::{Process, RunControl, Stop, Summary};
 use crate::settings::Settings;
@@ -21,6 +23,8 @@ pub struct Schedule<'a> {
 }
 
 /// Gives each cue the run that it would have alone, as the task `first_task` plus its index.
+///
+/// If the network shares its energies, they are left to [`share_energies`].
 pub(crate) fn recall_in_step<N: Network>(
     network: &N,
     cues: &[Cue],
@@ -32,7 +36,7 @@ pub(crate) fn recall_in_step<N: Network>(
     for cue in cues {
         check_start(network, cue, settings)?;
     }
-    let poll = |_: hop_core::Status<'_>| counter.poll();
+    let poll = |_: Status<'_>| counter.poll();
     let starts: Vec<_> = cues.iter().map(Cue::spins).collect();
     let mut runs = Vec::with_capacity(cues.len());
     for ((task, cue), cache) in (first_task..).zip(cues).zip(network.caches(&starts)) {
@@ -57,13 +61,41 @@ pub(crate) fn recall_in_step<N: Network>(
         running.retain(|run| run.stop.is_none());
     }
 
-    let mut ends = Vec::with_capacity(runs.len());
-    for run in &mut runs {
+    let finish = |mut run: Run<'_, N>| {
         run.relaxation.sweeper.lower_unknown();
-        ends.push(run.relaxation.sweeper.cached());
+        let energy = if network.shares_energies() { f64::NAN } else { run.relaxation.energy() };
+        run.result(energy)
+    };
+    Ok(runs.into_iter().map(finish).collect())
+}
+
+/// Finds the energies that [`recall_in_step`] leaves out. Many runs end in the same attractor,
+/// whose energy is found once.
+pub(crate) fn share_energies(
+    network: &impl Network,
+    results: &mut [Recall],
+    observer: Observer<'_>,
+) -> Result<()> {
+    let mut places: HashMap<&State, usize> = HashMap::default();
+    let mut distinct = Vec::new();
+    let mut place_of_each = Vec::with_capacity(results.len());
+    for Recall { state, .. } in results.iter() {
+        let place = *places.entry(state).or_insert(distinct.len());
+        if place == distinct.len() {
+            distinct.push(state);
+        }
+        place_of_each.push(place);
     }
-    let energies = network.energies(&ends);
-    Ok(runs.iter().zip(energies).map(|(run, energy)| run.result(energy)).collect())
+    let all_done = |_: Status<'_>| observer(Status::new(1.0));
+    let energies =
+        run_in_groups(distinct.len(), network.batch_size(), &all_done, |group, counter| {
+            counter.finish_task()?;
+            Ok(network.energies(&distinct[group]))
+        })?;
+    for (result, place) in results.iter_mut().zip(place_of_each) {
+        result.energy = energies[place];
+    }
+    Ok(())
 }
 
 struct Run<'a, N: Network> {

@@ -3,7 +3,7 @@
 use hop_core::{Cue, Network, NetworkJob, Observer, Result, State, unobserved};
 
 use crate::batch::run_in_groups;
-use crate::lockstep::{Schedule, recall_in_step};
+use crate::lockstep::{Schedule, recall_in_step, share_energies};
 use crate::relaxation::{Recall, Relaxation};
 use crate::run::run;
 use crate::settings::Settings;
@@ -80,9 +80,13 @@ impl NetworkJob for RecallBatch<'_> {
         network.prepare_batch(cues.len(), observer)?;
         // A limit of time is for each run, so such runs cannot share their time.
         let group_size = if settings.budget.time().is_some() { 1 } else { network.batch_size() };
-        run_in_groups(cues.len(), group_size, observer, |tasks, counter| {
+        let mut results = run_in_groups(cues.len(), group_size, observer, |tasks, counter| {
             recall_in_step(network, &cues[tasks.clone()], settings, schedule, tasks.start, counter)
-        })
+        })?;
+        if network.shares_energies() {
+            share_energies(network, &mut results, observer)?;
+        }
+        Ok(results)
     }
 }
 

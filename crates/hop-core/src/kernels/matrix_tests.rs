@@ -9,8 +9,12 @@ use super::rounded::{
 };
 use super::singles::{Singles, Tile, into_lanes, out_of_lanes};
 use super::tests::{config, half_known_spins, levels};
-use super::{Lanes, Octet, Sizes, add_signed_sums, dot, dot_short, multiply, round_row};
+use super::{
+    Lanes, Octet, Sizes, add_signed_sums, dot, dot_short, equal_bits, multiply, quadratic_form,
+    round_row,
+};
 use crate::random::Random;
+use crate::state::State;
 
 /// Small whole numbers, which add exactly in any order.
 fn whole_numbers(count: usize, random: &mut Random) -> Vec<f64> {
@@ -50,6 +54,28 @@ proptest! {
             let mut together = [Octet::default()];
             add_signed_sums(level, &octets, low, &[word], &mut together);
             prop_assert_eq!(together[0].0, from_fn(|lane| expected * lane as f64));
+        }
+    }
+
+    #[test]
+    fn a_quadratic_form_sums_every_pair(seed: u64, size in 1..30_usize) {
+        let random = &mut Random::new(seed);
+        let matrix = whole_numbers(size * size, random);
+        let vector = whole_numbers(size, random);
+        let term = |cell: usize| vector[cell / size] * matrix[cell] * vector[cell % size];
+        let expected: f64 = (0..size * size).map(term).sum();
+        for level in levels() {
+            prop_assert_eq!(quadratic_form(level, &matrix, &vector), expected);
+        }
+    }
+
+    #[test]
+    fn equal_values_set_their_bits(seed: u64, count in 0..200_usize) {
+        let random = &mut Random::new(seed);
+        let values: Vec<f64> = (0..count).map(|_| [0.0, -0.0, 1.0, f64::NAN][random.below(4)]).collect();
+        let expected = State::from_slice(&values, |value| value == 0.0);
+        for level in levels() {
+            prop_assert_eq!(equal_bits(level, &values, 0.0), expected.words());
         }
     }
 

@@ -37,7 +37,7 @@ pub(crate) use lookup::Tables;
 pub(crate) use octet::{Octet, Real};
 pub(crate) use outer::outer_rows;
 pub(crate) use real::{Products, add_share, manhattan_distance, mix, products, squared_distance};
-pub(crate) use rows::{Sizes, dot, dot_short, multiply, round_row};
+pub(crate) use rows::{Sizes, dot, dot_short, equal_bits, multiply, quadratic_form, round_row};
 pub(crate) use scan::{Hit, Scan};
 pub(crate) use signed::add_signed_sums;
 pub(crate) use slopes::{Curve, CurveSums, Exponential, Floor, Point, Polynomial, slopes};

@@ -169,7 +169,7 @@ fn compare<S: Simd>(simd: S, doubt: &Doubt, sums: &SumBlock, drift: i32) -> Cert
 }
 
 /// The first neuron of a range whose sum, give or take `drift`, is not surely on the side of its spin.
-#[inline]
+#[inline(always)]
 pub(crate) fn first_unsettled(
     level: Level,
     doubts: &[Doubt],

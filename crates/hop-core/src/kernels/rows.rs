@@ -14,15 +14,44 @@ const ROWS_TOGETHER: usize = 4;
 pub(crate) fn dot(level: Level, a: &[f64], b: &[f64]) -> f64 {
     #[simd]
     fn run<S: Simd>(simd: S, a: &[f64], b: &[f64]) -> f64 {
-        let (a_eights, a_rest) = a.as_chunks::<8>();
-        let (b_eights, b_rest) = b.as_chunks::<8>();
-        let mut sums = f64x8::splat(simd, 0.0);
-        for (a, b) in a_eights.iter().zip(b_eights) {
-            sums += f64x8::load_array_ref(simd, a) * f64x8::load_array_ref(simd, b);
-        }
-        a_rest.iter().zip(b_rest).fold(sums.reduce_sum(), |sum, (a, b)| sum + a * b)
+        let PartialDot { lanes, rest } = partial_dot(simd, a, b);
+        lanes.reduce_sum() + rest
     }
     dispatch!(level, simd => run(simd, a, b))
+}
+
+/// `vectorᵀ · matrix · vector`, for a square matrix that is stored row by row.
+pub(crate) fn quadratic_form(level: Level, matrix: &[f64], vector: &[f64]) -> f64 {
+    #[simd]
+    fn run<S: Simd>(simd: S, matrix: &[f64], vector: &[f64]) -> f64 {
+        let mut all_lanes = f64x8::splat(simd, 0.0);
+        let mut all_rests = 0.0;
+        for (row, &value) in matrix.chunks_exact(vector.len()).zip(vector) {
+            let PartialDot { lanes, rest } = partial_dot(simd, row, vector);
+            all_lanes += lanes * value;
+            all_rests += rest * value;
+        }
+        all_lanes.reduce_sum() + all_rests
+    }
+    dispatch!(level, simd => run(simd, matrix, vector))
+}
+
+/// A dot product whose lanes are still to be added up.
+struct PartialDot<S: Simd> {
+    lanes: f64x8<S>,
+    /// The part of the entries that fill no vector.
+    rest: f64,
+}
+
+#[inline(always)]
+fn partial_dot<S: Simd>(simd: S, a: &[f64], b: &[f64]) -> PartialDot<S> {
+    let (a_eights, a_rest) = a.as_chunks::<8>();
+    let (b_eights, b_rest) = b.as_chunks::<8>();
+    let mut lanes = f64x8::splat(simd, 0.0);
+    for (a, b) in a_eights.iter().zip(b_eights) {
+        lanes += f64x8::load_array_ref(simd, a) * f64x8::load_array_ref(simd, b);
+    }
+    PartialDot { lanes, rest: a_rest.iter().zip(b_rest).fold(0.0, |sum, (a, b)| sum + a * b) }
 }
 
 /// Writes `matrix · vector`, for a matrix that is stored row by row.
@@ -101,6 +130,28 @@ pub(crate) fn round_row(level: Level, row: &[f64], unit: f64, out: &mut [i16]) -
         errors.reduce_sum()
     }
     dispatch!(level, simd => run(simd, row, unit, out))
+}
+
+/// A bit for each value, which is set if it equals `wanted`.
+pub(crate) fn equal_bits(level: Level, values: &[f64], wanted: f64) -> Vec<u64> {
+    #[simd]
+    fn run<S: Simd>(simd: S, values: &[f64], wanted: f64, words: &mut [u64]) {
+        for (values, word) in values.chunks(64).zip(words) {
+            let (eights, rest) = values.as_chunks::<8>();
+            let mut bits = 0;
+            for &value in rest.iter().rev() {
+                bits = (bits << 1) | u64::from(value == wanted);
+            }
+            for eight in eights.iter().rev() {
+                bits =
+                    (bits << 8) | f64x8::load_array_ref(simd, eight).simd_eq(wanted).to_bitmask();
+            }
+            *word = bits;
+        }
+    }
+    let mut words = vec![0; values.len().div_ceil(64)];
+    dispatch!(level, simd => run(simd, values, wanted, &mut words));
+    words
 }
 
 /// The dot product of two rows of 16-bit numbers, modulo 2³².

@@ -1,7 +1,6 @@
 //! A full matrix of weights, with thresholds and external input.
 
 use std::cmp::Ordering;
-use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use fearless_simd::Level;
@@ -227,20 +226,9 @@ impl Matrix {
         self.rounded.signs(sums, |neuron| self.sign(sums, spins, neuron))
     }
 
-    /// The weighted sum of the levels at one neuron.
-    fn weighted_sum(&self, levels: &[f64], neuron: usize) -> f64 {
-        let row = self.weights.row(neuron).to_slice().expect("the weights are stored row by row");
-        kernels::dot(self.level, row, levels)
-    }
-
-    /// Whether the energy of these spins comes from tables of signed sums, which a batch can share.
-    fn has_tabled_energy(&self, spins: &Spins) -> bool {
-        !self.is_rounded_exactly && self.neurons() > SMALL_NETWORK && spins.known().all()
-    }
-
-    /// `sᵀ W s` for states in which every neuron is known.
-    fn quadratic_forms(&self, states: &[&Spins]) -> Vec<f64> {
-        let signs = |state: usize, index: usize| states[state].state().words()[index];
+    /// `sᵀ W s` for each state, from tables of signed sums that they share.
+    fn quadratic_forms(&self, states: &[&State]) -> Vec<f64> {
+        let signs = |state: usize, index: usize| states[state].words()[index];
         let low = self.coding.value(false).into();
         linalg::quadratic_forms(signs, states.len(), low, self.weights.view(), self.is_symmetric)
     }
@@ -274,7 +262,8 @@ impl Network for Matrix {
         if self.is_rounded_exactly {
             return self.rounded.estimate(sums, neuron).value;
         }
-        let field = self.weighted_sum(&spins.levels(self.coding), neuron) + self.biases[neuron];
+        let row = self.weights.row(neuron).to_slice().expect("the weights are stored row by row");
+        let field = kernels::dot(self.level, row, &spins.levels(self.coding)) + self.biases[neuron];
         ties::round_to_tie(field, self.tolerances[neuron])
     }
 
@@ -296,17 +285,15 @@ impl Network for Matrix {
 
     fn energy(&self, sums: &Sums, spins: &Spins) -> f64 {
         let levels = spins.levels(self.coding);
-        let weighted_sum = |neuron| {
-            if self.is_rounded_exactly {
-                self.rounded.estimate(sums, neuron).value - self.biases[neuron]
-            } else {
-                self.weighted_sum(&levels, neuron)
-            }
-        };
-        let quadratic_form = if self.has_tabled_energy(spins) {
-            self.quadratic_forms(&[spins])[0]
-        } else {
+        let quadratic_form = if self.is_rounded_exactly {
+            let weighted_sum =
+                |neuron| self.rounded.estimate(sums, neuron).value - self.biases[neuron];
             levels.iter().enumerate().map(|(neuron, level)| level * weighted_sum(neuron)).sum()
+        } else if self.shares_energies() && spins.known().all() {
+            self.quadratic_forms(&[spins.state()])[0]
+        } else {
+            let weights = self.weights.as_slice().expect("the weights are stored row by row");
+            kernels::quadratic_form(self.level, weights, &levels)
         };
         self.energy_from(quadratic_form, &levels)
     }
@@ -341,17 +328,15 @@ impl Network for Matrix {
         self.rounded.follow_batch(batch.iter_mut().map(|run| (&mut *run.cache, run.spins)));
     }
 
-    fn energies(&self, batch: &[Cached<'_, Sums>]) -> Vec<f64> {
-        // Many runs end in the same attractor, whose energy is found once.
-        let tabled =
-            batch.iter().map(|run| run.spins).filter(|spins| self.has_tabled_energy(spins));
-        let distinct: Vec<&Spins> = tabled.collect::<HashSet<_>>().into_iter().collect();
-        let forms: HashMap<_, _> = distinct.iter().zip(self.quadratic_forms(&distinct)).collect();
-        let energy = |run: &Cached<'_, Sums>| match forms.get(&run.spins) {
-            Some(&form) => self.energy_from(form, &run.spins.levels(self.coding)),
-            None => self.energy(run.cache, run.spins),
+    fn shares_energies(&self) -> bool {
+        !self.is_rounded_exactly && self.neurons() > SMALL_NETWORK
+    }
+
+    fn energies(&self, states: &[&State]) -> Vec<f64> {
+        let energy = |(&state, form): (&&State, f64)| {
+            self.energy_from(form, &Spins::from(state.clone()).levels(self.coding))
         };
-        batch.iter().map(energy).collect()
+        states.iter().zip(self.quadratic_forms(states)).map(energy).collect()
     }
 
     fn thermal_gain(&self) -> f64 {

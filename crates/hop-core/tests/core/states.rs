@@ -1,6 +1,6 @@
 //! States and cues against plain vectors.
 
-use hop_core::{Cue, Error, Random, State};
+use hop_core::{Coding, Cue, Error, Random, State};
 use ndarray::aview1;
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -33,6 +33,17 @@ proptest! {
         let joined = State::from_iter(first.clone()).join(&tail);
         prop_assert_eq!(joined.slice(first.len()..joined.len()), tail);
         prop_assert_eq!(joined.iter().collect::<Vec<_>>(), [first, second].concat());
+    }
+
+    #[test]
+    fn states_become_numbers_and_digits_like_vectors(bits in vec(any::<bool>(), 0..200)) {
+        let state = State::from_iter(bits.clone());
+        for (coding, low) in [(Coding::Binary, 0), (Coding::Bipolar, -1)] {
+            let values: Vec<i8> = bits.iter().map(|&high| if high { 1 } else { low }).collect();
+            prop_assert_eq!(state.to_array(coding).to_vec(), values);
+        }
+        let digits: String = bits.iter().map(|&high| if high { '1' } else { '0' }).collect();
+        prop_assert_eq!(state.to_string(), digits);
     }
 
     #[test]

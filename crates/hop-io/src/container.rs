@@ -3,9 +3,9 @@
 use std::fmt::Display;
 use std::path::Path;
 
-use ndarray::{Ix1, aview1};
+use ndarray::Ix1;
 use safetensors::SafeTensors;
-use safetensors::tensor::TensorView;
+use safetensors::tensor::{Metadata, TensorView};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::value::{RawValue, to_raw_value};
@@ -47,12 +47,12 @@ struct Version {
 pub(crate) fn encode(
     path: &Path,
     description: &impl Serialize,
-    mut tensors: Tensors,
+    mut tensors: Tensors<'_>,
     mut format: u32,
 ) -> Result<Vec<u8>> {
     let mut model = to_raw_value(description).in_file(path)?;
     if model.get().len() > LONGEST_IN_HEADER {
-        tensors.put(DESCRIPTION, aview1(model.get().as_bytes()));
+        tensors.put_bytes(DESCRIPTION, vec![model.get().len()], model.get().into());
         model = RawValue::NULL.to_owned();
         format = format.max(DESCRIBED_IN_TENSOR);
     }
@@ -70,17 +70,23 @@ pub(crate) fn starts_like_a_model(bytes: &[u8]) -> bool {
     matches!(bytes, [_, _, _, _, 0, 0, 0, 0, b'{', ..])
 }
 
-pub(crate) fn load<T: DeserializeOwned>(path: &Path, bytes: &[u8]) -> Result<(T, Tensors)> {
-    let envelope = envelope(path, bytes)?;
-    let file = SafeTensors::deserialize(bytes).map_err(|error| damaged(path, error))?;
+pub(crate) fn load<'a, T: DeserializeOwned>(
+    path: &Path,
+    bytes: &'a [u8],
+) -> Result<(T, Tensors<'a>)> {
+    if !starts_like_a_model(bytes) {
+        let error = Error::new(path, "it is not a model file, or it is damaged");
+        return Err(error.with_remedy(Remedy::MakeModel));
+    }
+    // This also checks that the tensors fill the rest of the file.
+    let (_, header) = SafeTensors::read_metadata(bytes).map_err(|error| damaged(path, error))?;
+    let envelope = envelope(path, &header)?;
+    let data = &bytes[bytes.len() - header.data_len()..];
     let mut tensors = Tensors::default();
-    for (name, view) in file.iter() {
-        let tensor = Tensor {
-            dtype: view.dtype(),
-            shape: view.shape().to_vec(),
-            bytes: view.data().to_vec(),
-        };
-        tensors.0.insert(name.into(), tensor);
+    for (name, info) in header.tensors() {
+        let (start, end) = info.data_offsets;
+        let bytes = data[start..end].into();
+        tensors.0.insert(name, Tensor { dtype: info.dtype, shape: info.shape.clone(), bytes });
     }
     if tensors.checksum(envelope.model.get()) != envelope.checksum {
         return Err(damaged(path, "its checksum does not match"));
@@ -94,12 +100,7 @@ pub(crate) fn load<T: DeserializeOwned>(path: &Path, bytes: &[u8]) -> Result<(T,
     Ok((description.map_err(|error| damaged(path, error))?, tensors))
 }
 
-fn envelope(path: &Path, bytes: &[u8]) -> Result<Envelope> {
-    if !starts_like_a_model(bytes) {
-        let error = Error::new(path, "it is not a model file, or it is damaged");
-        return Err(error.with_remedy(Remedy::MakeModel));
-    }
-    let (_, header) = SafeTensors::read_metadata(bytes).map_err(|error| damaged(path, error))?;
+fn envelope(path: &Path, header: &Metadata) -> Result<Envelope> {
     let Some(text) = header.metadata().as_ref().and_then(|metadata| metadata.get(KEY)) else {
         return Err(Error::new(
             path,

@@ -20,7 +20,8 @@ use crate::paths::extension;
 use crate::reader::Reader;
 use crate::tensors::Tensors;
 
-/// The copies of a file's numbers that loading may hold at once: its bytes, its tensors and the model.
+/// The copies of a file's numbers that loading may hold at once: its bytes, the model, and what the
+/// model derives from them.
 const COPIES_WHILE_LOADING: u64 = 3;
 
 /// The bytes that tell a model from other files: the length of its header, and the header's first brace.
@@ -157,7 +158,7 @@ impl ModelFile for Model {
 
     fn load(path: &Path, limit: MemoryLimit) -> Result<Self> {
         let bytes = Input::open(path, &Reader::new(limit))?.into_bytes(COPIES_WHILE_LOADING)?;
-        decode(bytes, path, limit)
+        decode(&bytes, path, limit)
     }
 
     fn to_bytes(&self) -> Result<Vec<u8>> {
@@ -194,16 +195,15 @@ fn encode(model: &Model, path: &Path) -> Result<Vec<u8>> {
     container::encode(path, &description, tensors, description.version())
 }
 
-fn decode(bytes: impl AsRef<[u8]>, path: &Path, limit: MemoryLimit) -> Result<Model> {
-    let (description, tensors) = container::load(path, bytes.as_ref())?;
-    drop(bytes);
+fn decode(bytes: &[u8], path: &Path, limit: MemoryLimit) -> Result<Model> {
+    let (description, tensors) = container::load(path, bytes)?;
     let model = assemble(description, tensors, limit).in_file(path)?;
     model.check().in_file(path)?;
     Ok(model)
 }
 
 /// Puts the model's arrays among the tensors, and describes the rest.
-fn take_apart(model: &Model, tensors: &mut Tensors) -> Description {
+fn take_apart<'a>(model: &'a Model, tensors: &mut Tensors<'a>) -> Description {
     match model {
         Model::Memory(memory, catalog) => {
             tensors.put_patterns("patterns", memory.patterns());
@@ -252,7 +252,7 @@ fn take_apart(model: &Model, tensors: &mut Tensors) -> Description {
 
 fn assemble(
     description: Description,
-    mut tensors: Tensors,
+    mut tensors: Tensors<'_>,
     limit: MemoryLimit,
 ) -> hop_core::Result<Model> {
     match description {
@@ -289,7 +289,7 @@ fn assemble(
     }
 }
 
-fn put_matrix(tensors: &mut Tensors, matrix: &Matrix) {
+fn put_matrix<'a>(tensors: &mut Tensors<'a>, matrix: &'a Matrix) {
     tensors.put(WEIGHTS, matrix.weights());
     tensors.put("thresholds", matrix.thresholds());
     tensors.put("input", matrix.input());
@@ -300,7 +300,7 @@ fn scale_of(matrix: &Matrix) -> Option<f64> {
 }
 
 fn take_matrix(
-    tensors: &mut Tensors,
+    tensors: &mut Tensors<'_>,
     coding: Coding,
     scale: Option<f64>,
 ) -> hop_core::Result<Matrix> {

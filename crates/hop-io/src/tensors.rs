@@ -1,14 +1,19 @@
 //! The named arrays of a model file.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use bytemuck::Pod;
 use hop_core::{Patterns, State, check};
 use ndarray::{Array, ArrayView, Dimension, Ix2};
+use rayon::prelude::*;
 use safetensors::Dtype;
 
+/// The bytes that one task copies. Most of its time goes on mapping fresh memory.
+const BYTES_PER_TASK: usize = 1 << 20;
+
 /// A number that a tensor can hold.
-pub(crate) trait Element: Pod {
+pub(crate) trait Element: Pod + Default {
     const DTYPE: Dtype;
 }
 
@@ -24,24 +29,30 @@ impl Element for f64 {
     const DTYPE: Dtype = Dtype::F64;
 }
 
-pub(crate) struct Tensor {
+pub(crate) struct Tensor<'a> {
     pub(crate) dtype: Dtype,
     pub(crate) shape: Vec<usize>,
     /// The values in C order, little-endian.
-    pub(crate) bytes: Vec<u8>,
+    pub(crate) bytes: Cow<'a, [u8]>,
 }
 
-/// Tensors in order of name.
+/// Tensors in order of name. They borrow from a model or from its file where they can.
 #[derive(Default)]
-pub(crate) struct Tensors(pub(crate) BTreeMap<String, Tensor>);
+pub(crate) struct Tensors<'a>(pub(crate) BTreeMap<String, Tensor<'a>>);
 
-impl Tensors {
-    pub(crate) fn put<T: Element, D: Dimension>(&mut self, name: &str, array: ArrayView<'_, T, D>) {
-        let array = array.as_standard_layout();
-        let values = array.as_slice().expect("the layout is standard");
-        let bytes = bytemuck::cast_slice(values).to_vec();
+impl<'a> Tensors<'a> {
+    pub(crate) fn put<T: Element, D: Dimension>(&mut self, name: &str, array: ArrayView<'a, T, D>) {
+        let bytes = match array.to_slice() {
+            Some(values) => Cow::Borrowed(bytemuck::cast_slice(values)),
+            None => array.iter().flat_map(bytemuck::bytes_of).copied().collect(),
+        };
         self.0
             .insert(name.into(), Tensor { dtype: T::DTYPE, shape: array.shape().to_vec(), bytes });
+    }
+
+    /// Bytes in C order.
+    pub(crate) fn put_bytes(&mut self, name: &str, shape: Vec<usize>, bytes: Vec<u8>) {
+        self.0.insert(name.into(), Tensor { dtype: Dtype::U8, shape, bytes: bytes.into() });
     }
 
     pub(crate) fn take<T: Element, D: Dimension>(
@@ -53,7 +64,11 @@ impl Tensors {
         };
         let tensor =
             self.0.remove(name).filter(|tensor| tensor.dtype == T::DTYPE).ok_or_else(wrong)?;
-        let values = bytemuck::pod_collect_to_vec(&tensor.bytes);
+        let mut values = vec![T::default(); tensor.bytes.len() / size_of::<T>()];
+        let parts = bytemuck::cast_slice_mut(&mut values).par_chunks_mut(BYTES_PER_TASK);
+        parts
+            .zip(tensor.bytes.par_chunks(BYTES_PER_TASK))
+            .for_each(|(part, bytes): (&mut [u8], _)| part.copy_from_slice(bytes));
         Array::from_shape_vec(tensor.shape, values)
             .and_then(Array::into_dimensionality)
             .map_err(|_| wrong())
@@ -66,10 +81,7 @@ impl Tensors {
         for pattern in patterns.iter() {
             bytes.extend(&bytemuck::cast_slice(pattern.words())[..width]);
         }
-        self.0.insert(
-            name.into(),
-            Tensor { dtype: Dtype::U8, shape: vec![patterns.count(), width], bytes },
-        );
+        self.put_bytes(name, vec![patterns.count(), width], bytes);
     }
 
     pub(crate) fn take_patterns(

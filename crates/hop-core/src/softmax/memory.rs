@@ -7,6 +7,7 @@ use fearless_simd::Level;
 use ndarray::{ArcArray2, Array1, Array2, ArrayView1, ArrayView2, Axis};
 
 use super::batch;
+use super::extremes::Extremes;
 use super::rough::RoughPatterns;
 use super::scoring::{Separation, Similarity};
 use super::screen::Screen;
@@ -74,22 +75,11 @@ impl SoftmaxMemory {
     /// [`Error::Empty`] or [`Error::NotFinite`].
     pub fn new(mut patterns: Array2<f32>) -> Result<Self> {
         check::at_least_one("pattern, with at least one entry", patterns.len())?;
-        check::finite("a pattern's entry", patterns.iter().map(|&value| value.into()))?;
         if !patterns.is_standard_layout() {
             patterns = patterns.as_standard_layout().into_owned();
         }
         let entries = patterns.as_slice().expect("the patterns are stored row by row");
-        let mut smallest_value = f32::MAX;
-        let mut largest_value = f32::MIN;
-        for &value in entries {
-            // No value is NaN, so these comparisons do the work of `min` and `max` in less time.
-            if value < smallest_value {
-                smallest_value = value;
-            }
-            if value > largest_value {
-                largest_value = value;
-            }
-        }
+        let Extremes { smallest_value, largest_value } = Extremes::of(entries)?;
         // If all patterns are equal, any β will do.
         let spacing = least_distance(patterns.view()).unwrap_or(1.0);
         Ok(Self {

@@ -1,6 +1,7 @@
 //! The modern Hopfield network for real vectors.
 
 mod batch;
+mod extremes;
 mod memory;
 mod rough;
 mod scoring;

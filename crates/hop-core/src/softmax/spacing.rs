@@ -6,11 +6,15 @@
 //! pattern and onto a new line.
 
 use ndarray::{Array1, ArrayView2, aview1};
+use rayon::prelude::*;
 
 use crate::random::Random;
 
 /// The share of a gap between projections that may be rounding error.
 const GAP_ERROR: f64 = 0.1;
+
+/// The entries that are worth a task of their own to project: about 0.1 ms of work.
+const ENTRIES_PER_TASK: usize = 1 << 17;
 
 /// No two different patterns are closer than nine tenths of this. It is `None` if all are equal.
 pub(super) fn least_distance(patterns: ArrayView2<'_, f32>) -> Option<f64> {
@@ -50,6 +54,8 @@ struct Point {
     pattern: usize,
     /// The dot product of the direction with the pattern's offset from the cluster's first.
     position: f64,
+    /// The squared length of that offset.
+    squared_radius: f64,
 }
 
 impl Line {
@@ -58,18 +64,17 @@ impl Line {
         let direction = Array1::from_shape_fn(entries, |_| random.normal());
         let row = |index| patterns.row(index).to_slice().expect("patterns are stored row by row");
         let origin = row(cluster[0]);
-        let mut offset = vec![0.0; entries];
-        let mut squared_radius: f64 = 0.0;
-        let mut points = Vec::with_capacity(cluster.len());
-        for &pattern in cluster {
+        let project = |offset: &mut Vec<f64>, &pattern: &usize| {
             for ((offset, &value), &origin) in offset.iter_mut().zip(row(pattern)).zip(origin) {
                 *offset = f64::from(value) - f64::from(origin);
             }
-            let offset = aview1(&offset);
-            squared_radius = squared_radius.max(offset.dot(&offset));
-            points.push(Point { pattern, position: offset.dot(&direction) });
-        }
+            let offset = aview1(offset);
+            Point { pattern, position: offset.dot(&direction), squared_radius: offset.dot(&offset) }
+        };
+        let tasks = cluster.par_iter().with_min_len(ENTRIES_PER_TASK.div_ceil(entries));
+        let mut points: Vec<Point> = tasks.map_init(|| vec![0.0; entries], project).collect();
         points.sort_by(|a, b| a.position.total_cmp(&b.position));
+        let squared_radius = points.iter().map(|point| point.squared_radius).fold(0.0, f64::max);
         // A dot product is off by at most one rounding a term, and one more for the offset. A
         // rounding is half of `EPSILON`, and a gap lies between two such products.
         let gap_error = (entries + 1) as f64 * f64::EPSILON * squared_radius.sqrt();

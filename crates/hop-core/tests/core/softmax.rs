@@ -23,6 +23,22 @@ fn a_far_pattern_does_not_hide_the_gap_between_two_near_ones() {
 }
 
 #[test]
+fn distances_leave_out_unknown_entries() {
+    let memory = SoftmaxMemory::new(array![[0.0, 0.0, 5.0], [3.0, 4.0, 9.0]]).unwrap();
+    let distances = memory.squared_distances(array![0.0, 0.0, f32::NAN].view());
+    assert_eq!(distances, Ok(array![0.0, 25.0]));
+}
+
+#[test]
+fn an_entry_that_is_not_finite_is_refused_wherever_it_is() {
+    for (place, value) in [(0, f32::NAN), (299_999, f32::INFINITY)] {
+        let mut patterns = Array2::zeros((1, 300_000));
+        patterns[[0, place]] = value;
+        assert!(SoftmaxMemory::new(patterns).is_err());
+    }
+}
+
+#[test]
 fn equal_patterns_need_no_separating() {
     assert_every_pattern_is_fixed(array![[0.3, 7.0]]);
     assert_every_pattern_is_fixed(array![[0.3, 0.0], [0.3, -0.0], [0.3, 0.0]]);

@@ -31,9 +31,9 @@ pub(super) struct Levels {
 
 impl Levels {
     pub(super) fn new(values: &[f64], threshold: Option<f64>) -> Self {
-        let one = State::from_slice(values, |value| value == 1.0);
-        let zero = State::from_slice(values, |value| value == 0.0);
-        let minus_ones = State::from_slice(values, |value| value == -1.0).count_ones();
+        let one = State::where_equal(values, 1.0);
+        let zero = State::where_equal(values, 0.0);
+        let minus_ones = State::where_equal(values, -1.0).count_ones();
         let mut unknown = State::low(values.len());
         let mut other = None;
         if one.count_ones() + zero.count_ones() + minus_ones < values.len() {

@@ -164,17 +164,15 @@ fn read<T: Real>(
 fn narrowed<T: Real>(about: &About, values: &[f64]) -> Result<Vec<T>> {
     let narrowed: Vec<T> = values.iter().map(|&value| T::nearest(value)).collect();
     let is_faulty = |&value: &T| {
-        value.into().is_infinite() || (value.into().is_nan() && T::ROLE == Role::Pattern)
+        value.into().is_infinite() | (value.into().is_nan() & (T::ROLE == Role::Pattern))
     };
-    match narrowed.iter().position(is_faulty) {
-        None => Ok(narrowed),
-        Some(index) if values[index].is_nan() => {
-            Err(about.fault(index, "?", "marks an unknown value, which only a cue can have"))
-        }
-        Some(index) => Err(about.fault(
-            index,
-            format!("{:e}", values[index]),
-            "is too large for a 32-bit float",
-        )),
+    // A pass with no early exit is several times faster, since it runs in vectors.
+    if !narrowed.iter().fold(false, |any, value| any | is_faulty(value)) {
+        return Ok(narrowed);
     }
+    let index = narrowed.iter().take_while(|value| !is_faulty(value)).count();
+    if values[index].is_nan() {
+        return Err(about.fault(index, "?", "marks an unknown value, which only a cue can have"));
+    }
+    Err(about.fault(index, format!("{:e}", values[index]), "is too large for a 32-bit float"))
 }

@@ -8,7 +8,7 @@ use hop_core::{State, check};
 use hop_memory::{Catalog, Form, Neurons, Shades, Size, words};
 use image::codecs::pnm::{PnmEncoder, PnmSubtype, SampleEncoding};
 use image::{DynamicImage, GrayImage, ImageFormat, ImageResult, RgbImage};
-use ndarray::{Array2, ArrayView2};
+use ndarray::{Array1, Array2, ArrayView2, Axis};
 use ndarray_npy::WritableElement;
 use rayon::prelude::*;
 
@@ -71,18 +71,29 @@ pub fn write_neurons(
     states: &[Neurons],
     catalog: &Catalog,
 ) -> Result<()> {
-    fn rows<T>(path: &Path, states: &[Neurons], convert: fn(f64) -> T) -> Result<Array2<T>> {
-        let values = states.iter().flat_map(Neurons::to_array).map(convert).collect();
-        Array2::from_shape_vec((states.len(), states[0].count()), values).in_file(path)
+    fn rows<T: Clone>(
+        path: &Path,
+        states: &[Neurons],
+        values_of: fn(&Neurons) -> Option<&Array1<T>>,
+    ) -> Result<Array2<T>> {
+        let rows: Vec<_> = states.iter().filter_map(values_of).map(|row| row.view()).collect();
+        ndarray::stack(Axis(0), &rows).in_file(path)
     }
     match states.first() {
         Some(Neurons::Reals { shades, .. }) => {
-            let rows = rows(path, states, |value| value as f32)?;
+            let rows = rows(path, states, |state| match state {
+                Neurons::Reals { values, .. } => Some(values),
+                _ => None,
+            })?;
             write_reals(path, labels, rows.view(), catalog.form, *shades)
         }
         Some(Neurons::Outputs { activation, .. }) => {
             let shades = Shades { black: 1.0, white: activation.floor() as f32 };
-            write_reals(path, labels, rows(path, states, f64::from)?.view(), catalog.form, shades)
+            let rows = rows(path, states, |state| match state {
+                Neurons::Outputs { outputs, .. } => Some(outputs),
+                _ => None,
+            })?;
+            write_reals(path, labels, rows.view(), catalog.form, shades)
         }
         Some(Neurons::Bits { .. }) | None => {
             let states: Vec<State> = states.iter().filter_map(Neurons::bits).collect();
@@ -105,9 +116,14 @@ pub fn write_states(
         let lines = states.iter().map(|state| printable(&words::decode(state)) + "\n");
         return write_bytes(path, lines.collect::<String>());
     }
-    let shape = (states.len(), states.first().map_or(0, State::len));
-    let values = states.iter().flat_map(State::iter).map(|high| catalog.coding.value(high));
-    let rows = Array2::from_shape_vec(shape, values.collect()).in_file(path)?;
+    let neurons = states.first().map_or(0, State::len);
+    for state in states {
+        check::size("neurons in a state", neurons, state.len()).in_file(path)?;
+    }
+    let mut rows = Array2::zeros((states.len(), neurons));
+    rows.axis_iter_mut(Axis(0)).into_par_iter().zip(states).for_each(|(row, state)| {
+        state.write_to(row.into_slice().expect("a new array is stored row by row"), catalog.coding);
+    });
     write_rows(path, labels, rows.view(), catalog.form, |value| f64::from(value != 1))
 }
 

@@ -198,13 +198,18 @@ impl<'a> Table<'a> {
 
     #[inline(always)]
     pub(crate) fn value(&self, row: &Row, column: usize) -> Result<f64> {
-        match *row.bytes(column) {
-            // There is no branch on which bit it is, since in a pattern that cannot be predicted.
-            [digit @ b'0'..=b'9'] => Ok(f64::from(digit - b'0')),
-            [b'-', b'1'] => Ok(-1.0),
-            _ if self.contents == Contents::Patterns && row.cell(column) == "?" => Ok(f64::NAN),
-            _ => self.longer_value(row, column),
+        let cell = row.bytes(column);
+        // There is no branch on which bit it is, since in a pattern that cannot be predicted.
+        if let (Some(&first), Some(&last)) = (cell.first(), cell.last()) {
+            let minus_signs = usize::from(first == b'-');
+            if last.is_ascii_digit() & (cell.len() == minus_signs + 1) {
+                return Ok([1.0, -1.0][minus_signs] * f64::from(last - b'0'));
+            }
         }
+        if self.contents == Contents::Patterns && row.cell(column) == "?" {
+            return Ok(f64::NAN);
+        }
+        self.longer_value(row, column)
     }
 
     fn longer_value(&self, row: &Row, column: usize) -> Result<f64> {

@@ -9,6 +9,9 @@ pub(crate) const MOST_LANES: usize = 64;
 /// sum. Unlike a cast, that compiles to SIMD instructions.
 const ROUNDING_SHIFT: f32 = 12_582_912.0;
 
+/// The same for an `f64`: 1.5 · 2⁵². Taking it off again leaves the whole number itself.
+pub(super) const WIDE_ROUNDING_SHIFT: f64 = 6_755_399_441_055_744.0;
+
 /// The result of comparing two vectors.
 pub(crate) type Mask<T, S> = <<T as Lane>::Vector<S> as SimdBase<S>>::Mask;
 
@@ -64,8 +67,9 @@ macro_rules! integer_arithmetic {
         const LOWEST: Self = Self::MIN;
         const HIGHEST: Self = Self::MAX;
 
+        #[inline(always)]
         fn nearest(value: f64) -> Self {
-            (value + 0.5_f64.copysign(value)) as i64 as Self
+            (value + WIDE_ROUNDING_SHIFT).to_bits() as Self
         }
 
         #[inline(always)]
@@ -93,6 +97,7 @@ macro_rules! float_arithmetic {
         const LOWEST: Self = Self::MIN;
         const HIGHEST: Self = Self::MAX;
 
+        #[inline(always)]
         fn nearest(value: f64) -> Self {
             value as Self
         }

@@ -4,3 +4,4 @@ pub(super) mod aligned;
 pub(super) mod lane;
 pub(super) mod rows;
 pub(super) mod scale;
+pub(super) mod wiring;

@@ -2,7 +2,7 @@
 
 use hop_core::{Network, Sparse};
 
-use super::lane::Lane;
+use super::lane::{Lane, WIDE_ROUNDING_SHIFT};
 
 /// The largest field, in units, that is kept as a whole number. `f32` holds twice this exactly,
 /// which is the most that one flip adds.
@@ -22,9 +22,6 @@ const MOST_NEURONS_ALWAYS_IN_F64: usize = 64;
 
 /// The rows from which a common unit is first guessed.
 const ROWS_THAT_SUGGEST_A_UNIT: usize = 16;
-
-/// 1.5 · 2⁵². Adding it to an `f64` and taking it off again leaves the nearest whole number.
-const ROUNDING_SHIFT: f64 = 6_755_399_441_055_744.0;
 
 /// The type that implements [`Lane`] for a network.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -139,7 +136,8 @@ fn common_unit(network: &Sparse, smallest: f64) -> Option<f64> {
     let first_rows = 0..network.neurons().min(ROWS_THAT_SUGGEST_A_UNIT);
     let guess = divisor_with(0.0, first_rows.flat_map(coefficients), smallest)?;
     let is_divided = network.map_neurons(|neuron| {
-        coefficients(neuron).fold(true, |all, value| all & is_multiple(value, guess, tolerance))
+        let misfit = |_, value: f64| if is_multiple(value, guess, tolerance) { 0.0 } else { 1.0 };
+        misfit(neuron, biases[neuron]) + network.sum_over_row(neuron, misfit) == 0.0
     });
     let other_rows = (0..network.neurons()).filter(|&neuron| !is_divided[neuron]);
     divisor_with(guess, other_rows.flat_map(coefficients), smallest)
@@ -163,7 +161,7 @@ fn divisor_with(mut unit: f64, values: impl Iterator<Item = f64>, smallest: f64)
 #[inline]
 fn is_multiple(value: f64, unit: f64, tolerance: f64) -> bool {
     // This runs for every weight, and `round` would be a library call on older CPUs.
-    let multiple = (value / unit + ROUNDING_SHIFT) - ROUNDING_SHIFT;
+    let multiple = (value * unit.recip() + WIDE_ROUNDING_SHIFT) - WIDE_ROUNDING_SHIFT;
     (value == 0.0) | ((value - multiple * unit).abs() <= tolerance)
 }
 

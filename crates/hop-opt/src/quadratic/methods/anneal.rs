@@ -14,6 +14,10 @@ use crate::quadratic::thermal::population::Population;
 use crate::quadratic::thermal::schedule::Schedule;
 use crate::quadratic::thermal::thresholds::Thresholds;
 
+/// However short the run, a neuron is frozen only by a field of this many half-temperatures. Weaker
+/// ones still flip with a cluster of their neighbours.
+const LEAST_FIRMNESS: f64 = 4.0;
+
 /// The spins and fields of one or more Markov chains.
 pub(super) trait Chains<T: Lane> {
     /// The sweeps at zero temperature that end an anneal.
@@ -28,6 +32,9 @@ pub(super) trait Chains<T: Lane> {
 
     /// Makes each chain a copy of its parent. A lone chain is its own.
     fn copy_chains(&mut self, _parents: &[usize]) {}
+
+    /// May stop visiting the neurons that every chain holds the same way, with a larger field than this.
+    fn hold_frozen(&mut self, _least_field: f64) {}
 }
 
 /// What all the anneals of one network share.
@@ -56,6 +63,7 @@ pub(super) struct Annealing<'a, T, C> {
     metropolis: Metropolis<T>,
     heat_bath: HeatBath,
     population: Population,
+    sweeps: u64,
 }
 
 impl<'a, T: Lane, C: Chains<T>> Annealing<'a, T, C> {
@@ -63,7 +71,7 @@ impl<'a, T: Lane, C: Chains<T>> Annealing<'a, T, C> {
         let metropolis = Metropolis::new(&cooling.variates, random);
         let heat_bath = HeatBath::new(random);
         let population = Population::new(random.task(0));
-        Self { chains, cooling, metropolis, heat_bath, population }
+        Self { chains, cooling, metropolis, heat_bath, population, sweeps: 0 }
     }
 
     fn select(&mut self, fraction: f64) {
@@ -72,12 +80,26 @@ impl<'a, T: Lane, C: Chains<T>> Annealing<'a, T, C> {
             self.population.select(fraction, temperature, || self.chains.energies())
         {
             self.chains.copy_chains(&parents);
+            self.hold_frozen(fraction);
         }
+    }
+
+    /// Sets aside the neurons that would hardly flip in the rest of the run. Under stiff penalties
+    /// none is safe to, since one neighbour's flip frees the firmest.
+    fn hold_frozen(&mut self, fraction: f64) {
+        let schedule = &self.cooling.schedule;
+        if schedule.is_stiff {
+            return;
+        }
+        // A field of this many half-temperatures is overcome about once in the whole run.
+        let firmness = (self.sweeps as f64 / fraction).ln().max(LEAST_FIRMNESS);
+        self.chains.hold_frozen(firmness * schedule.half_temperature(fraction));
     }
 }
 
 impl<T: Lane, C: Chains<T>> Replicas for Annealing<'_, T, C> {
     fn sweep(&mut self, stage: Stage<'_>) -> Option<Stop> {
+        self.sweeps += 1;
         if stage.selects {
             self.select(stage.fraction);
         }

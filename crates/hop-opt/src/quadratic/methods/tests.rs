@@ -167,6 +167,51 @@ fn a_sweep_of_the_lanes_is_a_plain_sweep_of_each() {
     for_each_type_and_level!(check_lanes);
 }
 
+/// Holds the frozen neurons twice over, and follows the sweeps of the others with plain loops.
+fn check_held<T: Lane>(level: Level) {
+    let random = &mut Random::new(2);
+    for network in networks(random) {
+        let scale = Scale::of(&network);
+        let cooling = Cooling::new(&network, scale, level).unwrap();
+        let engine = LaneAnnealer::<T>::new(&network, scale, cooling, level);
+        let start = State::random(NEURONS, random);
+        let mut states = vec![start.clone(); T::COUNT];
+        states[1].set(3, !start.get(3));
+        let mut chains = engine.chains(&states, random);
+        let mut free: Vec<usize> = (0..NEURONS).collect();
+        for _ in 0..2 {
+            let before = free.len();
+            free.retain(|&neuron| {
+                let side = f64::from(Coding::Bipolar.value(states[0].get(neuron)));
+                let is_firm = |state: &State| {
+                    state.get(neuron) == states[0].get(neuron)
+                        && side * field(&network, state, neuron) > 0.0
+                };
+                !states.iter().all(is_firm)
+            });
+            assert!(5 * free.len() < 4 * before, "too few neurons are frozen to test");
+            chains.hold_frozen(0.0);
+
+            let mut listed = Listed::<T>::new(random);
+            chains.sweep(&mut listed);
+            for (lane, state) in states.iter_mut().enumerate() {
+                plain_sweep(&network, state, &free, |visit| {
+                    listed.values[visit * T::COUNT + lane].into()
+                });
+                assert_eq!(chains.state(lane), *state);
+                assert_eq!(chains.energies()[lane], network.energy_of(state).unwrap());
+            }
+            chains.copy_chains(&vec![1; T::COUNT]);
+            states = vec![states[1].clone(); T::COUNT];
+        }
+    }
+}
+
+#[test]
+fn frozen_neurons_act_as_biases_on_the_others() {
+    for_each_type_and_level!(check_held);
+}
+
 fn check_rows<T: Lane>(level: Level) {
     let random = &mut Random::new(2);
     for network in networks(random) {

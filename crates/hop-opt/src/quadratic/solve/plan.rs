@@ -37,6 +37,10 @@ const FEWEST_CONTESTED_VISITS: f64 = 4e7;
 /// The sweeps of the shortest round. With fewer, starting and ending would be most of its work.
 const SHORTEST_ROUND: u64 = 16;
 
+/// In search of a target, the first round has this many times √N sweeps. A shorter one seldom finds
+/// the best state, and its hot start costs just as much.
+const FIRST_ROUND_PER_ROOT: f64 = 2.0;
+
 /// In search of a target, a round is longer by this share of all earlier sweeps. So whatever length
 /// is needed, the rounds that were too short cost about twice as much.
 const GROWTH: f64 = 0.5;
@@ -228,7 +232,7 @@ impl Plan {
         let wanted = if role == Role::Refiner {
             longest
         } else if self.has_target {
-            growing_length(position.leaders_sweeps, tuning).min(longest)
+            growing_length(position.leaders_sweeps, self.workload.neurons, tuning).min(longest)
         } else if position.rounds == 0 && self.has_preview(longest, clock) {
             PREVIEW_SWEEPS
         } else {
@@ -291,8 +295,9 @@ impl Plan {
 
 /// With a target, short rounds come first, since they may be enough. They grow geometrically, and
 /// later as a square root, because by then fresh starts pay better than length.
-fn growing_length(spent: u64, tuning: Tuning) -> u64 {
-    let geometric = SHORTEST_ROUND as f64 + GROWTH * spent as f64;
+fn growing_length(spent: u64, neurons: usize, tuning: Tuning) -> u64 {
+    let first = (FIRST_ROUND_PER_ROOT * (neurons as f64).sqrt()).max(SHORTEST_ROUND as f64);
+    let geometric = first + GROWTH * spent as f64;
     let slow = (geometric * tuning.slow_growth_from).sqrt();
     (geometric.min(slow) as u64).max(SHORTEST_ROUND)
 }

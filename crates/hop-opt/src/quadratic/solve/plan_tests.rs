@@ -77,7 +77,7 @@ fn a_contest_begins_with_trials_and_keeps_challengers_short() {
 #[test]
 fn rounds_for_a_target_grow_quickly_then_slowly_up_to_the_longest() {
     let lengths = lengths(Budget::Steps(1_000_000), true, graph(1000));
-    assert_eq!(lengths[..5], [16, 24, 36, 54, 81]);
+    assert_eq!(lengths[..5], [63, 94, 141, 212, 318]);
     assert!(lengths.is_sorted());
     assert!(lengths[20] - lengths[19] <= 101, "a square root adds a quarter of 400 each round");
     assert_eq!(lengths[lengths.len() - 2], 5000);

@@ -25,11 +25,12 @@ use crate::quadratic::sampler::batch::{
 use crate::quadratic::sampler::candidate::{Candidate, ranked_replicas};
 use crate::search::Search;
 
-/// The share of a run between looks at its best replica. Each look costs about a sweep.
+/// The share of a run between looks at its best replica.
 const SHARE_BETWEEN_CHECKPOINTS: f64 = 1.0 / 16.0;
 
-/// The fewest sweeps between those looks, so that they add only a few percent to a short run.
-const FEWEST_SWEEPS_BETWEEN_CHECKPOINTS: u64 = 32;
+/// Those looks are a sweep apart for each replica, so that they add only a few percent to a short
+/// run, but never need to be further apart than this.
+const MOST_SWEEPS_FOR_A_CHECKPOINT: u64 = 32;
 
 /// The value of [`Rounds::winner`] until a batch meets the target. It is above every batch's index.
 const NO_WINNER: usize = usize::MAX;
@@ -211,6 +212,8 @@ impl<'a> Rounds<'a> {
             batch,
             // A method that rounds a stiff model's weights may be far out, and it will not lead.
             is_trusted: !choice.is_rounded || round.role == Role::Leader,
+            sweeps_for_a_checkpoint: MOST_SWEEPS_FOR_A_CHECKPOINT
+                .min(choice.engine.replicas() as u64),
             best: None,
             last_checkpoint: Progress { steps: 0, fraction: 0.0 },
             last_report: 0,
@@ -306,6 +309,7 @@ struct Watch<'a> {
     batch: usize,
     /// Whether the energies on the way go on record.
     is_trusted: bool,
+    sweeps_for_a_checkpoint: u64,
     best: Option<Candidate>,
     last_checkpoint: Progress,
     /// The sweep of the last report.
@@ -322,7 +326,7 @@ impl Supervisor for Watch<'_> {
     fn inspect(&mut self, replicas: &dyn Replicas, progress: Progress) -> ControlFlow<()> {
         let rounds = self.rounds;
         if progress.fraction >= self.last_checkpoint.fraction + SHARE_BETWEEN_CHECKPOINTS
-            && progress.steps >= self.last_checkpoint.steps + FEWEST_SWEEPS_BETWEEN_CHECKPOINTS
+            && progress.steps >= self.last_checkpoint.steps + self.sweeps_for_a_checkpoint
         {
             self.last_checkpoint = progress;
             let candidate = Candidate::best_of(replicas);

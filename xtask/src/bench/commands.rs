@@ -1,60 +1,52 @@
-//! Every command as a whole process, on a tiny input, a usual one and one ten times larger.
+//! Every command through each interface, on a tiny input, a usual one and one ten times larger.
 //!
-//! `solve ms` is the library call inside it, as the command reports it.
+//! A row gives the milliseconds of the library call as the command reports it, of the whole
+//! process, and of the same call from Python.
+
+use std::fmt::Write;
 
 use anyhow::Result;
 use hop_core::{Patterns, Random};
+use hop_io::write_matrix;
 use ndarray::Array2;
 use serde_json::json;
 
 use super::context::{Bench, SIZES, number};
-use super::inputs::save_states;
-use super::inputs::{MATRIX_SHAPES, MEMORY_SHAPES, write_cities, write_graph};
+use super::inputs::{
+    MATRIX_SHAPES, MEMORY_SHAPES, save_states, uniform_array, write_cities, write_graph,
+};
+use super::jobs::{CITIES, DENSE_VARIABLES, FACILITIES, ITEMS, JOBS, NEURONS_OF_NETWORKS, NODES};
 use crate::process::Finished;
 
 /// Each command is run this many times, and the quickest counts.
 const RUNS: usize = 3;
 
-/// Each line, with what stands for `@` at each size.
-const COMMANDS: [(&str, [&str; 3]); 24] = [
-    ("store @.npy -o @.hop", SIZES),
-    ("store @.csv --rule hebb -o @.hop", SIZES),
-    ("store @ --rule dense -o images.hop", SIZES),
-    ("store @.npy --rule projection -o other.hop", SIZES),
-    ("store small-@.npy --rule storkey -o other.hop", SIZES),
-    ("store small-@.npy --rule margin -o other.hop", SIZES),
-    ("store @.npy --rule softmax -o real-@.hop", SIZES),
-    ("recall @.hop --noise 0.1 -o out.npy", SIZES),
-    ("recall @.hop --noise 0.1", SIZES),
-    ("recall @.hop --noise 0.1 -o out.npy --plot out.png", SIZES),
-    ("recall @.hop --noise 0.1 -o out.npy --plot out.svg", SIZES),
-    ("recall @.hop --noise 0.1 -o out.npy --update ode", SIZES),
-    ("recall real-@.hop --noise 0.1 -o out.npy", SIZES),
-    ("inspect @.hop", SIZES),
-    ("basins @.hop --trials 2 --noise 0.1,0.3", SIZES),
-    ("bam store @.npy @.npy -o pairs-@.hop", SIZES),
-    ("bam recall pairs-@.hop --x @.npy --noise 0.1 -o out.npy", SIZES),
-    ("network weights-@.csv -o net-@.hop", ["4", "17", "20"]),
-    ("states net-@.hop", ["4", "17", "20"]),
-    ("capacity --loads 0.05,0.1,0.15 --trials 20 --neurons @", ["50", "1000", "3162"]),
-    ("tsp cities-@.csv", ["10", "200", "2000"]),
-    ("maxcut graph-@.txt", ["10", "1000", "10000"]),
-    ("qubo graph-@.txt --format biqmac", ["10", "1000", "10000"]),
-    ("demo @", ["memory", "tsp", "maxcut"]),
-];
+/// The share of a sparse pattern's neurons that are high.
+const ACTIVITY: f64 = 0.1;
+
+/// The capacities that a knapsack's items must fit.
+const CAPACITIES: usize = 5;
 
 pub(super) fn run(bench: &mut Bench<'_>) -> Result<()> {
-    write_inputs(bench)?;
-    for (line, fillings) in COMMANDS {
-        if !bench.wants(line) {
+    bench.install_package()?;
+    write_patterns(bench)?;
+    write_problems(bench)?;
+    let folder = bench.folder.display().to_string();
+    for job in JOBS {
+        if !bench.wants(job.command) {
             continue;
         }
-        let mut row = json!({ "command": line });
-        for (size, filling) in SIZES.iter().zip(fillings) {
-            let run = quickest_run(bench, &line.replace('@', filling))?;
-            row[format!("{size} ms")] = json!(1e3 * run.seconds);
-            row[format!("{size} solve ms")] = json!(1e3 * number(&run.json, "seconds"));
-            row[format!("{size} MB")] = json!(run.megabytes);
+        let mut row = json!({ "command": job.command });
+        for (size, filling) in SIZES.iter().zip(job.fillings) {
+            let run = quickest_run(bench, &job.command.replace('@', filling))?;
+            let in_python = match job.python {
+                Some(call) => bench.peer("calls.py", &[&folder, &call.replace('@', filling)])?,
+                None => json!({}),
+            };
+            row[format!("{size}: library")] = json!(1e3 * number(&run.json, "seconds"));
+            row[format!("{size}: process")] = json!(1e3 * run.seconds);
+            row[format!("{size}: Python")] = json!(1e3 * number(&in_python, "seconds"));
+            row[format!("{size}: MB")] = json!(run.megabytes);
         }
         bench.record(row);
     }
@@ -72,7 +64,7 @@ fn quickest_run(bench: &Bench<'_>, words: &str) -> Result<Finished> {
     Ok(quickest)
 }
 
-fn write_inputs(bench: &Bench<'_>) -> Result<()> {
+fn write_patterns(bench: &Bench<'_>) -> Result<()> {
     let mut random = Random::new(1);
     for (index, size) in SIZES.iter().enumerate() {
         let shape = MEMORY_SHAPES[index];
@@ -89,17 +81,56 @@ fn write_inputs(bench: &Bench<'_>) -> Result<()> {
         let small = MATRIX_SHAPES[index];
         let patterns = Patterns::random(small.patterns, small.neurons, &mut random)?;
         save_states(&bench.folder.join(format!("small-{size}.npy")), patterns.iter())?;
-    }
-    for neurons in [4, 17, 20] {
-        let weights = Array2::from_shape_simple_fn((neurons, neurons), || random.normal());
-        let path = bench.folder.join(format!("weights-{neurons}.csv"));
-        hop_io::write_matrix(&path, (&weights + &weights.t()).view())?;
-    }
-    for cities in [10, 200, 2000] {
-        write_cities(bench, &format!("cities-{cities}.csv"), cities)?;
-    }
-    for nodes in [10, 1000, 10_000] {
-        write_graph(bench, &format!("graph-{nodes}.txt"), nodes, 3 * nodes)?;
+
+        let sparse = Patterns::random_sparse(shape.patterns, shape.neurons, ACTIVITY, &mut random)?;
+        save_states(&bench.folder.join(format!("sparse-{size}.npy")), sparse.iter())?;
     }
     Ok(())
+}
+
+fn write_problems(bench: &Bench<'_>) -> Result<()> {
+    let mut random = Random::new(1);
+    let save =
+        |name: String, matrix: Array2<f64>| write_matrix(&bench.folder.join(name), matrix.view());
+    for size in 0..SIZES.len() {
+        let neurons: usize = NEURONS_OF_NETWORKS[size].parse()?;
+        let weights = Array2::from_shape_simple_fn((neurons, neurons), || random.normal());
+        save(format!("weights-{neurons}.csv"), &weights + &weights.t())?;
+
+        let cities = CITIES[size].parse()?;
+        write_cities(bench, &format!("cities-{cities}.csv"), cities)?;
+
+        let nodes = NODES[size].parse()?;
+        write_graph(bench, &format!("graph-{nodes}.txt"), nodes, 3 * nodes)?;
+
+        let variables = DENSE_VARIABLES[size].parse()?;
+        save(format!("qubo-{variables}.npy"), uniform_array(variables, variables) - 0.5)?;
+
+        let items = ITEMS[size].parse()?;
+        let model = knapsack(items, &mut random)?;
+        bench.shell.write_file(bench.folder.join(format!("knapsack-{items}.lp")), model)?;
+
+        let facilities: usize = FACILITIES[size].parse()?;
+        for name in ["flows", "distances"] {
+            let shape = (facilities, facilities);
+            let mut half = Array2::from_shape_simple_fn(shape, || random.below(50) as f64);
+            half.diag_mut().fill(0.0);
+            save(format!("{name}-{facilities}.npy"), &half + &half.t())?;
+        }
+    }
+    Ok(())
+}
+
+/// An LP file in which about half of the items fit.
+fn knapsack(items: usize, random: &mut Random) -> Result<String> {
+    let mut sum = || -> String {
+        (0..items).map(|item| format!(" + {} x{item}\n", 1 + random.below(100))).collect()
+    };
+    let mut text = format!("Maximize\n{}Subject To\n", sum());
+    for _ in 0..CAPACITIES {
+        writeln!(text, "{} <= {}", sum(), 25 * items)?;
+    }
+    text += "Binary\n";
+    text.extend((0..items).map(|item| format!(" x{item}\n")));
+    Ok(text + "End\n")
 }

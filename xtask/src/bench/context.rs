@@ -45,6 +45,13 @@ impl Bench<'_> {
         }));
     }
 
+    /// Builds hop's Python package for release, and installs it beside the peers.
+    pub(super) fn install_package(&self) -> Result<()> {
+        let python = tools::python(self.shell, "requirements")?;
+        let wheel = tools::wheel(self.shell, &python, &["--release"])?;
+        tools::install(self.shell, &python, &wheel)
+    }
+
     /// Runs a script of `xtask/peers`, and reads the JSON that it prints.
     pub(super) fn peer(&self, script: &str, arguments: &[&str]) -> Result<Value> {
         self.peer_with("requirements", script, arguments)

@@ -3,6 +3,7 @@
 // Each suite.
 mod commands;
 mod constrained;
+mod jobs;
 mod library;
 mod limits;
 mod memory;

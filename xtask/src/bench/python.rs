@@ -13,7 +13,6 @@ use serde_json::json;
 
 use super::context::{Bench, number};
 use super::timing::best_time;
-use crate::tools;
 
 const SCRIPT: &str = "package.py";
 
@@ -43,10 +42,7 @@ const JOBS: [(&str, Job); 6] = [
 ];
 
 pub(super) fn run(bench: &mut Bench<'_>) -> Result<()> {
-    let python = tools::python(bench.shell, "requirements")?;
-    let wheel = tools::wheel(bench.shell, &python, &["--release"])?;
-    tools::install(bench.shell, &python, &wheel)?;
-
+    bench.install_package()?;
     let folder = bench.folder.display().to_string();
     for name in SMALL_CALLS {
         if bench.wants(name) {

@@ -45,6 +45,10 @@ const FIRST_ROUND_PER_ROOT: f64 = 2.0;
 /// is needed, the rounds that were too short cost about twice as much.
 const GROWTH: f64 = 0.5;
 
+/// In search of a target, the leader's round is this many times as long as a challenger's. A method
+/// that suits the problem better still wins with less.
+const CHALLENGERS_HANDICAP: u64 = 2;
+
 /// The sweeps of a preview: a short first round, which an interrupted search falls back on while
 /// the long one is still hot.
 const PREVIEW_SWEEPS: u64 = 100;
@@ -232,7 +236,9 @@ impl Plan {
         let wanted = if role == Role::Refiner {
             longest
         } else if self.has_target {
-            growing_length(position.leaders_sweeps, self.workload.neurons, tuning).min(longest)
+            let length = growing_length(position.leaders_sweeps, self.workload.neurons, tuning);
+            let handicap = if role == Role::Challenger { CHALLENGERS_HANDICAP } else { 1 };
+            (length / handicap).min(longest)
         } else if position.rounds == 0 && self.has_preview(longest, clock) {
             PREVIEW_SWEEPS
         } else {

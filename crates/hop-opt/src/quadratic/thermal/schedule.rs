@@ -19,6 +19,10 @@ const COLD_SHARE: f64 = 0.05;
 /// this share of the neurons is taken to stay free.
 const LEAST_FREE_SHARE: f64 = 0.5;
 
+/// A biased network starts cooler again, by this power of its free share. More heat only stirs
+/// neurons that would freeze the same way.
+const FREE_SHARE_POWER: f64 = 0.25;
+
 /// The quantile of a local minimum's fields that stands for its firmly held neurons.
 const FIRM_QUANTILE: f64 = 0.9;
 
@@ -70,7 +74,8 @@ impl Schedule {
         let free_share = free_share(network, scale);
         let typical_field = scale.rms_field * free_share;
 
-        let hot = HOT_SHARE * typical_field.min(MOST_FIRM_FIELDS * quantile(FIRM_QUANTILE));
+        let ordering_field = typical_field * free_share.powf(FREE_SHARE_POWER);
+        let hot = HOT_SHARE * ordering_field.min(MOST_FIRM_FIELDS * quantile(FIRM_QUANTILE));
         let cold = (COLD_SHARE * typical_field * free_share.sqrt())
             .min(quantile(WEAK_QUANTILE) / WEAK_FIELD_WHEN_COLD)
             .min(hot / LEAST_RATIO);

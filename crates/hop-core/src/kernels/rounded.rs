@@ -187,19 +187,21 @@ pub(crate) fn first_unsettled(
         spins: &Spins,
         range: Range<usize>,
     ) -> Option<usize> {
-        let mut start = range.start;
-        while start < range.end {
-            let block = start / BLOCK;
-            let Certain { above, below } = compare(simd, &doubts[block], &sums[block], drift);
-            let high = (spins.state().words()[block / 2] >> (BLOCK * (block % 2))) as u32;
-            let known = (spins.known().words()[block / 2] >> (BLOCK * (block % 2))) as u32;
-            let settled = (above & high) | (below & known & !high);
-            let unsettled = !settled >> (start % BLOCK);
+        let blocks = range.start / BLOCK..range.end.div_ceil(BLOCK);
+        let highs = spins.state().words();
+        let knowns = spins.known().words();
+        let pairs = doubts[blocks.clone()].iter().zip(&sums[blocks.clone()]);
+        let mut unvisited = u32::MAX << (range.start % BLOCK);
+        for (block, (doubt, sums)) in blocks.zip(pairs) {
+            let Certain { above, below } = compare(simd, doubt, sums, drift);
+            let high = (highs[block / 2] >> (BLOCK * (block % 2))) as u32;
+            let known = (knowns[block / 2] >> (BLOCK * (block % 2))) as u32;
+            let unsettled = unvisited & !((above & high) | (below & known & !high));
             if unsettled != 0 {
-                let neuron = start + unsettled.trailing_zeros() as usize;
+                let neuron = BLOCK * block + unsettled.trailing_zeros() as usize;
                 return (neuron < range.end).then_some(neuron);
             }
-            start = (block + 1) * BLOCK;
+            unvisited = u32::MAX;
         }
         None
     }

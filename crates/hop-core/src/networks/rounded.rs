@@ -240,9 +240,12 @@ impl Rounded {
     pub(super) fn shift(&self, sums: &mut Sums, spins: &Spins, neuron: usize) {
         let change = self.change(sums, spins, neuron);
         sums.spins.set(neuron, spins.get(neuron) > 0);
+        if self.scales.len() <= MOST_NEURONS_IN_CACHE {
+            return add_rows(self.level, [self.row(neuron)], [change.amount], &mut sums.blocks);
+        }
         sums.delayed.push(change);
         sums.drift += i32::from(change.amount.abs()) * self.largest;
-        if sums.delayed.len() == FLIPS_TOGETHER || self.scales.len() <= MOST_NEURONS_IN_CACHE {
+        if sums.delayed.len() == FLIPS_TOGETHER {
             self.catch_up(sums);
         }
     }

@@ -37,6 +37,10 @@ pub(crate) fn run_in_groups<T: Send>(
     run_group: impl Fn(Range<usize>, &TaskCounter<'_>) -> Result<Vec<T>> + Sync,
 ) -> Result<Vec<T>> {
     let counter = TaskCounter::new(tasks, observer);
+    if tasks == 1 {
+        // Asking rayon for its threads would cost as much as a tiny run.
+        return run_group(0..1, &counter);
+    }
     let groups = tasks.div_ceil(group_size.max(1));
     let groups = groups.next_multiple_of(rayon::current_num_threads()).min(tasks);
     let first_task = |group: usize| group * (tasks / groups) + group.min(tasks % groups);

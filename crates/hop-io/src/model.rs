@@ -134,8 +134,10 @@ impl Description {
     fn version(&self) -> u32 {
         let fits_first = match self {
             Self::Memory { rule, sequence, alterations, coding, scale, .. } => {
-                !matches!(rule, Rule::Covariance { .. })
-                    && !sequence
+                matches!(
+                    rule,
+                    Rule::Hebb | Rule::Storkey | Rule::Projection | Rule::Margin | Rule::Dense(_)
+                ) && !sequence
                     && !alterations.any()
                     && is_default(coding)
                     && scale.is_none()

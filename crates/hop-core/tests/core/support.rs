@@ -3,7 +3,7 @@
 use hop_core::{Cue, Random, Rule, State};
 use proptest::test_runner::{Config, RngSeed};
 
-/// Every rule that stores patterns. A new rule goes here.
+/// Every rule for patterns of ±1 neurons. A new rule goes here.
 pub const RULES: [Rule; 5] =
     [Rule::Hebb, Rule::Storkey, Rule::Projection, Rule::Margin, Rule::DENSE];
 

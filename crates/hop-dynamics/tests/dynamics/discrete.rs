@@ -13,7 +13,7 @@ use rayon::ThreadPoolBuilder;
 use crate::support::{cue, partial_cue, patterns, random_matrix, seeded, watch};
 use crate::textbook::{any_settings, assert_follows};
 
-/// Every rule that stores patterns. A new rule goes here.
+/// Every rule for patterns of ±1 neurons. A new rule goes here.
 const RULES: [Rule; 6] = [
     Rule::Hebb,
     Rule::Storkey,

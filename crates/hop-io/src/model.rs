@@ -20,7 +20,8 @@ use crate::paths::extension;
 use crate::reader::Reader;
 use crate::tensors::Tensors;
 
-/// The copies of a file's numbers that loading may hold at once: its bytes, its tensors and the model.
+/// The copies of a file's numbers that loading may hold at once: its bytes, the model, and what the
+/// model derives from them.
 const COPIES_WHILE_LOADING: u64 = 3;
 
 /// The bytes that tell a model from other files: the length of its header, and the header's first brace.
@@ -133,8 +134,10 @@ impl Description {
     fn version(&self) -> u32 {
         let fits_first = match self {
             Self::Memory { rule, sequence, alterations, coding, scale, .. } => {
-                !matches!(rule, Rule::Covariance { .. })
-                    && !sequence
+                matches!(
+                    rule,
+                    Rule::Hebb | Rule::Storkey | Rule::Projection | Rule::Margin | Rule::Dense(_)
+                ) && !sequence
                     && !alterations.any()
                     && is_default(coding)
                     && scale.is_none()
@@ -157,7 +160,7 @@ impl ModelFile for Model {
 
     fn load(path: &Path, limit: MemoryLimit) -> Result<Self> {
         let bytes = Input::open(path, &Reader::new(limit))?.into_bytes(COPIES_WHILE_LOADING)?;
-        decode(bytes, path, limit)
+        decode(&bytes, path, limit)
     }
 
     fn to_bytes(&self) -> Result<Vec<u8>> {
@@ -194,16 +197,15 @@ fn encode(model: &Model, path: &Path) -> Result<Vec<u8>> {
     container::encode(path, &description, tensors, description.version())
 }
 
-fn decode(bytes: impl AsRef<[u8]>, path: &Path, limit: MemoryLimit) -> Result<Model> {
-    let (description, tensors) = container::load(path, bytes.as_ref())?;
-    drop(bytes);
+fn decode(bytes: &[u8], path: &Path, limit: MemoryLimit) -> Result<Model> {
+    let (description, tensors) = container::load(path, bytes)?;
     let model = assemble(description, tensors, limit).in_file(path)?;
     model.check().in_file(path)?;
     Ok(model)
 }
 
 /// Puts the model's arrays among the tensors, and describes the rest.
-fn take_apart(model: &Model, tensors: &mut Tensors) -> Description {
+fn take_apart<'a>(model: &'a Model, tensors: &mut Tensors<'a>) -> Description {
     match model {
         Model::Memory(memory, catalog) => {
             tensors.put_patterns("patterns", memory.patterns());
@@ -252,7 +254,7 @@ fn take_apart(model: &Model, tensors: &mut Tensors) -> Description {
 
 fn assemble(
     description: Description,
-    mut tensors: Tensors,
+    mut tensors: Tensors<'_>,
     limit: MemoryLimit,
 ) -> hop_core::Result<Model> {
     match description {
@@ -289,7 +291,7 @@ fn assemble(
     }
 }
 
-fn put_matrix(tensors: &mut Tensors, matrix: &Matrix) {
+fn put_matrix<'a>(tensors: &mut Tensors<'a>, matrix: &'a Matrix) {
     tensors.put(WEIGHTS, matrix.weights());
     tensors.put("thresholds", matrix.thresholds());
     tensors.put("input", matrix.input());
@@ -300,7 +302,7 @@ fn scale_of(matrix: &Matrix) -> Option<f64> {
 }
 
 fn take_matrix(
-    tensors: &mut Tensors,
+    tensors: &mut Tensors<'_>,
     coding: Coding,
     scale: Option<f64>,
 ) -> hop_core::Result<Matrix> {

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use hop_core::{Budget, MemoryLimit, Random, State, unobserved};
 use hop_dynamics::Stop;
 
-use super::network::{Network, Response, Wiring};
+use super::network::{Held, Network, Response, Wiring};
 use super::propagate::Bounds;
 use super::solve::solve_by;
 use super::{Problem, Relation, Sense, Settings, solve};
@@ -156,11 +156,11 @@ fn each_predicted_change_is_the_change_of_the_energy() {
             continue;
         }
         let mut network =
-            Network::new(&wiring, vec![0.0; wiring.neurons()], false, Response::Linear);
+            Network::new(&wiring, vec![0.0; wiring.neurons()], Held::Nothing, Response::Linear);
         // With every weight at 1, the energy is the cost plus the violation.
         let energy = |network: &Network<'_>| {
             let values = (0..wiring.neurons()).map(|neuron| network.value(neuron)).collect();
-            let fresh = Network::new(&wiring, values, false, Response::Linear).score();
+            let fresh = Network::new(&wiring, values, Held::Nothing, Response::Linear).score();
             assert_eq!((fresh.broken, fresh.cost), (network.score().broken, network.score().cost));
             fresh.cost + fresh.violation
         };
@@ -185,10 +185,14 @@ fn each_predicted_change_is_the_change_of_the_energy() {
 
 /// The linear assignment in which item i costs (i · j) at place j, with its rows in a mixed order.
 fn assignment(size: usize) -> Problem {
+    assignment_with(size, |item, place| item * place)
+}
+
+fn assignment_with(size: usize, mut cost: impl FnMut(usize, usize) -> usize) -> Problem {
     let mut problem = Problem::new(Sense::Minimize);
     for cell in 0..size * size {
         problem.add_binary(format!("x{cell}")).unwrap();
-        problem.add_linear(cell, (cell / size * (cell % size)) as f64).unwrap();
+        problem.add_linear(cell, cost(cell / size, cell % size) as f64).unwrap();
     }
     for line in 0..size {
         let across = (0..size).map(|place| (line * size + place, -2.0));
@@ -203,14 +207,32 @@ fn assignment(size: usize) -> Problem {
 fn a_permutation_is_found_from_its_rows_and_solved() {
     let problem = assignment(12);
     let wiring = Wiring::new(&problem, Bounds::as_given(&problem));
-    assert_eq!(wiring.structure.permutations.len(), 1);
-    assert!(wiring.structure.holds_all());
+    assert_eq!(wiring.structure(Held::Permutations).permutations.len(), 1);
+    assert!(wiring.structure(Held::Permutations).holds_all());
 
     // By the rearrangement inequality, the best order is the reverse one.
     let best = (0..12).map(|item| f64::from(item * (11 - item))).sum();
     let settings = Settings { target: Some(best), ..Settings::default() };
     let solution = solve(&problem, &settings, &unobserved).unwrap();
     assert_eq!((solution.objective, solution.stop), (best, Stop::Target));
+}
+
+#[test]
+fn an_assignment_with_unrelated_costs_reaches_its_planted_optimum() {
+    const SIZE: usize = 100;
+    let random = &mut Random::new(3);
+    let mut planted: Vec<usize> = (0..SIZE).collect();
+    random.shuffle(&mut planted);
+    let prices: Vec<usize> = (0..SIZE).map(|_| random.below(100)).collect();
+    // Every permutation pays each place's price once. The planted one pays nothing more, and a few
+    // other free cells lead astray.
+    let problem = assignment_with(SIZE, |item, place| {
+        let is_free = planted[item] == place || random.below(SIZE) < 2;
+        prices[place] + if is_free { 0 } else { 1 + random.below(1000) }
+    });
+    let best = prices.iter().sum::<usize>() as f64;
+    let settings = Settings { target: Some(best), ..Settings::default() };
+    assert_eq!(solve(&problem, &settings, &unobserved).unwrap().objective, best);
 }
 
 #[test]

@@ -21,6 +21,16 @@ pub(in crate::constrained) struct Permutation {
     pub(in crate::constrained) is_entangled: bool,
 }
 
+/// The rows that the moves of a run keep. Any other row may break.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(in crate::constrained) enum Held {
+    Nothing,
+    /// Of a permutation, this keeps only the lines that run one way.
+    Groups,
+    /// Permutations, and the groups outside them.
+    Permutations,
+}
+
 /// No neuron is in two groups or permutations.
 #[derive(Debug)]
 pub(in crate::constrained) struct Structure {
@@ -33,16 +43,21 @@ pub(in crate::constrained) struct Structure {
 }
 
 impl Structure {
-    pub(super) fn find(rows: &CountingRows) -> Self {
+    pub(super) fn find(rows: &CountingRows, held: Held) -> Self {
         let mut structure = Self {
             groups: Vec::new(),
             permutations: Vec::new(),
             is_grouped: vec![false; rows.columns.len()],
             is_held: vec![false; rows.limits.len()],
         };
+        if held == Held::Nothing {
+            return structure;
+        }
         let winners: Vec<Option<usize>> =
             (0..rows.limits.len()).map(|row| winners_of(rows, row)).collect();
-        structure.find_permutations(rows, &winners);
+        if held == Held::Permutations {
+            structure.find_permutations(rows, &winners);
+        }
         structure.find_groups(rows, &winners);
         structure
     }

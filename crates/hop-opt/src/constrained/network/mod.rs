@@ -8,6 +8,6 @@ mod state;
 mod wiring;
 
 pub(super) use capacity::Response;
-pub(super) use groups::{Group, Permutation};
+pub(super) use groups::{Group, Held, Permutation};
 pub(super) use state::{BrokenRow, Move, Network};
 pub(super) use wiring::Wiring;

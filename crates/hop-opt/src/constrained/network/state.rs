@@ -2,6 +2,7 @@
 
 use super::capacity::{Gauges, Response};
 use super::counting::Counters;
+use super::groups::Held;
 use super::wiring::Wiring;
 use crate::local::pace::Score;
 
@@ -41,11 +42,11 @@ pub(in crate::constrained) struct Network<'a> {
 }
 
 impl<'a> Network<'a> {
-    /// With `holds_groups`, the values must keep the wiring's groups, and so must every move.
+    /// The values must keep the rows that are held, and so must every move.
     pub(in crate::constrained) fn new(
         wiring: &'a Wiring,
         values: Vec<f64>,
-        holds_groups: bool,
+        held: Held,
         response: Response,
     ) -> Self {
         let objective = &wiring.objective;
@@ -57,7 +58,7 @@ impl<'a> Network<'a> {
             work += objective.spread(neuron, value, &mut fields);
         }
         let is_high = values.iter().map(|&value| value != 0.0).collect();
-        let is_held = |row| holds_groups && wiring.structure.is_held[row];
+        let is_held = |row| wiring.structure(held).is_held[row];
         let mut network = Self {
             wiring,
             counters: Counters::new(&wiring.counting, is_high, is_held),

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::capacity::CapacityRows;
 use super::counting::{CountingRows, Limits, Literal};
-use super::groups::Structure;
+use super::groups::{Held, Structure};
 use super::objective::Objective;
 use crate::constrained::lists::{Link, Lists};
 use crate::constrained::problem::Problem;
@@ -21,7 +21,8 @@ pub(in crate::constrained) struct Wiring {
     pub(super) objective: Objective,
     pub(super) counting: CountingRows,
     pub(super) capacity: CapacityRows,
-    pub(in crate::constrained) structure: Structure,
+    /// For each kind of [`Held`], in order.
+    structures: [Structure; 3],
 }
 
 impl Wiring {
@@ -63,8 +64,13 @@ impl Wiring {
         let counting = CountingRows::new(neurons, sorter.counts, sorter.literals);
         let capacity = CapacityRows::new(neurons, sorter.limits, sorter.scales, sorter.links);
         let objective = objective_of(problem, &bounds.lower, &neuron_of, &ranges);
-        let structure = Structure::find(&counting);
-        Self { bounds, variables, ranges, objective, counting, capacity, structure }
+        let structures = [Held::Nothing, Held::Groups, Held::Permutations]
+            .map(|held| Structure::find(&counting, held));
+        Self { bounds, variables, ranges, objective, counting, capacity, structures }
+    }
+
+    pub(in crate::constrained) fn structure(&self, held: Held) -> &Structure {
+        &self.structures[held as usize]
     }
 
     pub(in crate::constrained) fn neurons(&self) -> usize {

@@ -1,6 +1,6 @@
 //! Trying every state of a tiny network.
 
-use crate::constrained::network::{Move, Network, Response, Wiring};
+use crate::constrained::network::{Held, Move, Network, Response, Wiring};
 
 /// The most states, times the terms that a move touches, that are tried one by one. That takes some
 /// tens of milliseconds, which a search would take too.
@@ -18,7 +18,7 @@ pub(in crate::constrained) fn is_tiny(wiring: &Wiring) -> bool {
 /// The best value of every variable. A reflected Gray code reaches each state in one move.
 pub(in crate::constrained) fn try_every_state(wiring: &Wiring) -> Vec<i64> {
     let neurons = wiring.neurons();
-    let mut network = Network::new(wiring, vec![0.0; neurons], false, Response::Linear);
+    let mut network = Network::new(wiring, vec![0.0; neurons], Held::Nothing, Response::Linear);
     let mut steps = vec![1.0; neurons];
     let mut neuron = 0;
     while neuron < neurons {

@@ -76,8 +76,8 @@ impl Styles for Solver<'_> {
             Some(start) => wiring.to_neurons(start),
             None => wiring.to_neurons(&vec![0; self.problem.variables().len()]),
         };
-        let mut sweeper = Sweeper::new(wiring, style.holds_groups, &mut values, &mut random);
-        let mut network = Network::new(wiring, values, style.holds_groups, style.response);
+        let mut sweeper = Sweeper::new(wiring, style.held, &mut values, &mut random);
+        let mut network = Network::new(wiring, values, style.held, style.response);
         let scale = network.typical_field();
         let mut feedback = Feedback::new(style, &mut network, scale);
         let mut thermostat =

@@ -1,12 +1,11 @@
 //! The styles of search that compete on a problem, chosen from the kinds of its rows.
 
-use crate::constrained::network::{Response, Wiring};
+use crate::constrained::network::{Held, Response, Wiring};
 use crate::local::thermostat::Heat;
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Style {
-    /// Whether the moves keep every group and permutation. Otherwise any row may break.
-    pub(super) holds_groups: bool,
+    pub(super) held: Held,
     /// Whether the run proposes cascades, and not sweeps.
     pub(super) cascades: bool,
     /// Under a quadratic response, these are temperatures, as shares of the typical field. Feedback
@@ -31,7 +30,7 @@ const fn heat(first: f64, last: f64) -> Heat {
 
 /// Plain annealing, which suits a rugged objective.
 const WARM: Style = Style {
-    holds_groups: true,
+    held: Held::Permutations,
     cascades: false,
     heat: heat(0.05, 0.001),
     level_share: 0.5,
@@ -60,13 +59,17 @@ const FOCUSED: Style =
 
 /// Multipliers find the prices of equalities, as in an auction. This suits flows and assignments.
 const PRICED: Style =
-    Style { holds_groups: false, heat: heat(0.005, 0.001), relief: 0.3, pricing: 0.7, ..WARM };
+    Style { held: Held::Nothing, heat: heat(0.005, 0.001), relief: 0.3, pricing: 0.7, ..WARM };
+
+/// Each line of a permutation bids for its cheapest column, and a column with several grows dear.
+/// One bid can set off a long chain of them, which swaps cannot make. This suits unrelated costs.
+const BIDDING: Style = Style { held: Held::Groups, pricing: PRICED.pricing, ..FOCUSED };
 
 const CASCADING: Style = Style { cascades: true, heat: heat(0.015, 0.001), ..WARM };
 
 /// Cascades that may leave a group broken. This suits partitions, whose one-hot rows overlap.
 const PRICED_CASCADING: Style =
-    Style { holds_groups: false, heat: heat(0.04, 0.004), pricing: 0.1, ..CASCADING };
+    Style { held: Held::Nothing, heat: heat(0.04, 0.004), pricing: 0.1, ..CASCADING };
 
 /// Soft capacities, through which single flips can pass. This suits knapsacks.
 const SOFT: Style = Style { heat: heat(0.02, 0.004), response: Response::Quadratic, ..WARM };
@@ -75,19 +78,21 @@ const WARM_SOFT: Style = Style { heat: heat(0.06, 0.01), ..SOFT };
 
 /// The styles that may suit a network, with the likeliest first.
 pub(super) fn styles_for(wiring: &Wiring) -> Vec<Style> {
-    let has_groups = !wiring.structure.is_empty();
+    let structure = wiring.structure(Held::Permutations);
+    let has_groups = !structure.is_empty();
     let has_capacities = wiring.capacity_rows() > 0;
-    let has_loose_counts = !wiring.structure.holds_all();
+    let has_loose_counts = !structure.holds_all();
     let has_equalities = wiring.has_counting_equalities();
     let has_objective = wiring.has_objective();
     let is_linear = wiring.weights() == 0;
     let has_loose_rows = has_capacities || has_loose_counts;
     let is_knapsack = has_capacities && wiring.counting_rows() == 0 && has_objective;
-    let ungrouped = |style| Style { holds_groups: false, ..style };
+    let ungrouped = |style| Style { held: Held::Nothing, ..style };
 
     let candidates = [
         (SOFT, has_capacities && has_objective),
         (FOCUSED, has_loose_rows && !is_knapsack),
+        (BIDDING, !structure.permutations.is_empty() && has_objective && is_linear),
         (WARM, !(is_knapsack && is_linear)),
         (COLD, !is_knapsack && has_objective),
         (DRIVEN, has_loose_rows && !is_knapsack),

@@ -4,7 +4,7 @@ use hop_core::Random;
 
 use super::flips::{sweep_bits, sweep_integers};
 use super::soft::SoftSweeps;
-use crate::constrained::network::{Group, Network, Permutation, Response, Wiring};
+use crate::constrained::network::{Group, Held, Network, Permutation, Response, Wiring};
 use crate::local::swaps::{Swaps, propose_swaps};
 use crate::local::thermostat::Thermostat;
 
@@ -43,14 +43,14 @@ impl Placed<'_> {
 }
 
 impl<'a> Sweeper<'a> {
-    /// With `holds_groups`, it also changes `values` as little as it must to keep every group.
+    /// It also changes `values` as little as it must to keep the rows that are held.
     pub(super) fn new(
         wiring: &'a Wiring,
-        holds_groups: bool,
+        held: Held,
         values: &mut [f64],
         random: &mut Random,
     ) -> Self {
-        let structure = &wiring.structure;
+        let structure = wiring.structure(held);
         let mut sweeper = Self {
             bits: Vec::new(),
             soft: SoftSweeps::default(),
@@ -61,17 +61,15 @@ impl<'a> Sweeper<'a> {
         for (neuron, &range) in wiring.ranges.iter().enumerate() {
             if range > 1.0 {
                 sweeper.integers.push(neuron);
-            } else if !(holds_groups && structure.is_grouped[neuron]) {
+            } else if !structure.is_grouped[neuron] {
                 sweeper.bits.push(neuron as u32);
             }
         }
-        if holds_groups {
-            for group in &structure.groups {
-                sweeper.groups.push(rank(group, values, random));
-            }
-            for permutation in &structure.permutations {
-                sweeper.permutations.push(place(permutation, values, random));
-            }
+        for group in &structure.groups {
+            sweeper.groups.push(rank(group, values, random));
+        }
+        for permutation in &structure.permutations {
+            sweeper.permutations.push(place(permutation, values, random));
         }
         sweeper
     }

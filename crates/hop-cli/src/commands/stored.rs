@@ -37,9 +37,10 @@ pub fn finish(
         _ => format!("{} of {}", count(patterns, noun), count(layers[0].neurons(), "neuron")),
     };
     let held = if model.is_sequence() { " lead to the next" } else { "" };
+    let reason = report.reason(model);
     let mut rows = vec![
         ("stored", format!("{contents} in {}", duration(seconds))),
-        ("rule", report.trial.map_or(rule.to_string(), |trial| format!("{rule}, because {trial}"))),
+        ("rule", reason.as_ref().map_or(rule.to_string(), |why| format!("{rule}, because {why}"))),
         ("stable", format!("{} of {patterns}{held}", report.stable)),
     ];
     let theta = if let Storage::Rule(Rule::Covariance { theta }) = rule { theta } else { None };
@@ -56,7 +57,7 @@ pub fn finish(
     }
     let json = json!({
         "rule": rule.to_string(),
-        "reason": report.trial.map(|trial| trial.to_string()),
+        "reason": reason,
         "patterns": patterns,
         "neurons": layers.iter().map(|layer| layer.neurons()).sum::<usize>(),
         "stable": report.stable,

@@ -153,6 +153,17 @@ impl Stored {
 }
 
 impl StoreReport {
+    /// Why the rule of this report's model was chosen, in words, if it was chosen automatically.
+    pub fn reason(&self, model: &Model) -> Option<String> {
+        let trial = self.trial?;
+        let mut flips = model.each_layer().map(|layer| HebbTrial::NOISE * layer.neurons() as f64);
+        // A probe of very few neurons has no bit flipped, so it shows nothing about noise.
+        if trial == HebbTrial::Passed && flips.any(|flips| flips.round() == 0.0) {
+            return Some("Hebb's rule holds every pattern".into());
+        }
+        Some(trial.to_string())
+    }
+
     fn new(model: &Model, trial: Option<HebbTrial>, observer: Observer<'_>) -> Result<Self> {
         let labels = model.labels();
         let count = labels.len();

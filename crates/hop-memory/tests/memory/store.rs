@@ -21,6 +21,17 @@ fn an_array_of_any_type_keeps_its_coding() {
 }
 
 #[test]
+fn repair_of_noise_is_claimed_only_if_a_probe_had_some() {
+    let reason = |neurons: usize| {
+        let pattern = Patterns::new(["1".repeat(neurons).parse().unwrap()]).unwrap();
+        let stored = Model::store(pattern, &StoreSettings::default(), &unobserved).unwrap();
+        stored.report.reason(&stored.model).unwrap()
+    };
+    assert_eq!(reason(4), "Hebb's rule holds every pattern");
+    assert_eq!(reason(5), "Hebb's rule holds every pattern and repairs 10% noise");
+}
+
+#[test]
 fn real_values_need_softmax() {
     for row in [array![[0.5, 1.0, 0.0]], array![[-1.0, 0.0, 1.0]]] {
         let patterns = Collection::from_array(row.view()).unwrap();

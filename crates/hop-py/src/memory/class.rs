@@ -175,7 +175,7 @@ impl Model {
             }
         };
         Ok(Report {
-            reason: report.trial.map(|trial| trial.to_string()),
+            reason: report.reason(&self.model),
             stable: report.stable,
             unstable: report.unstable,
             cause: report.diagnosis.map(|diagnosis| diagnosis.to_string()),

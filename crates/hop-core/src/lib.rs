@@ -33,6 +33,7 @@ mod kernels;
 mod landscape;
 mod limits;
 mod linalg;
+mod matching;
 mod memory;
 mod minimise;
 mod network;

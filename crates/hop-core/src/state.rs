@@ -4,14 +4,12 @@ use std::fmt;
 use std::ops::Range;
 use std::str::FromStr;
 
-use fearless_simd::Level;
 use ndarray::{Array1, ArrayView1};
 use serde::{Deserialize, Serialize};
 
 use crate::check;
 use crate::coding::{Coding, Element};
 use crate::error::{Error, Result};
-use crate::kernels;
 use crate::random::Random;
 
 /// Multiplying eight bytes of 0 or 1 by this gathers them as the bits of the top byte.
@@ -90,11 +88,6 @@ impl State {
             u64::from_le_bytes(std::array::from_fn(|byte| gather(eights[byte])))
         };
         Self { words: items.chunks(64).map(pack).collect(), len: items.len() }
-    }
-
-    /// High wherever the value equals `level`. It is several times quicker than [`State::from_slice`].
-    pub fn where_equal(values: &[f64], level: f64) -> Self {
-        Self { words: kernels::equal_bits(Level::new(), values, level), len: values.len() }
     }
 
     /// Reads booleans, or numbers that are all in {0, 1} or all in {-1, 1}.

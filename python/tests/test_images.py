@@ -4,10 +4,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from PIL import Image
 
 import hop
-
-Image = pytest.importorskip("PIL.Image")
 
 DIGITS = list("0123456789")
 

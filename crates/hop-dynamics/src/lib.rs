@@ -39,10 +39,10 @@ pub use auto::{HebbTrial, store_auto, store_auto_observed, store_sequence_auto};
 pub use batch::run_batch;
 pub use hop_core::{
     Alterations, AnyNetwork, Budget, Cached, Coding, Covariance, Cue, Dense, DenseSequence,
-    Element, Error, Guarantee, Hebb, Increment, Incremental, Interaction, Matrix, Memory,
-    MemoryLimit, Moment, Network, NetworkJob, Observer, Pairwise, Patterns, Projection, Random,
-    Result, Rule, Separation, Sequence, Share, Signs, Similarity, SoftmaxMemory, Sparse, Spins,
-    State, Status, TaskCounter, unobserved,
+    Element, Error, Estimates, Guarantee, Hebb, Increment, Incremental, Interaction, Landscape,
+    Matrix, Memory, MemoryLimit, Meter, Moment, Network, NetworkJob, Observer, Pairwise, Patterns,
+    Projection, Random, Result, Rule, Separation, Sequence, Share, Signs, Similarity,
+    SoftmaxMemory, SoftmaxUpdate, Sparse, Spins, State, Status, TaskCounter, unobserved,
 };
 pub use lockstep::{AfterSweep, Schedule};
 pub use ndarray;

@@ -3,12 +3,14 @@
 use std::fmt;
 
 use hop_core::Rule;
+use serde::{Deserialize, Serialize};
 
 use crate::layer::Layer;
 use crate::model::Model;
 
 /// Something to tell the user beside the results.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Caveat {
     /// This share of noise is less than half a neuron.

@@ -221,7 +221,7 @@ fn check_finite<T: Element>(rows: ArrayView2<'_, T>) -> hop_core::Result<()> {
     check::finite("a pattern's entry", rows.iter().map(|value| value.to_number()))
 }
 
-/// The labels of things that have none: their indices, counted from 0.
-pub(crate) fn index_labels(count: usize) -> Vec<String> {
+/// The labels of patterns that have none: their indices, counted from 0.
+fn index_labels(count: usize) -> Vec<String> {
     (0..count).map(|index| index.to_string()).collect()
 }

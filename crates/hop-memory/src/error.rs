@@ -32,6 +32,9 @@ pub enum Error {
     #[error("states are listed for one-layer networks of bits only")]
     NoStates,
     /// Real values were given where bits are needed.
+    ///
+    /// [`Collection::from_array_above`](crate::Collection::from_array_above) cuts them into bits, and
+    /// [`Storage::Softmax`](crate::Storage::Softmax) stores them as they are.
     #[error("the values must all be 0 and 1, or all -1 and 1, and these are real numbers")]
     NotBits,
     /// A word was given to a model of something else.

@@ -107,16 +107,16 @@ pub use describe::{Convergence, Description, GivenConstants, LayerShape};
 pub use dynamics::Dynamics;
 pub use error::{Circumstance, Error, Result, Setting};
 pub use fitting::Fitted;
-pub use hop_bam::{Bam, Side};
+pub use hop_bam::{Bam, PairRecall, Side};
 pub use hop_core::{
-    Alterations, Budget, Coding, Cue, Element, Error as CoreError, Guarantee, Interaction, Matrix,
-    Memory, MemoryLimit, Moment, Network, Observer, Patterns, Random, Rule, Separation, Similarity,
-    SoftmaxMemory, Spins, State, Status, unobserved,
+    Alterations, AnyNetwork, Budget, Coding, Cue, Element, Error as CoreError, Guarantee,
+    Interaction, Matrix, Memory, MemoryLimit, Moment, Network, Observer, Patterns, Random, Rule,
+    Separation, Similarity, SoftmaxMemory, Spins, State, Status, unobserved,
 };
 pub use hop_dynamics::analysis::states::{Attractor, Census, MAX_ENUMERATED_NEURONS, StateSpace};
 pub use hop_dynamics::analysis::{Cause, Classification, NEAR, Outcome, Part, Score};
 pub use hop_dynamics::continuous::{Activation, Circuit};
-pub use hop_dynamics::{HebbTrial, Order, Stop, Tie, Update};
+pub use hop_dynamics::{HebbTrial, Order, Settings, Stop, Tie, Update};
 pub use layer::Layer;
 pub use matrices::MatrixSample;
 pub use model::Model;

@@ -87,6 +87,7 @@ impl<'a> Batch<'a> {
         }
         let labels = &self.cue_layer.catalog().labels;
         recalled.accuracy = self.answers.accuracy(&recalled.results, labels);
+        recalled.caveats.clone_from(&self.caveats);
         Ok(recalled)
     }
 

@@ -2,12 +2,11 @@
 
 use hop_core::{Coding, Cue, Element, Random, State, check};
 use hop_dynamics::analysis::Gauge;
-use ndarray::{Array1, ArrayView1, ArrayView2};
+use ndarray::{Array1, ArrayView1, ArrayView2, Axis};
 
 use super::settings::RecallSettings;
 use crate::arrays::BitRows;
-use crate::catalog::Form;
-use crate::collection::index_labels;
+use crate::catalog::{Catalog, Form};
 use crate::error::{Error, Result};
 use crate::layer::Layer;
 use crate::numbers::{coding_of, is_bit};
@@ -31,10 +30,10 @@ impl<T> FromIterator<(String, T)> for Labelled<T> {
     }
 }
 
-/// Each cue is labelled with its index.
+/// The cues are labelled `#0`, `#1` and so on. Bare indices would be taken for the labels of patterns.
 impl<T> From<Vec<T>> for Labelled<T> {
     fn from(cues: Vec<T>) -> Self {
-        Self { labels: index_labels(cues.len()), cues }
+        Self { labels: (0..cues.len()).map(|index| format!("#{index}")).collect(), cues }
     }
 }
 
@@ -57,7 +56,8 @@ pub enum Cues {
     /// Numbers, with NaN for an unknown one.
     ///
     /// Softmax memory takes them as they are. For other models they are bits, and a 0 among ±1
-    /// values is unknown too. If they are not all bits, the circuit takes them as its outputs.
+    /// values is unknown too. If they are not all bits, the circuit takes them as its outputs, and a
+    /// discrete run cuts them at the threshold that the patterns were cut at.
     Values(Labelled<Array1<f64>>),
     /// The circuit's outputs, even if they look like bits.
     Outputs(Labelled<Array1<f64>>),
@@ -67,7 +67,7 @@ pub enum Cues {
 
 impl From<Cue> for Cues {
     fn from(cue: Cue) -> Self {
-        Self::Bits(vec![cue].into())
+        vec![cue].into()
     }
 }
 
@@ -78,6 +78,12 @@ impl From<Vec<(String, Cue)>> for Cues {
     }
 }
 
+impl From<Vec<Cue>> for Cues {
+    fn from(cues: Vec<Cue>) -> Self {
+        Self::Bits(cues.into())
+    }
+}
+
 impl From<State> for Cues {
     fn from(state: State) -> Self {
         Cue::from(state).into()
@@ -85,14 +91,14 @@ impl From<State> for Cues {
 }
 
 impl Cues {
-    /// Takes [`Cues::Values`] from the rows of an array, labelled with their indices.
+    /// Takes [`Cues::Values`] from the rows of an array, labelled `#0`, `#1` and so on.
     pub fn from_array<T: Element>(rows: ArrayView2<'_, T>) -> Self {
         let cues: Vec<Array1<f64>> = rows.outer_iter().map(|row| row.mapv(T::to_number)).collect();
         Self::Values(cues.into())
     }
 
     /// As [`Cues::from_array`], but bits are packed at once, which saves time and memory. Other
-    /// values are cut at the layer's threshold, if its patterns were.
+    /// values are cut at the layer's threshold, if it has one, even for the circuit.
     pub fn for_layer<T: Element + Sync>(rows: ArrayView2<'_, T>, layer: &Layer<'_>) -> Self {
         if layer.is_real() {
             let narrow = |row: ArrayView1<'_, T>| row.mapv(|value| value.to_number() as f32);
@@ -217,9 +223,21 @@ impl Cues {
                 let coding = coding_of(values.cues.iter().flatten().copied());
                 Ok(values.map(|bits| cue_of_bits(&bits, coding)))
             }
-            Self::Values(_) | Self::Outputs(_) | Self::Reals(_) => Err(Error::NotBits),
+            Self::Values(values) => cut(values, catalog),
+            Self::Outputs(_) | Self::Reals(_) => Err(Error::NotBits),
         }
     }
+}
+
+/// Real values as bits, by the threshold that the stored patterns were cut at.
+fn cut(values: Labelled<Array1<f64>>, catalog: &Catalog) -> Result<Labelled<Cue>> {
+    let threshold = catalog.threshold.ok_or(Error::NotBits)?;
+    let mut cues = Vec::with_capacity(values.cues.len());
+    for (label, row) in values.labels.iter().zip(&values.cues) {
+        catalog.check_scale("cue", label, row.iter().copied())?;
+        cues.extend(BitRows::above(row.view().insert_axis(Axis(0)), threshold).into_cues());
+    }
+    Ok(Labelled { labels: values.labels, cues })
 }
 
 fn cues_of_words(starts: Vec<String>, layer: &Layer<'_>) -> Result<Labelled<Cue>> {

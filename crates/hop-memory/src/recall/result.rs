@@ -5,6 +5,7 @@ use hop_dynamics::analysis::{Classification, Outcome, Part};
 use ndarray::{Array2, NdFloat};
 use serde::{Deserialize, Serialize};
 
+use crate::caveat::Caveat;
 use crate::neurons::Neurons;
 
 /// The results of some cues.
@@ -21,6 +22,8 @@ pub struct Recalled {
     /// bits, or the largest of real values. Otherwise, if every cue has the label of a stored
     /// pattern, the nearest pattern must have that label.
     pub accuracy: Option<f64>,
+    /// What the caller may not have meant by these cues and settings.
+    pub caveats: Vec<Caveat>,
 }
 
 /// One of the patterns that are most like a cue.

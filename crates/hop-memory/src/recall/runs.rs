@@ -48,7 +48,7 @@ pub(super) fn run_and_describe<End: Send>(
     let start = Instant::now();
     let ends = run()?;
     let seconds = start.elapsed().as_secs_f64();
-    Ok(Recalled { results: map_each(ends, describe), seconds, accuracy: None })
+    Ok(Recalled { results: map_each(ends, describe), seconds, accuracy: None, caveats: Vec::new() })
 }
 
 /// [`run_and_describe`], which also compares the end states with the patterns, if there are any.

@@ -101,9 +101,10 @@ fn of_array(
     }
     let polarity = keywords.choice("polarity")?;
     let fitted = rows.read(job, ToCues { layer, are_outputs, origin, polarity })?;
-    // Bare indices would be taken for the labels of stored patterns.
-    let numbered = || (0..rows.count()).map(|index| format!("#{index}")).collect();
-    let contents = fitted.contents.with_labels(labels.unwrap_or_else(numbered))?;
+    let contents = match labels {
+        Some(labels) => fitted.contents.with_labels(labels)?,
+        None => fitted.contents,
+    };
     Ok(Read { contents, notes: Vec::from_iter(fitted.note) })
 }
 

@@ -76,6 +76,10 @@ pub(crate) fn share_energies(
     results: &mut [Recall],
     observer: Observer<'_>,
 ) -> Result<()> {
+    if let [only] = results {
+        only.energy = network.energies(&[&only.state])[0];
+        return Ok(());
+    }
     let mut places: HashMap<&State, usize> = HashMap::default();
     let mut distinct = Vec::new();
     let mut place_of_each = Vec::with_capacity(results.len());

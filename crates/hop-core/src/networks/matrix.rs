@@ -25,8 +25,9 @@ use crate::network::{Cached, Guarantee, Network, Pairwise};
 use crate::patterns::Patterns;
 use crate::state::State;
 
-/// Up to this many neurons, an energy is quicker row by row than with tables of signed sums.
-const SMALL_NETWORK: usize = 64;
+/// Up to this many neurons, an energy is summed row by row. Tables of signed sums would make a lone
+/// run several times slower, and save a batch little.
+const SMALL_NETWORK: usize = 256;
 
 /// The circuit's runs that share a pass over the weights, so that arithmetic and not memory sets its pace.
 const RUNS_TOGETHER: usize = 5 * QUERIES;
@@ -227,10 +228,16 @@ impl Matrix {
     }
 
     /// `sᵀ W s` for each state, from tables of signed sums that they share.
-    fn quadratic_forms(&self, states: &[&State]) -> Vec<f64> {
+    fn tabled_forms(&self, states: &[&State]) -> Vec<f64> {
         let signs = |state: usize, index: usize| states[state].words()[index];
         let low = self.coding.value(false).into();
         linalg::quadratic_forms(signs, states.len(), low, self.weights.view(), self.is_symmetric)
+    }
+
+    /// `sᵀ W s` for these levels, row by row.
+    fn plain_form(&self, levels: &[f64]) -> f64 {
+        let weights = self.weights.as_slice().expect("the weights are stored row by row");
+        kernels::quadratic_form(self.level, weights, levels)
     }
 
     fn energy_from(&self, quadratic_form: f64, levels: &[f64]) -> f64 {
@@ -289,11 +296,10 @@ impl Network for Matrix {
             let weighted_sum =
                 |neuron| self.rounded.estimate(sums, neuron).value - self.biases[neuron];
             levels.iter().enumerate().map(|(neuron, level)| level * weighted_sum(neuron)).sum()
-        } else if self.shares_energies() && spins.known().all() {
-            self.quadratic_forms(&[spins.state()])[0]
+        } else if self.neurons() > SMALL_NETWORK && spins.known().all() {
+            self.tabled_forms(&[spins.state()])[0]
         } else {
-            let weights = self.weights.as_slice().expect("the weights are stored row by row");
-            kernels::quadratic_form(self.level, weights, &levels)
+            self.plain_form(&levels)
         };
         self.energy_from(quadratic_form, &levels)
     }
@@ -329,14 +335,17 @@ impl Network for Matrix {
     }
 
     fn shares_energies(&self) -> bool {
-        !self.is_rounded_exactly && self.neurons() > SMALL_NETWORK
+        !self.is_rounded_exactly
     }
 
     fn energies(&self, states: &[&State]) -> Vec<f64> {
-        let energy = |(&state, form): (&&State, f64)| {
-            self.energy_from(form, &Spins::from(state.clone()).levels(self.coding))
+        let tabled = (self.neurons() > SMALL_NETWORK).then(|| self.tabled_forms(states));
+        let energy = |(index, &state): (usize, &&State)| {
+            let levels = Spins::from(state.clone()).levels(self.coding);
+            let form = tabled.as_ref().map_or_else(|| self.plain_form(&levels), |all| all[index]);
+            self.energy_from(form, &levels)
         };
-        states.iter().zip(self.quadratic_forms(states)).map(energy).collect()
+        states.iter().enumerate().map(energy).collect()
     }
 
     fn thermal_gain(&self) -> f64 {

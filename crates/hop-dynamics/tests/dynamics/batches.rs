@@ -184,7 +184,7 @@ proptest! {
     #[test]
     fn a_matrix_follows_its_true_weights(
         seed: u64,
-        neurons in 40..200_usize,
+        neurons in prop_oneof![40..200_usize, 257..330_usize],
         is_symmetric: bool,
         coding in select(&[Coding::Bipolar, Coding::Binary]),
     ) {

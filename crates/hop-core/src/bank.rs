@@ -10,6 +10,7 @@ use crate::columns::{Columns, strips_of};
 use crate::estimates::Estimates;
 use crate::kernels::{self, LaneBits, PARALLEL_WORK, Real, Strip, Tables};
 use crate::linalg;
+use crate::pages;
 use crate::patterns::Patterns;
 
 /// The words of patterns that are worth a task of their own to transpose: about 0.1 ms.
@@ -45,7 +46,7 @@ impl PatternBank {
     pub fn new(patterns: Patterns) -> Self {
         let count = patterns.count();
         let strips_per_tile = count.div_ceil(8);
-        let mut strips = vec![Strip([0; 64]); patterns.stride() * strips_per_tile];
+        let mut strips = pages::filled(patterns.stride() * strips_per_tile, Strip([0; 64]));
         let tiles = strips.par_chunks_mut(strips_per_tile).enumerate();
         tiles.with_min_len(WORDS_PER_TASK.div_ceil(count)).for_each(|(tile, strips)| {
             for (place, strip) in strips.iter_mut().zip(strips_of(&patterns, tile)) {
@@ -103,7 +104,7 @@ impl PatternBank {
     /// The matrix `Σ_μ ξ_μ η_μᵀ`, with a row for each neuron here, and a column for each neuron of a
     /// bank of as many patterns.
     pub fn outer_products(&self, other: &Self) -> Array2<f64> {
-        let mut weights = Array2::zeros((self.patterns.neurons(), other.patterns.neurons()));
+        let mut weights = pages::zeros(self.patterns.neurons(), other.patterns.neurons());
         Zip::indexed(weights.rows_mut()).par_for_each(|neuron, mut row| {
             for (entry, weight) in row.iter_mut().zip(other.weights_to(self, neuron)) {
                 *entry = weight.into();

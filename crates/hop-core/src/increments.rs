@@ -7,12 +7,15 @@ use fearless_simd::{Level, Simd, dispatch};
 use fearless_simd_macros::simd;
 
 use crate::bank::PatternBank;
-use crate::kernels::add_signed_sums;
 use crate::kernels::singles::{Singles, Tile, into_lanes, out_of_lanes};
+use crate::kernels::{Real, add_signed_sums};
 
 /// The neurons that share the tables of the overlaps. Building those then takes a twentieth of the
 /// time, and the sums stay in the cache.
 const NEURONS_TOGETHER: usize = 1024;
+
+/// The single-precision lanes of the widest SIMD register.
+const WIDEST: usize = 16;
 
 /// A product with the weights that is to be brought up to date.
 #[derive(Debug)]
@@ -35,32 +38,46 @@ pub trait Incremental {
 
     /// The number of products that are best updated together.
     fn runs_together(&self) -> usize {
-        8
+        WIDEST
     }
 }
 
 /// The weights are `(Xᵀ X - P I) / N`.
 impl Incremental for PatternBank {
     fn update(&self, increments: &mut [Increment<'_>]) {
-        let level = Level::new();
-        for eight in increments.chunks_mut(8) {
-            let overlaps = overlaps_of_changes(level, self, eight);
-            add_patterns(level, self, &overlaps, eight);
+        for group in increments.chunks_mut(WIDEST) {
+            if group.len() > WIDEST / 2 {
+                update_in_lanes::<WIDEST>(self, group);
+            } else {
+                update_in_lanes::<{ WIDEST / 2 }>(self, group);
+            }
         }
     }
 }
 
+fn update_in_lanes<const LANES: usize>(bank: &PatternBank, increments: &mut [Increment<'_>])
+where
+    Singles<LANES>: Real,
+{
+    let level = Level::new();
+    let overlaps = overlaps_of_changes::<LANES>(level, bank, increments);
+    add_patterns(level, bank, &overlaps, increments);
+}
+
 /// The overlap of each pattern with the changes, which have a lane each.
-fn overlaps_of_changes(
+fn overlaps_of_changes<const LANES: usize>(
     level: Level,
     bank: &PatternBank,
     increments: &mut [Increment<'_>],
-) -> Vec<Singles> {
+) -> Vec<Singles<LANES>>
+where
+    Singles<LANES>: Real,
+{
     let patterns = bank.patterns();
     let own_weight = -(bank.count() as f64) / patterns.neurons() as f64;
     let mut overlaps = vec![Singles::default(); bank.count()];
     let mut words = vec![0; bank.count()];
-    let mut tile: Tile = [[0.0; 64]; 8];
+    let mut tile: Tile<LANES> = [[0.0; 64]; LANES];
     let mut lanes = [Singles::default(); 64];
     for index in 0..patterns.stride() {
         let start = 64 * index;
@@ -82,7 +99,7 @@ fn take_changes<S: Simd>(
     increments: &mut [Increment<'_>],
     start: usize,
     own_weight: f64,
-    tile: &mut Tile,
+    tile: &mut [[f32; 64]],
 ) {
     for (increment, changes) in increments.iter_mut().zip(tile) {
         let outputs =
@@ -97,16 +114,18 @@ fn take_changes<S: Simd>(
 }
 
 /// Adds each pattern times its overlap, over N, to the products.
-fn add_patterns(
+fn add_patterns<const LANES: usize>(
     level: Level,
     bank: &PatternBank,
-    overlaps: &[Singles],
+    overlaps: &[Singles<LANES>],
     increments: &mut [Increment<'_>],
-) {
+) where
+    Singles<LANES>: Real,
+{
     let neurons = bank.patterns().neurons();
     let mut words = Vec::new();
     let mut sums = vec![Singles::default(); NEURONS_TOGETHER];
-    let mut tile: Tile = [[0.0; 64]; 8];
+    let mut tile: Tile<LANES> = [[0.0; 64]; LANES];
     for first in (0..neurons).step_by(NEURONS_TOGETHER) {
         let range = first..neurons.min(first + NEURONS_TOGETHER);
         for (index, overlaps) in overlaps.chunks(64).enumerate() {
@@ -125,7 +144,7 @@ fn add_patterns(
 #[simd]
 fn add_tile<S: Simd>(
     _: S,
-    tile: &Tile,
+    tile: &[[f32; 64]],
     scale: f64,
     start: usize,
     increments: &mut [Increment<'_>],

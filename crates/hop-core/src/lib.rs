@@ -38,6 +38,8 @@ mod memory;
 mod minimise;
 mod network;
 mod networks;
+#[doc(hidden)]
+pub mod pages;
 mod patterns;
 mod random;
 mod rules;

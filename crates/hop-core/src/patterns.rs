@@ -11,8 +11,15 @@ use crate::cue::Spins;
 use crate::error::{Error, Result};
 use crate::kernels::{self, PARALLEL_WORK};
 use crate::limits::{MAX_MATRIX_NEURONS, MAX_NEURONS};
+use crate::pages;
 use crate::random::Random;
 use crate::state::State;
+
+/// The bits of patterns that stay in a core's cache while several states meet them: 256 KB.
+const BITS_IN_CACHE: usize = 1 << 21;
+
+/// The fewest patterns that are worth a call of the kernel for overlaps.
+const FEWEST_ROWS: usize = 32;
 
 /// The most 64-bit words of patterns that are drawn at once: 32 GB.
 const MAX_RANDOM_WORDS: usize = u32::MAX as usize;
@@ -44,7 +51,8 @@ impl Patterns {
         let mut states = states.into_iter().peekable();
         let neurons = states.peek().map_or(0, State::len);
         Self::check_neurons(neurons)?;
-        let mut patterns = Self { words: Vec::new(), neurons };
+        let words = pages::with_capacity(states.size_hint().0 * neurons.div_ceil(64));
+        let mut patterns = Self { words, neurons };
         for state in states {
             patterns.push(&state)?;
         }
@@ -218,6 +226,28 @@ impl Patterns {
     /// [`Patterns::dots`] for spins that are known to have the right length.
     pub(crate) fn dots_unchecked(&self, spins: &Spins) -> Vec<i32> {
         self.dots_over(spins.state().words(), spins.known().words())
+    }
+
+    /// [`Patterns::dots_unchecked`] for several states, which share each pass over the patterns.
+    pub(crate) fn dots_of_batch(&self, batch: &[&Spins]) -> Vec<Vec<i32>> {
+        if let [only] = batch {
+            return vec![self.dots_unchecked(only)];
+        }
+        let level = Level::new();
+        let mut all_overlaps = vec![vec![0; self.count()]; batch.len()];
+        let rows_together = BITS_IN_CACHE.div_ceil(self.neurons);
+        for (part, rows) in self.words.chunks(rows_together * self.stride()).enumerate() {
+            for (spins, overlaps) in batch.iter().zip(&mut all_overlaps) {
+                let out = &mut overlaps[part * rows_together..];
+                kernels::overlaps(level, rows, spins.state().words(), spins.known().words(), out);
+            }
+        }
+        all_overlaps
+    }
+
+    /// Whether [`Patterns::dots_of_batch`] is quicker than a pass for each state.
+    pub(crate) fn gains_from_batches(&self) -> bool {
+        self.count() * self.neurons > BITS_IN_CACHE && self.neurons * FEWEST_ROWS <= BITS_IN_CACHE
     }
 
     fn dots_over(&self, high: &[u64], known: &[u64]) -> Vec<i32> {

@@ -4,6 +4,7 @@ use fearless_simd::Level;
 
 use crate::cue::Spins;
 use crate::kernels::{Hit, ROWS_TOGETHER, Scan, Strip};
+use crate::pages;
 use crate::patterns::Patterns;
 
 /// Distances are 16-bit numbers, and a limit must lie above all of them.
@@ -54,7 +55,7 @@ impl Sieve {
     pub(crate) fn new(patterns: &Patterns) -> Self {
         let strips_per_tile = patterns.neurons().div_ceil(8);
         let last = patterns.count() - 1;
-        let mut strips = vec![Strip([0; 64]); (last / 64 + 1) * strips_per_tile];
+        let mut strips = pages::filled((last / 64 + 1) * strips_per_tile, Strip([0; 64]));
         for (tile, strips) in strips.chunks_exact_mut(strips_per_tile).enumerate() {
             for lane in 0..64 {
                 let row = patterns.row(last.min(64 * tile + lane));

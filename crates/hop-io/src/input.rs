@@ -6,6 +6,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use flate2::bufread::MultiGzDecoder;
+use hop_core::pages;
 
 use crate::error::{Error, InFile, Result};
 use crate::paths::{extension, is_image, unpacked};
@@ -57,7 +58,7 @@ impl<'a> Input<'a> {
     /// The whole file, if this many copies of it are within the limit on memory.
     pub(crate) fn into_bytes(mut self, copies: u64) -> Result<Vec<u8>> {
         self.reader.allow(self.path, "reading it", self.size.saturating_mul(copies))?;
-        let mut bytes = Vec::with_capacity(self.size as usize);
+        let mut bytes = pages::with_capacity(self.size as usize);
         self.bytes.read_to_end(&mut bytes).in_file(self.path)?;
         Ok(bytes)
     }

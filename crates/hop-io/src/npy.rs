@@ -3,6 +3,7 @@
 use std::io::{self, Cursor, Read};
 use std::path::Path;
 
+use hop_core::pages;
 use ndarray::{ArrayD, ArrayViewD, ShapeBuilder};
 use ndarray_npy::WriteNpyExt;
 use ndarray_npy::npy::header::Header;
@@ -160,7 +161,7 @@ impl<'a> Array<'a> {
         let is_transposed =
             self.is_fortran && matches!(shape[..], [rows, columns] if rows == columns);
         self.is_fortran &= !is_transposed;
-        let mut values = Vec::with_capacity(self.len());
+        let mut values = pages::with_capacity(self.len());
         self.for_each_row(CHUNK, |chunk| {
             values.extend(chunk);
             Ok(())

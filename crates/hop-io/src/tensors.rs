@@ -4,16 +4,17 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use bytemuck::Pod;
-use hop_core::{Patterns, State, check};
-use ndarray::{Array, ArrayView, Dimension, Ix2};
+use crc32fast::Hasher;
+use hop_core::{Patterns, State, check, pages};
+use ndarray::{Array, ArrayView, Dimension, Ix2, LinalgScalar};
 use rayon::prelude::*;
 use safetensors::Dtype;
 
-/// The bytes that one task copies. Most of its time goes on mapping fresh memory.
+/// The bytes that one task copies or checks: about 0.1 ms of work.
 const BYTES_PER_TASK: usize = 1 << 20;
 
 /// A number that a tensor can hold.
-pub(crate) trait Element: Pod + Default {
+pub(crate) trait Element: Pod + LinalgScalar {
     const DTYPE: Dtype;
 }
 
@@ -64,7 +65,7 @@ impl<'a> Tensors<'a> {
         };
         let tensor =
             self.0.remove(name).filter(|tensor| tensor.dtype == T::DTYPE).ok_or_else(wrong)?;
-        let mut values = vec![T::default(); tensor.bytes.len() / size_of::<T>()];
+        let mut values = pages::zeroed::<T>(tensor.bytes.len() / size_of::<T>());
         let parts = bytemuck::cast_slice_mut(&mut values).par_chunks_mut(BYTES_PER_TASK);
         parts
             .zip(tensor.bytes.par_chunks(BYTES_PER_TASK))
@@ -99,15 +100,39 @@ impl<'a> Tensors<'a> {
 
     /// CRC-32 of the description, then of each tensor's name, shape and data.
     pub(crate) fn checksum(&self, description: &str) -> u32 {
-        let mut hasher = crc32fast::Hasher::new();
+        let mut hasher = Hasher::new();
         hasher.update(description.as_bytes());
         for (name, tensor) in &self.0 {
             hasher.update(name.as_bytes());
             for &length in &tensor.shape {
                 hasher.update(&(length as u64).to_le_bytes());
             }
-            hasher.update(&tensor.bytes);
+            let parts: Vec<Hasher> = tensor.bytes.par_chunks(BYTES_PER_TASK).map(hash).collect();
+            for part in &parts {
+                hasher.combine(part);
+            }
         }
         hasher.finalize()
+    }
+}
+
+fn hash(bytes: &[u8]) -> Hasher {
+    let mut hasher = Hasher::new();
+    hasher.update(bytes);
+    hasher
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_checksum_of_a_large_tensor_is_that_of_one_pass() {
+        let bytes: Vec<u8> = (0..5 * BYTES_PER_TASK / 2).map(|index| (index % 251) as u8).collect();
+        let length = (bytes.len() as u64).to_le_bytes();
+        let expected = crc32fast::hash(&[b"{}", "x".as_bytes(), &length, &bytes].concat());
+        let mut tensors = Tensors::default();
+        tensors.put_bytes("x", vec![bytes.len()], bytes);
+        assert_eq!(tensors.checksum("{}"), expected);
     }
 }

@@ -1,7 +1,7 @@
 //! NumPy's arrays on their way in.
 
 use anyhow::anyhow;
-use hop_core::{Element, State, check};
+use hop_core::{Element, State, check, pages};
 use hop_io::MatrixValues;
 use ndarray::{Array1, Array2, ArrayView1, ArrayView2};
 use numpy::{PyArray2, PyArrayMethods, PyReadonlyArray1, PyUntypedArray, PyUntypedArrayMethods};
@@ -69,7 +69,7 @@ impl Reader for ToMatrix {
     type Output = Array2<f64>;
 
     fn read<T: Element + Sync>(self, rows: ArrayView2<'_, T>) -> Result<Array2<f64>> {
-        let mut matrix = Array2::zeros(rows.dim());
+        let mut matrix = pages::zeros(rows.nrows(), rows.ncols());
         ndarray::par_azip!((cell in &mut matrix, &value in &rows) *cell = value.to_number());
         Ok(matrix)
     }

@@ -1,6 +1,6 @@
 //! Kernels between packed bits and numbers.
 
-use fearless_simd::{Level, Simd, dispatch, f64x8, prelude::*};
+use fearless_simd::{Level, Simd, dispatch, f64x8, prelude::*, u64x8};
 use fearless_simd_macros::simd;
 
 /// Stands for a length of row that is known only at run time.
@@ -13,7 +13,7 @@ const WORDS_PER_ROUND: usize = 64;
 pub(crate) fn overlaps(level: Level, rows: &[u64], high: &[u64], known: &[u64], out: &mut [i32]) {
     #[simd]
     fn run<S: Simd, const WORDS: usize>(
-        _: S,
+        simd: S,
         rows: &[u64],
         high: &[u64],
         known: &[u64],
@@ -23,11 +23,21 @@ pub(crate) fn overlaps(level: Level, rows: &[u64], high: &[u64], known: &[u64], 
         let high = &high[..length];
         let known = &known[..length];
         let total: u32 = known.iter().map(|word| word.count_ones()).sum();
+        let (high_eights, high_rest) = high.as_chunks::<8>();
+        let (known_eights, known_rest) = known.as_chunks::<8>();
         for (row, overlap) in rows.chunks_exact(length).zip(out) {
-            let words = row.iter().zip(high).zip(known);
-            let differing: u64 = words
-                .map(|((row, high), known)| u64::from(((row ^ high) & known).count_ones()))
-                .sum();
+            // Left to itself, the compiler would gather the words of several long rows, which is slow.
+            let (eights, rest) = row.as_chunks::<8>();
+            let mut counts = u64x8::splat(simd, 0);
+            for ((row, high), known) in eights.iter().zip(high_eights).zip(known_eights) {
+                let differing =
+                    u64x8::load_array_ref(simd, row) ^ u64x8::load_array_ref(simd, high);
+                counts += (differing & u64x8::load_array_ref(simd, known)).count_ones();
+            }
+            let mut differing = counts.reduce_sum();
+            for ((row, high), known) in rest.iter().zip(high_rest).zip(known_rest) {
+                differing += u64::from(((row ^ high) & known).count_ones());
+            }
             *overlap = total as i32 - 2 * differing as i32;
         }
     }

@@ -2,10 +2,11 @@
 //!
 //! Callers keep the sum of the absolute lane values within `i32`.
 
-use fearless_simd::{Level, Simd, dispatch, i16x32, i32x16, mask16x32, prelude::*, u32x16};
+use fearless_simd::{Level, Simd, dispatch, i16x32, i32x16, mask16x32, prelude::*, u16x32, u32x16};
 use fearless_simd_macros::simd;
 
 use super::layout::{LANES, LaneBits, Lanes};
+use super::sums::sum_of_terms;
 
 /// The bits of a whole block of patterns.
 const ALL_USED: LaneBits = [u8::MAX; LANES / 8];
@@ -13,22 +14,29 @@ const ALL_USED: LaneBits = [u8::MAX; LANES / 8];
 /// The blocks whose 16-bit halves sum within an `i32`.
 const BLOCKS_PER_WIDE_SUM: usize = (1 << 15) / LANES;
 
+/// The blocks whose places are found before any is counted.
+const BLOCKS_PER_COUNT: usize = 8;
+
 /// The sum of the lanes whose patterns are high in the column.
 #[inline(always)]
 pub(crate) fn sum_where_high(level: Level, column: &[LaneBits], lanes: &[Lanes]) -> i32 {
     #[simd]
     fn run<S: Simd>(simd: S, column: &[LaneBits], lanes: &[Lanes]) -> i32 {
-        let mut negated_sum = i32x16::splat(simd, 0);
-        for (&bits, lanes) in column.iter().zip(lanes) {
-            // A mask is -1 where it is set.
-            negated_sum += mask_of(simd, bits).to_vector().pairwise_dot_product(lanes.0);
-        }
-        -negated_sum.reduce_sum()
+        // A mask is -1 where it is set.
+        -sum_of_terms(
+            simd,
+            column,
+            lanes,
+            #[inline(always)]
+            |&bits, lanes| mask_of(simd, bits).to_vector().pairwise_dot_product(lanes.0),
+        )
     }
     dispatch!(level, simd => run(simd, column, lanes))
 }
 
 /// Adds `change · ξ_μ` to the first `count` lanes, and returns the sum of the sizes of all lanes.
+///
+/// Each lane must stay below 2¹⁴ in size.
 #[inline(always)]
 pub(crate) fn add_column(
     level: Level,
@@ -47,8 +55,16 @@ pub(crate) fn add_column(
     ) -> i32 {
         let mut sum = i32x16::splat(simd, 0);
         let (whole, last) = lanes.split_at_mut(count / LANES);
-        for (&bits, lanes) in column.iter().zip(whole) {
-            sum += add_block(simd, bits, change, lanes, ALL_USED).abs().pairwise_dot_product(1);
+        // Two blocks share one addition to the sum, which each must wait for.
+        let (pairs, odd) = whole.as_chunks_mut::<2>();
+        for (bits, [first, second]) in column.as_chunks::<2>().0.iter().zip(&mut *pairs) {
+            let first = add_block(simd, bits[0], change, first, ALL_USED);
+            let second = add_block(simd, bits[1], change, second, ALL_USED);
+            sum += (first.abs() + second.abs()).pairwise_dot_product(1);
+        }
+        if let [lanes] = odd {
+            let updated = add_block(simd, column[2 * pairs.len()], change, lanes, ALL_USED);
+            sum += updated.abs().pairwise_dot_product(1);
         }
         if let [lanes] = last {
             let updated = add_block(simd, column[count / LANES], change, lanes, last_used(count));
@@ -92,6 +108,40 @@ pub(crate) fn move_overlaps(
         largest.reduce_max()
     }
     dispatch!(level, simd => run(simd, column, change, lanes, count))
+}
+
+/// Counts the lanes at each depth `(top - lane) / 2`, by whether their pattern is low or high in
+/// the column. No lane is above the top, and those deeper than `depths` are left out.
+pub(crate) fn count_by_depth(
+    level: Level,
+    column: &[LaneBits],
+    lanes: &[Lanes],
+    top: i16,
+    depths: usize,
+) -> Vec<[u32; 2]> {
+    #[simd]
+    fn run<S: Simd>(simd: S, column: &[LaneBits], lanes: &[Lanes], top: i16, counts: &mut [u32]) {
+        // Each lane has a spare count of its own, so that no addition there waits for another.
+        let first_spare = u16x32::splat(simd, (counts.len() - LANES) as u16);
+        let spares = u16x32::from_fn(simd, |lane| lane as u16).saturating_add(first_spare);
+        let mut places = [[0; LANES]; BLOCKS_PER_COUNT];
+        for (column, lanes) in column.chunks(BLOCKS_PER_COUNT).zip(lanes.chunks(BLOCKS_PER_COUNT)) {
+            for ((&bits, lanes), places) in column.iter().zip(lanes).zip(&mut places) {
+                let gaps = i16x32::splat(simd, top) - i16x32::load_array_ref(simd, &lanes.0);
+                let twice_the_depth = (gaps + 1) & !1;
+                let place: u16x32<S> =
+                    (twice_the_depth - mask_of(simd, bits).to_vector()).bitcast();
+                place.min(spares).store_array(places);
+            }
+            for &place in places[..lanes.len()].as_flattened() {
+                counts[usize::from(place)] += 1;
+            }
+        }
+    }
+    let mut counts = vec![[0; 2]; depths + LANES / 2];
+    dispatch!(level, simd => run(simd, column, lanes, top, counts.as_flattened_mut()));
+    counts.truncate(depths);
+    counts
 }
 
 /// The bits of the patterns in a last block that is not full.
@@ -171,6 +221,26 @@ pub(crate) fn add_wide(level: Level, column: &[LaneBits], change: i32, values: &
         }
     }
     dispatch!(level, simd => run(simd, column, change, values));
+}
+
+/// Adds each lane to the value of its pattern, and clears it.
+pub(crate) fn drain_lanes(level: Level, lanes: &mut [Lanes], values: &mut [i32]) {
+    #[simd]
+    fn run<S: Simd>(_: S, lanes: &mut [Lanes], values: &mut [i32]) {
+        let add = |values: &mut [i32], lanes: &mut Lanes| {
+            for (value, change) in values.iter_mut().zip(std::mem::take(lanes).by_pattern()) {
+                *value += i32::from(change);
+            }
+        };
+        let (whole, rest) = values.as_chunks_mut::<LANES>();
+        if let Some(last) = lanes.get_mut(whole.len()) {
+            add(rest, last);
+        }
+        for (values, lanes) in whole.iter_mut().zip(lanes) {
+            add(values, lanes);
+        }
+    }
+    dispatch!(level, simd => run(simd, lanes, values));
 }
 
 /// For each of some columns laid end to end, the patterns in which it differs from `column`.

@@ -37,18 +37,6 @@ struct Digit {
     narrow: usize,
 }
 
-impl Digit {
-    #[inline(always)]
-    fn push(&mut self, term: Term, is_narrow: bool) {
-        self.terms.push(term);
-        if is_narrow {
-            let last = self.terms.len() - 1;
-            self.terms.swap(self.narrow, last);
-            self.narrow += 1;
-        }
-    }
-}
-
 /// The look-up tables for one vector of coefficients.
 ///
 /// A neuron's sum is `unit` times the sum of its entries in the tables, less `total`.
@@ -92,58 +80,60 @@ fn tabulate<S: Simd>(simd: S, coefficients: &[i32]) -> Tables {
     }
     // Overlaps share their parity, and dropping a common factor saves digits.
     let shift = all_bits.trailing_zeros();
-    let mut digits: [Digit; DIGITS] = Default::default();
-    digits[0].terms = Vec::with_capacity(coefficients.len().div_ceil(8));
+    let mut shifted: Vec<i32> = Vec::with_capacity(coefficients.len().next_multiple_of(8));
+    shifted.extend(coefficients.iter().map(|coefficient| coefficient >> shift));
+    shifted.resize(coefficients.len().next_multiple_of(8), 0);
+    let fours = shifted.as_chunks::<4>().0;
+    let mut largest_sums = vec![0; fours.len()];
+    for (largest, four) in largest_sums.iter_mut().zip(fours) {
+        *largest = four.iter().map(|value| value.unsigned_abs()).sum::<u32>();
+    }
 
-    let (whole, rest) = coefficients.as_chunks::<8>();
-    let mut padded = [0; 8];
-    padded[..rest.len()].copy_from_slice(rest);
-    let last = (!rest.is_empty()).then_some(&padded);
-    for (strip, eight) in whole.iter().chain(last).enumerate() {
-        let low = PartialSums::of(simd, std::array::from_fn(|bit| eight[bit] >> shift));
-        let high = PartialSums::of(simd, std::array::from_fn(|bit| eight[4 + bit] >> shift));
-        let highest_digit = (low.largest | high.largest | 1).ilog2() / 8;
-        for digit in 0..=highest_digit {
-            let (low_nibble, high_nibble) = low.shifted(digit).narrow(high.shifted(digit)).split();
-            let term = Term {
+    // Each digit has a list of wide terms, and one of narrow ones.
+    let mut lists: [[Vec<Term>; 2]; DIGITS] = Default::default();
+    lists[0] = [Vec::with_capacity(fours.len() / 2), Vec::with_capacity(fours.len() / 2)];
+    let strips = fours.as_chunks::<2>().0.iter().zip(largest_sums.as_chunks::<2>().0);
+    for (strip, ([low, high], &[largest_low, largest_high])) in strips.enumerate() {
+        let low = partial_sums(simd, low);
+        let high = partial_sums(simd, high);
+        let highest_digit = (largest_low | largest_high | 1).ilog2() / 8;
+        for (digit, lists) in (0..highest_digit + 1).zip(&mut lists) {
+            let (low_nibble, high_nibble) =
+                digit_of(low, digit).narrow(digit_of(high, digit)).split();
+            let is_narrow = (largest_low >> (8 * digit)) + (largest_high >> (8 * digit)) < 256;
+            lists[usize::from(is_narrow)].push(Term {
                 low_nibble: low_nibble.to_array(),
                 high_nibble: high_nibble.to_array(),
                 strip,
-            };
-            let is_narrow = (low.largest >> (8 * digit)) + (high.largest >> (8 * digit)) < 256;
-            digits[digit as usize].push(term, is_narrow);
+            });
         }
     }
+    let digits = lists.map(|[wide, mut terms]| {
+        let narrow = terms.len();
+        terms.extend(wide);
+        Digit { terms, narrow }
+    });
     // The tables take a bit as 0 or 1, and a spin is twice that, less 1.
     Tables { digits, unit: (2_u32 << shift) as f32, total }
 }
 
 /// For each nibble, the sum of the coefficients whose bit is set, raised so that the least is 0.
-struct PartialSums<S: Simd> {
-    sums: u32x16<S>,
-    largest: u32,
+#[inline(always)]
+fn partial_sums<S: Simd>(simd: S, coefficients: &[i32; 4]) -> u32x16<S> {
+    let mut sums = i32x16::splat(simd, 0);
+    for (bit, &coefficient) in coefficients.iter().enumerate() {
+        let is_clear = i32x16::from_fn(simd, |nibble| ((nibble as i32 >> bit) & 1) - 1);
+        // A negative coefficient gives its size to the nibbles whose bit is clear.
+        sums += ((is_clear ^ coefficient) - is_clear).max(0);
+    }
+    sums.bitcast()
 }
 
-impl<S: Simd> PartialSums<S> {
-    #[inline(always)]
-    fn of(simd: S, coefficients: [i32; 4]) -> Self {
-        let term = |bit: usize| {
-            let mask = |nibble: usize| if (nibble >> bit) & 1 == 1 { u32::MAX } else { 0 };
-            u32x16::from_fn(simd, mask) & coefficients[bit] as u32
-        };
-        let least: i32 = coefficients.iter().map(|&value| value.min(0)).sum();
-        Self {
-            sums: (term(0) + term(1)) + (term(2) + term(3)) + least.unsigned_abs(),
-            largest: coefficients.iter().map(|value| value.unsigned_abs()).sum(),
-        }
-    }
-
-    /// The sums with this digit moved to the lowest byte.
-    #[inline(always)]
-    fn shifted(&self, digit: u32) -> u16x16<S> {
-        let (first, second) = (self.sums >> (8 * digit)).split();
-        first.narrow(second)
-    }
+/// The sums with this digit moved to the lowest byte.
+#[inline(always)]
+fn digit_of<S: Simd>(sums: u32x16<S>, digit: u32) -> u16x16<S> {
+    let (first, second) = (sums >> (8 * digit)).split();
+    first.narrow(second)
 }
 
 #[simd]

@@ -10,8 +10,8 @@ use super::rounded::{
 use super::singles::{Singles, Tile, into_lanes, out_of_lanes};
 use super::tests::{config, half_known_spins, levels};
 use super::{
-    Lanes, Octet, Sizes, add_signed_sums, dot, dot_short, equal_bits, multiply, quadratic_form,
-    round_row,
+    Lanes, Octet, Sizes, add_signed_sums, dot, dot_short, dot_spins, equal_bits, multiply,
+    quadratic_form, round_row,
 };
 use crate::random::Random;
 use crate::state::State;
@@ -58,6 +58,19 @@ proptest! {
     }
 
     #[test]
+    fn a_row_meets_high_low_and_unknown_spins(seed: u64, neurons in 1..200_usize, is_binary: bool) {
+        let random = &mut Random::new(seed);
+        let row = whole_numbers(neurons, random);
+        let spins = half_known_spins(neurons, random);
+        let low = if is_binary { 0.0 } else { -1.0 };
+        let term = |(weight, spin): (&f64, i8)| weight * f64::from(spin).max(low);
+        let expected: f64 = row.iter().zip(spins.iter()).map(term).sum();
+        for level in levels() {
+            prop_assert_eq!(dot_spins(level, &row, &spins, low), expected);
+        }
+    }
+
+    #[test]
     fn a_quadratic_form_sums_every_pair(seed: u64, size in 1..30_usize) {
         let random = &mut Random::new(seed);
         let matrix = whole_numbers(size * size, random);
@@ -82,12 +95,12 @@ proptest! {
     #[test]
     fn a_tile_goes_into_lanes_and_back(seed: u64) {
         let random = &mut Random::new(seed);
-        let tile: Tile = from_fn(|_| from_fn(|_| random.normal() as f32));
+        let tile: Tile<16> = from_fn(|_| from_fn(|_| random.normal() as f32));
         for level in levels() {
             let mut lanes = [Singles::default(); 64];
             into_lanes(level, &tile, &mut lanes);
             prop_assert_eq!(lanes, from_fn(|entry| Singles(from_fn(|lane| tile[lane][entry]))));
-            let mut back = [[0.0; 64]; 8];
+            let mut back = [[0.0; 64]; 16];
             out_of_lanes(level, &lanes, &mut back);
             prop_assert_eq!(back, tile);
         }

@@ -1,10 +1,12 @@
 //! Kernels on the rows of a real matrix. Their results do not depend on the SIMD level.
 
-use fearless_simd::{Level, Simd, dispatch, f64x8, i16x32, i32x16, prelude::*};
+use fearless_simd::{Level, Simd, dispatch, f64x8, i16x32, mask64x8, prelude::*};
 use fearless_simd_macros::simd;
 
 use super::layout::Lanes;
 use super::octet::Real;
+use super::sums::sum_of_terms;
+use crate::cue::Spins;
 
 /// The rows that [`multiply`] takes together. Their sums fill half the registers of AVX2.
 const ROWS_TOGETHER: usize = 4;
@@ -18,6 +20,30 @@ pub(crate) fn dot(level: Level, a: &[f64], b: &[f64]) -> f64 {
         lanes.reduce_sum() + rest
     }
     dispatch!(level, simd => run(simd, a, b))
+}
+
+/// The dot product of a row with as many spins, of which a low one is `low` and an unknown one 0.
+pub(crate) fn dot_spins(level: Level, row: &[f64], spins: &Spins, low: f64) -> f64 {
+    #[simd]
+    fn run<S: Simd>(simd: S, row: &[f64], high: &[u64], known: &[u64], low: f64) -> f64 {
+        let (tiles, rest) = row.as_chunks::<64>();
+        let mut last = [0.0; 64];
+        last[..rest.len()].copy_from_slice(rest);
+        let zeros = f64x8::splat(simd, 0.0);
+        let mut high_sums = zeros;
+        let mut low_sums = zeros;
+        for ((tile, &high), &known) in tiles.iter().chain([&last]).zip(high).zip(known) {
+            for (byte, weights) in tile.as_chunks::<8>().0.iter().enumerate() {
+                let weights = f64x8::load_array_ref(simd, weights);
+                let is_high = mask64x8::from_bitmask(simd, high >> (8 * byte));
+                let is_low = mask64x8::from_bitmask(simd, (known & !high) >> (8 * byte));
+                high_sums += is_high.select(weights, zeros);
+                low_sums += is_low.select(weights, zeros);
+            }
+        }
+        (high_sums + low_sums * low).reduce_sum()
+    }
+    dispatch!(level, simd => run(simd, row, spins.state().words(), spins.known().words(), low))
 }
 
 /// `vectorᵀ · matrix · vector`, for a square matrix that is stored row by row.
@@ -159,12 +185,13 @@ pub(crate) fn equal_bits(level: Level, values: &[f64], wanted: f64) -> Vec<u64> 
 pub(crate) fn dot_short(level: Level, a: &[Lanes], b: &[Lanes]) -> i32 {
     #[simd]
     fn run<S: Simd>(simd: S, a: &[Lanes], b: &[Lanes]) -> i32 {
-        let mut sums = i32x16::splat(simd, 0);
-        for (a, b) in a.iter().zip(b) {
-            sums += i16x32::load_array_ref(simd, &a.0)
-                .pairwise_dot_product(i16x32::load_array_ref(simd, &b.0));
-        }
-        sums.reduce_sum()
+        sum_of_terms(
+            simd,
+            a,
+            b,
+            #[inline(always)]
+            |a, b| i16x32::load_array_ref(simd, &a.0).pairwise_dot_product(b.0),
+        )
     }
     dispatch!(level, simd => run(simd, a, b))
 }

@@ -29,7 +29,7 @@ pub(crate) fn add_signed_sums<T: Real>(
 
 #[simd]
 fn run<S: Simd, T: Real, const TABLES: usize>(
-    _: S,
+    simd: S,
     rows: &[T],
     low: f64,
     words: &[u64],
@@ -37,28 +37,32 @@ fn run<S: Simd, T: Real, const TABLES: usize>(
 ) {
     // On the stack, the tables need no register each for their addresses.
     let zero = T::default();
-    let mut tables = [[zero; 16]; TABLES];
+    let mut tables = [[zero.load(simd); 16]; TABLES];
     for (index, table) in tables.iter_mut().enumerate() {
         let row = |bit: usize| *rows.get(4 * index + bit).unwrap_or(&zero);
-        let first_pair = sums_of_pair(row(0), row(1), low);
-        let second_pair = sums_of_pair(row(2), row(3), low);
+        let first_pair = sums_of_pair(simd, row(0), row(1), low);
+        let second_pair = sums_of_pair(simd, row(2), row(3), low);
         for (nibble, entry) in table.iter_mut().enumerate() {
             *entry = first_pair[nibble % 4] + second_pair[nibble / 4];
         }
     }
     for (&word, sum) in words.iter().zip(sums) {
         let entry = |table: usize| tables[table][(word >> (4 * table)) as usize % 16];
-        let mut total = *sum;
+        let mut total = sum.load(simd);
         for four in 0..TABLES / 4 {
             let first = 4 * four;
             total =
                 total + ((entry(first) + entry(first + 1)) + (entry(first + 2) + entry(first + 3)));
         }
-        *sum = total;
+        *sum = T::from_vector(total);
     }
 }
 
 #[inline(always)]
-fn sums_of_pair<T: Real>(first: T, second: T, low: f64) -> [T; 4] {
-    [first * low + second * low, first + second * low, first * low + second, first + second]
+fn sums_of_pair<S: Simd, T: Real>(simd: S, first: T, second: T, low: f64) -> [T::Vector<S>; 4] {
+    let first_low = (first * low).load(simd);
+    let second_low = (second * low).load(simd);
+    let first = first.load(simd);
+    let second = second.load(simd);
+    [first_low + second_low, first + second_low, first_low + second, first + second]
 }

@@ -7,7 +7,7 @@ use proptest::test_runner::RngSeed;
 
 use super::bits::{overlaps, signs};
 use super::column::{
-    add_column, add_wide, column_distances, dot_wide, move_overlaps, sum_where_high,
+    add_column, add_wide, column_distances, dot_wide, drain_lanes, move_overlaps, sum_where_high,
 };
 use super::differences::ROWS_TOGETHER;
 use super::layout::{LANES, Lanes, Strip};
@@ -17,7 +17,6 @@ use super::nearby::{PANEL, PanelRow, QUERIES, pair, round_to_grid, score_panel, 
 use super::outer::outer_rows;
 use super::real::squared_distance;
 use super::scan::Scan;
-use super::slopes::{Curve, Exponential, Floor, Point, Polynomial, slopes};
 use super::window::{add_spins, all_sides, sides};
 use crate::bank::PatternBank;
 use crate::coding::Coding;
@@ -147,47 +146,6 @@ proptest! {
     }
 
     #[test]
-    fn slopes_follow_their_curve_above_the_floor(seed: u64, blocks in 1..70_usize, length in 0..6_usize) {
-        let random = &mut Random::new(seed);
-        let block = |_| Lanes(std::array::from_fn(|_| random.below(61) as i16 - 30));
-        let overlaps: Vec<Lanes> = (0..blocks).map(block).collect();
-        let factors = Point { slope: 5000.0, curvature: 100.0 };
-        let coefficients = vec![factors; length];
-        let curve = match length {
-            0 => Curve::Exponential(Exponential { rate: 0.3, best: 30.0, factors }),
-            _ => Curve::Polynomial(Polynomial { scale: 1.0 / 32.0, coefficients, is_slope_odd: true }),
-        };
-        let truth = |overlap: i16| {
-            let x = f64::from(overlap.max(1)) / 32.0;
-            let even: f64 = (0..length as i32).map(|power| x.powi(2 * power)).sum();
-            let exponential = (0.3 * (32.0 * x - 30.0)).exp2();
-            let (slope, curvature) = if length == 0 { (exponential, exponential) } else { (even * x, even) };
-            Point { slope: 5000.0 * slope, curvature: 100.0 * curvature }
-        };
-        let all = || overlaps.iter().flat_map(|lanes| lanes.0);
-        let floors = [Floor { overlap: 1, slope: 7 }, Floor { overlap: -1, slope: 0 }];
-        for level in levels() {
-            let mut out = vec![Lanes::default(); blocks];
-            let sums = slopes(level, &curve, &floors, &overlaps, &mut out);
-            let written = || out.iter().flat_map(|lanes| lanes.0).map(f64::from);
-            for (overlap, slope) in all().zip(written()) {
-                let expected = match overlap {
-                    ..0 => 0.0,
-                    0..2 => 7.0,
-                    _ => truth(overlap).slope,
-                };
-                prop_assert!((-0.05..1.05).contains(&(expected - slope)));
-            }
-            prop_assert_eq!(sums.written, written().sum::<f64>());
-            prop_assert_eq!(sums.floored[1] as usize, all().filter(|&overlap| overlap < 0).count());
-            let slopes: f64 = all().map(|overlap| truth(overlap).slope).sum();
-            let curvatures: f64 = all().map(|overlap| truth(overlap).curvature).sum();
-            prop_assert!((sums.slopes / slopes - 1.0).abs() < 1e-5);
-            prop_assert!((sums.curvatures / curvatures - 1.0).abs() < 1e-5);
-        }
-    }
-
-    #[test]
     fn distances_leave_out_unknown_entries(seed: u64, entries in 1..1500_usize) {
         let spins = half_known_spins(entries, &mut Random::new(seed));
         let entry = |spin: i8| if spin == 0 { f32::NAN } else { f32::from(spin) };
@@ -253,6 +211,9 @@ proptest! {
             let narrow: Vec<i32> = lanes.iter().flat_map(Lanes::by_pattern).map(i32::from).collect();
             prop_assert_eq!(&narrow[..count], &wide);
             prop_assert_eq!(Some(&largest.into()), narrow.iter().max());
+            drain_lanes(level, &mut lanes, &mut wide);
+            prop_assert!(wide.iter().zip(&narrow).all(|(&sum, &lane)| sum == 2 * lane));
+            prop_assert!(lanes.iter().all(|lanes| lanes.0 == [0; LANES]));
 
             let mut row = vec![0_i32; neurons];
             outer_rows(level, bank.strips(), count, first_row, &mut [&mut row]);

@@ -4,6 +4,7 @@ use fearless_simd::Level;
 use ndarray::Array2;
 
 use crate::kernels::panels::{PANEL, QUERIES, Row, STRETCH, Term, add_sums};
+use crate::pages;
 
 /// Points in panels, each with a row for every entry. The last panel is filled up with zeros.
 #[derive(Debug, Clone)]
@@ -15,7 +16,7 @@ pub(crate) struct Panels {
 impl Panels {
     /// Lays out the values `value(point, entry)`, on this thread alone.
     pub(crate) fn new(points: usize, entries: usize, value: impl Fn(usize, usize) -> f32) -> Self {
-        let mut rows = Vec::with_capacity(points.div_ceil(PANEL) * entries);
+        let mut rows = pages::with_capacity(points.div_ceil(PANEL) * entries);
         for first in (0..points).step_by(PANEL) {
             for entry in 0..entries {
                 let mut row = [0.0; PANEL];

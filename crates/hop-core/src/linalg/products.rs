@@ -7,6 +7,7 @@ use ndarray::{Array2, ArrayView2, ArrayViewMut2, Axis, LinalgScalar, Zip};
 use rayon::prelude::{ParallelSlice, ParallelSliceMut};
 
 use crate::kernels::{self, Real};
+use crate::pages;
 
 /// Columns in each task of a product. It is fixed, so that threads do not change results.
 const TASK_COLUMNS: usize = 128;
@@ -49,7 +50,7 @@ pub(crate) fn row_products(left: ArrayView2<'_, f64>, right: ArrayView2<'_, f64>
 
 /// Zeros to add to. Fresh memory that is read before it is written would have to be mapped twice.
 pub(crate) fn zeros(rows: usize, columns: usize) -> Array2<f64> {
-    let mut zeros = Array2::zeros((rows, columns));
+    let mut zeros = pages::zeros(rows, columns);
     let entries = zeros.as_slice_mut().expect("a new array is contiguous");
     entries.par_chunks_mut(TASK_ENTRIES).for_each(|part| part.fill(0.0));
     zeros
@@ -72,7 +73,7 @@ pub(crate) fn times_vector<T: Real>(matrix: &Array2<f64>, vector: &[T]) -> Vec<T
 
 /// A copy in row order, made by tiles so that both sides stay in the cache.
 pub(crate) fn in_row_order(matrix: ArrayView2<'_, f64>) -> Array2<f64> {
-    let mut out = Array2::zeros(matrix.dim());
+    let mut out = pages::zeros(matrix.nrows(), matrix.ncols());
     let tile_width = if matrix.is_standard_layout() { matrix.ncols().max(1) } else { NARROW_TILE };
     let bands = out.axis_chunks_iter_mut(Axis(0), TILE).into_par_iter();
     bands.zip(matrix.axis_chunks_iter(Axis(0), TILE)).for_each(|(mut out, band)| {

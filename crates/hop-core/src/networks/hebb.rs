@@ -24,12 +24,16 @@ use crate::kernels::{self, LANES, Lanes, ROWS_TOGETHER, Real};
 use crate::landscape::Landscape;
 use crate::limits::check_matrix_size;
 use crate::linalg::{self, LinearMap};
-use crate::network::{Network, Pairwise, survey_by_estimates};
+use crate::network::{Cached, Network, Pairwise, survey_by_estimates};
+use crate::pages;
 use crate::patterns::Patterns;
 use crate::state::State;
 
 /// Counting the overlaps anew costs about one flip for each this many neurons, as measured.
 const NEURONS_PER_FLIP: usize = 20;
+
+/// The runs that share each count of the overlaps, if the patterns outgrow a core's cache.
+const RUNS_TOGETHER: usize = 4;
 
 /// From this many patterns, counting only half the matrix saves more than mirroring it costs.
 const FEWEST_FOR_MIRRORING: usize = 1024;
@@ -75,6 +79,24 @@ pub struct HebbCache {
 }
 
 impl HebbCache {
+    fn new(overlaps: Vec<i32>) -> Self {
+        Self {
+            changes: vec![Lanes::default(); overlaps.len().div_ceil(LANES)],
+            sum_of_changes: 0,
+            flips_left: flips_that_fit(overlaps.len()),
+            estimates: Estimates::default(),
+            earlier_error: 0.0,
+            overlaps,
+        }
+    }
+
+    /// Starts again from these overlaps, and keeps the memory of the estimates.
+    fn restart(&mut self, overlaps: Vec<i32>) {
+        let mut estimates = std::mem::take(&mut self.estimates);
+        estimates.clear();
+        *self = Self { estimates, ..Self::new(overlaps) };
+    }
+
     fn current_overlaps(&self) -> impl Iterator<Item = i32> + '_ {
         let changes = self.changes.iter().flat_map(Lanes::by_pattern);
         self.overlaps.iter().zip(changes).map(|(&overlap, change)| overlap + i32::from(change))
@@ -82,21 +104,16 @@ impl HebbCache {
 
     /// Adds `changes` to `overlaps`, and clears them.
     fn absorb_changes(&mut self) {
-        for (overlaps, changes) in self.overlaps.chunks_mut(LANES).zip(&mut self.changes) {
-            let changes = std::mem::take(changes).by_pattern();
-            for (overlap, change) in overlaps.iter_mut().zip(changes) {
-                *overlap += i32::from(change);
-            }
-        }
+        kernels::drain_lanes(Level::new(), &mut self.changes, &mut self.overlaps);
         self.sum_of_changes = 0;
         self.earlier_error = self.estimates.error;
         self.flips_left = flips_that_fit(self.overlaps.len());
     }
 }
 
-/// Each change must fit an `i16`, and their sum an `i32`. A flip adds at most 2 to each.
+/// Any two changes must fit an `i16`, and the sum of all an `i32`. A flip adds at most 2 to each.
 fn flips_that_fit(patterns: usize) -> usize {
-    (i16::MAX as usize).min(i32::MAX as usize / patterns) / 2
+    (i16::MAX as usize / 2).min(i32::MAX as usize / patterns) / 2
 }
 
 impl Hebb {
@@ -124,7 +141,7 @@ impl Hebb {
         check_matrix_size(neurons)?;
         let exact_up_to = if size_of::<T>() == 2 { i16::MAX as usize } else { EXACT_IN_F32 };
         check::at_most("patterns in weights of this type", count, exact_up_to)?;
-        let mut weights = Array2::zeros((neurons, neurons));
+        let mut weights = pages::zeros(neurons, neurons);
         let mirrors = count >= FEWEST_FOR_MIRRORING;
         let blocks = weights.axis_chunks_iter_mut(Axis(0), ROWS_TOGETHER);
         blocks.into_par_iter().enumerate().for_each(|(index, block)| {
@@ -199,14 +216,7 @@ impl Network for Hebb {
     }
 
     fn cache(&self, spins: &Spins) -> HebbCache {
-        HebbCache {
-            overlaps: self.patterns().dots_unchecked(spins),
-            changes: vec![Lanes::default(); self.bank.count().div_ceil(LANES)],
-            sum_of_changes: 0,
-            flips_left: flips_that_fit(self.bank.count()),
-            estimates: Estimates::default(),
-            earlier_error: 0.0,
-        }
+        HebbCache::new(self.patterns().dots_unchecked(spins))
     }
 
     #[inline(always)]
@@ -302,9 +312,22 @@ impl Network for Hebb {
     }
 
     fn rebuild(&self, cache: &mut HebbCache, spins: &Spins, _: Range<usize>) {
-        let mut estimates = std::mem::take(&mut cache.estimates);
-        estimates.clear();
-        *cache = HebbCache { estimates, ..self.cache(spins) };
+        cache.restart(self.patterns().dots_unchecked(spins));
+    }
+
+    fn batch_size(&self) -> usize {
+        if self.patterns().gains_from_batches() { RUNS_TOGETHER } else { 1 }
+    }
+
+    fn caches(&self, batch: &[&Spins]) -> Vec<HebbCache> {
+        self.patterns().dots_of_batch(batch).into_iter().map(HebbCache::new).collect()
+    }
+
+    fn rebuild_batch(&self, batch: &mut [Cached<'_, HebbCache>]) {
+        let spins: Vec<&Spins> = batch.iter().map(|run| run.spins).collect();
+        for (run, overlaps) in batch.iter_mut().zip(self.patterns().dots_of_batch(&spins)) {
+            run.cache.restart(overlaps);
+        }
     }
 
     fn landscape(&self, observer: Observer<'_>) -> Result<Option<Landscape>> {

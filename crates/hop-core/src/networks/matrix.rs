@@ -270,7 +270,8 @@ impl Network for Matrix {
             return self.rounded.estimate(sums, neuron).value;
         }
         let row = self.weights.row(neuron).to_slice().expect("the weights are stored row by row");
-        let field = kernels::dot(self.level, row, &spins.levels(self.coding)) + self.biases[neuron];
+        let low = self.coding.value(false).into();
+        let field = kernels::dot_spins(self.level, row, spins, low) + self.biases[neuron];
         ties::round_to_tie(field, self.tolerances[neuron])
     }
 

@@ -21,6 +21,7 @@ use crate::kernels::rounded::{
     BLOCK, Doubt, LARGEST_WEIGHT, SumBlock, WeightBlock, add_rows, add_subsets, first_unsettled,
 };
 use crate::kernels::{self, Sizes};
+use crate::pages;
 use crate::state::State;
 
 /// The most cues in a batch. Building the tables of subsets then takes about a tenth of the time.
@@ -123,7 +124,9 @@ impl Rounded {
         rows_into: impl Fn(Range<usize>) -> Result<CowArray<'a, f64, Ix2>> + Sync,
     ) -> Result<Self> {
         let level = Level::new();
-        let mut outgoing = Array2::default((neurons, neurons.div_ceil(BLOCK)));
+        let shape = [neurons, neurons.div_ceil(BLOCK)];
+        let blocks = pages::filled(shape[0] * shape[1], WeightBlock::default());
+        let mut outgoing = Array2::from_shape_vec(shape, blocks).expect("the length fits");
         let bands = outgoing.axis_chunks_iter_mut(Axis(1), 2).into_par_iter().enumerate();
         let scales = bands.map(|(band, blocks)| {
             let rows = rows_into(2 * BLOCK * band..neurons.min(2 * BLOCK * (band + 1)))?;

@@ -5,6 +5,7 @@ use rayon::prelude::*;
 use sprs::CsMatI;
 
 use crate::error::{Error, Result};
+use crate::pages;
 
 /// Up to this many neurons, rows are always lists. Even a complete graph then takes only 12 MB.
 const MOST_NEURONS_ALWAYS_LISTED: usize = 1000;
@@ -50,7 +51,7 @@ impl Rows {
                 None => return Ok(Self::listed(neurons, listed)),
             }
         }
-        let mut cells = vec![0.0; neurons * neurons];
+        let mut cells = pages::zeroed(neurons * neurons);
         for pair in listed.into_iter().map(Ok).chain(checked_pairs) {
             let (first, second, weight) = pair?;
             cells[first * neurons + second] += weight;

@@ -13,6 +13,7 @@ use crate::kernels::nearby::{
     PANEL, PanelRow, QUERIES, pair, round_to_grid, score_panel, squared_lengths,
 };
 use crate::kernels::squared_distance;
+use crate::pages;
 
 /// The distance in grid steps from the patterns' mean to the farthest of them.
 const RADIUS: f64 = 8192.0;
@@ -72,7 +73,7 @@ impl Screen {
             return None;
         }
         let pairs = entries.div_ceil(2);
-        let mut rows = vec![PanelRow([0; PANEL]); count.div_ceil(PANEL) * pairs];
+        let mut rows = pages::filled(count.div_ceil(PANEL) * pairs, PanelRow([0; PANEL]));
         rows.par_chunks_mut(pairs).enumerate().for_each(|(panel, rows)| {
             let mut point = vec![0; 2 * pairs];
             for lane in 0..PANEL {

@@ -18,7 +18,7 @@ use crate::run::Stop;
 pub(super) struct Settling<'a> {
     trajectory: Trajectory<'a>,
     stepper: Stepper,
-    /// The evaluation that the integrator waits for.
+    /// The evaluation that the integrator waits for, with its outputs.
     next: Evaluation,
     running_product: Option<RunningProduct>,
     stop: Option<Stop>,
@@ -53,13 +53,14 @@ impl<'a> Settling<'a> {
                 Stepper::Euler { step }
             }
         };
-        let next = Evaluation {
+        let mut next = Evaluation {
             time: 0.0,
             potentials: trajectory.potentials.clone(),
             outputs: vec![0.0; neurons],
             product: vec![0.0; neurons],
             velocity: vec![0.0; neurons],
         };
+        trajectory.equation.find_outputs(&mut next);
         let running_product = RunningProduct::for_run(circuit.weights(), integration);
         Ok(Self { trajectory, stepper, next, running_product, stop: None })
     }
@@ -90,6 +91,10 @@ impl<'a> Settling<'a> {
             Stepper::Euler { step } => euler::advance(*step, &mut self.trajectory, &mut self.next),
         };
         self.stop = flow.break_value();
+        if self.stop.is_none() {
+            // The new potentials are still in the cache.
+            self.trajectory.equation.find_outputs(&mut self.next);
+        }
     }
 }
 
@@ -100,7 +105,6 @@ pub(super) fn advance_together(circuit: &Circuit<'_>, runs: &mut [&mut Settling<
     let mut outputs = Vec::new();
     let mut products = Vec::new();
     for run in runs.iter_mut() {
-        run.trajectory.equation.find_outputs(&mut run.next);
         if let Some(running) = &mut run.running_product {
             increments.extend(running.follow(weights, &mut run.next));
         } else {

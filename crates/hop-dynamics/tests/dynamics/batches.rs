@@ -151,12 +151,13 @@ fn a_circuit_ends_the_same_alone_and_in_a_batch() {
 
 #[test]
 fn a_large_circuit_keeps_to_its_tolerance_alone_and_in_a_batch() {
+    let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
     for (rule, neurons) in [(Rule::Hebb, 1100), (Rule::Storkey, 270)] {
         let random = &mut Random::new(0);
         let patterns = Patterns::random(70, neurons, random).unwrap();
         let cues = cues_from(&patterns, random);
         let starts: Vec<Start> =
-            cues[..7].iter().map(|cue| Start::from_cue(cue, Activation::Tanh)).collect();
+            cues[..11].iter().map(|cue| Start::from_cue(cue, Activation::Tanh)).collect();
         let memory = Memory::store(patterns, rule).unwrap();
         let circuit = Circuit::for_memory(&memory, Activation::Tanh).unwrap();
         for time in [0.5, 5.0] {
@@ -165,7 +166,11 @@ fn a_large_circuit_keeps_to_its_tolerance_alone_and_in_a_batch() {
                 Integration { integrator: Integrator::Adaptive { tolerance: 1e-10 }, ..usual };
             let outputs = |integration| circuit.settle(&starts[1], integration).unwrap().outputs;
             assert!((outputs(&usual) - outputs(&tight)).iter().all(|gap| gap.abs() < 1e-5));
-            assert_eq!(circuit.settle_batch(&starts, &usual).unwrap()[1].outputs, outputs(&usual));
+            // On one thread, the runs share a pass in few lanes, or in many.
+            for runs in [7, 11] {
+                let ends = one_thread.install(|| circuit.settle_batch(&starts[..runs], &usual));
+                assert_eq!(ends.unwrap()[1].outputs, outputs(&usual));
+            }
         }
     }
 }

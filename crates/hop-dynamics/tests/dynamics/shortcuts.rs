@@ -149,6 +149,26 @@ fn a_leading_pattern_or_inverse_gives_the_signs_of_the_true_fields() {
 }
 
 #[test]
+fn cues_that_share_passes_over_many_patterns_end_as_they_do_alone() {
+    let random = &mut Random::new(0);
+    let hebb = Hebb::new(Patterns::random(300, 8000, random).unwrap());
+    assert!(hebb.batch_size() > 1);
+    let noisy = |pattern| Cue::from(pattern).with_noise(0.2, random).unwrap();
+    let mut cues: Vec<Cue> = hebb.patterns().iter().step_by(29).map(noisy).collect();
+    cues.push(
+        Cue::from(hebb.patterns().get(299).unwrap())
+            .with_unknown(&State::random(8000, random))
+            .unwrap(),
+    );
+    for update in [Update::Async, Update::Sync] {
+        let settings = Settings { update, order: Order::Cyclic, ..Settings::default() };
+        for (cue, end) in cues.iter().zip(recall_batch(&hebb, &cues, &settings).unwrap()) {
+            assert_eq!(recall(&hebb, cue, &settings).unwrap(), end);
+        }
+    }
+}
+
+#[test]
 fn the_trial_passes_many_copies_of_a_few_patterns() {
     let few: Vec<State> = Patterns::random(3, 200, &mut Random::new(1)).unwrap().iter().collect();
     let patterns = Patterns::new(few.into_iter().cycle().take(30_000)).unwrap();
@@ -184,7 +204,7 @@ proptest! {
     #[test]
     fn a_crowd_of_dense_patterns_gives_the_signs_of_its_terms(
         seed: u64,
-        neurons in 1..50_usize,
+        neurons in prop_oneof![3 => 1..50_usize, 1 => 60..90_usize],
         count in 20..300_usize,
         interaction in any_interaction(),
     ) {

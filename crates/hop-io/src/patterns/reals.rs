@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use hop_core::pages;
 use hop_memory::{Catalog, Layer};
 use ndarray::{Array1, Array2};
 
@@ -106,7 +107,7 @@ fn give_colours<T: Real>(item: &mut Item<Vec<T>>) {
 fn gather(items: Vec<Item<Vec<f32>>>, mut catalog: Catalog) -> Result<(Array2<f32>, Catalog)> {
     let path = items[0].about.path.clone();
     let shape = (items.len(), items[0].about.length);
-    let mut values = Vec::with_capacity(shape.0 * shape.1);
+    let mut values = pages::with_capacity(shape.0 * shape.1);
     for item in items {
         values.extend(item.data);
         catalog.labels.push(item.about.label);

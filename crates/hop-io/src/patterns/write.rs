@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::io::Cursor;
 use std::path::{Path, PathBuf};
 
-use hop_core::{State, check};
+use hop_core::{State, check, pages};
 use hop_memory::{Catalog, Form, Neurons, Shades, Size, words};
 use image::codecs::pnm::{PnmEncoder, PnmSubtype, SampleEncoding};
 use image::{DynamicImage, GrayImage, ImageFormat, ImageResult, RgbImage};
@@ -126,7 +126,7 @@ pub fn write_states(
     for state in states {
         check::size("neurons in a state", neurons, state.len()).in_file(path)?;
     }
-    let mut rows = Array2::zeros((states.len(), neurons));
+    let mut rows = pages::zeros(states.len(), neurons);
     rows.axis_iter_mut(Axis(0)).into_par_iter().zip(states).for_each(|(row, state)| {
         state.write_to(row.into_slice().expect("a new array is stored row by row"), catalog.coding);
     });

@@ -1,5 +1,6 @@
 //! The one result of every kind of recall.
 
+use hop_core::pages;
 use hop_dynamics::Stop;
 use hop_dynamics::analysis::{Classification, Outcome, Part};
 use ndarray::{Array2, NdFloat};
@@ -42,7 +43,7 @@ impl Recalled {
     /// The end states as numbers, one in each row.
     pub fn states<T: NdFloat>(&self) -> Array2<T> {
         let neurons = self.results.first().map_or(0, |result| result.state.count());
-        let mut rows = Array2::zeros((self.results.len(), neurons));
+        let mut rows = pages::zeros(self.results.len(), neurons);
         for (mut row, result) in rows.outer_iter_mut().zip(&self.results) {
             row.zip_mut_with(&result.state.to_array(), |entry, &value| {
                 *entry = T::from(value).expect("a float converts to any float");

@@ -7,6 +7,7 @@ use fearless_simd::Level;
 use rayon::prelude::*;
 
 use crate::kernels;
+use crate::pages;
 use crate::patterns::Patterns;
 use crate::state::State;
 
@@ -29,7 +30,7 @@ impl PairCounts {
         let neurons = patterns.neurons();
         let members_of = |pattern: State| pattern.ones().map(|neuron| neuron as u32).collect();
         let members: Vec<Vec<u32>> = patterns.par_iter().map(members_of).collect();
-        let mut counts = vec![0_u8; neurons * neurons];
+        let mut counts = pages::zeroed::<u8>(neurons * neurons);
         let fill = |(neuron, row): (usize, &mut [u8])| {
             for &pattern in list(neuron) {
                 for &other in &members[pattern as usize] {

@@ -9,7 +9,7 @@ use std::cmp::Ordering;
 use fearless_simd::Level;
 
 use super::interaction::FLIP;
-use super::shape::{NO_PATTERN, STEEPEST};
+use super::shape::{NO_PATTERN, STEEPEST, Totals};
 use super::terms::{Sums, Terms};
 use crate::kernels::{self, LANES, LaneBits, Lanes};
 
@@ -18,10 +18,6 @@ pub(super) const MAX_CROWD_NEURONS: usize = i16::MAX as usize - 1;
 
 /// The blocks of 16-bit numbers whose sum fits an `i32`.
 const BLOCKS_PER_SUM: usize = (1 << 16) / LANES;
-
-/// The sums whose errors reach a field: the curvatures, the slopes, and the slopes again in what
-/// their rounding drops. None is larger than the sum of the slopes.
-const INEXACT_SUMS: f64 = 4.0;
 
 /// The overlap of a state with every pattern.
 #[derive(Debug, Clone)]
@@ -36,13 +32,9 @@ pub(super) struct Crowd {
     level: Level,
 }
 
-/// All numbers are in the unit of the slopes.
 #[derive(Debug, Clone, Copy)]
 struct Summary {
-    sum_of_slopes: f64,
-    curvature: f64,
-    /// The most that a field is off by.
-    error: f64,
+    totals: Totals,
     /// The nearest pattern, if its slope outweighs all else, so that every field points to it.
     leader: Option<usize>,
 }
@@ -50,12 +42,13 @@ struct Summary {
 impl Crowd {
     /// `best` is the largest of the overlaps.
     pub(super) fn new(terms: &Terms, overlaps: &[i32], best: i32) -> Self {
-        let block = |overlaps: &[i32]| {
-            let overlap = |pattern| overlaps.get(pattern).map_or(NO_PATTERN, |&value| value as i16);
-            Lanes::from_patterns(std::array::from_fn(overlap))
-        };
+        let block =
+            |overlaps: &[i32; LANES]| Lanes::from_patterns(overlaps.map(|value| value as i16));
+        let (whole, rest) = overlaps.as_chunks::<LANES>();
+        let mut last = [NO_PATTERN.into(); LANES];
+        last[..rest.len()].copy_from_slice(rest);
         let mut crowd = Self {
-            overlaps: overlaps.chunks(LANES).map(block).collect(),
+            overlaps: whole.iter().chain((!rest.is_empty()).then_some(&last)).map(block).collect(),
             count: overlaps.len(),
             best,
             slopes: vec![Lanes::default(); overlaps.len().div_ceil(LANES)],
@@ -81,23 +74,9 @@ impl Crowd {
 
     fn refresh_slopes(&mut self, terms: &Terms) -> Option<Summary> {
         let shape = terms.shape(self.best)?;
-        let sums = kernels::slopes(
-            self.level,
-            &shape.curve,
-            &shape.floors,
-            &self.overlaps,
-            &mut self.slopes,
-        );
-        let totals = shape.totals(&sums);
-        let dropped_by_rounding = totals.slope - sums.written;
-        let inexact = INEXACT_SUMS * shape.relative_error * sums.slopes.max(sums.curvatures);
-        let lead = STEEPEST - (totals.slope - STEEPEST) - totals.curvature;
-        Some(Summary {
-            sum_of_slopes: sums.written,
-            curvature: totals.curvature,
-            error: dropped_by_rounding + inexact,
-            leader: (lead > inexact).then(|| self.nearest()),
-        })
+        let totals = shape.slopes(self.level, &self.overlaps, &mut self.slopes);
+        let lead = STEEPEST - (totals.written - STEEPEST) - totals.curvature;
+        Some(Summary { totals, leader: (lead > totals.error).then(|| self.nearest()) })
     }
 
     /// A pattern with the best overlap. The last leader usually still is one.
@@ -117,13 +96,14 @@ impl Crowd {
             let is_high = (u32::from_le_bytes(column[leader / LANES]) >> (leader % LANES)) & 1 == 1;
             return Some(if is_high { Ordering::Greater } else { Ordering::Less });
         }
-        let mut field = -summary.sum_of_slopes - f64::from(spin) * summary.curvature;
+        let Totals { written, curvature, error } = summary.totals;
+        let mut field = -written - f64::from(spin) * curvature;
         for (column, slopes) in
             column.chunks(BLOCKS_PER_SUM).zip(self.slopes.chunks(BLOCKS_PER_SUM))
         {
             field += 2.0 * f64::from(kernels::sum_where_high(self.level, column, slopes));
         }
-        (field.abs() > summary.error).then(|| field.total_cmp(&0.0))
+        (field.abs() > error).then(|| field.total_cmp(&0.0))
     }
 
     /// The exact sums for the neuron with this column and spin.
@@ -152,18 +132,11 @@ impl Crowd {
 
     /// Each overlap that matters, with the numbers of its patterns that are low and high in a column.
     fn tally(&self, terms: &Terms, column: &[LaneBits]) -> impl Iterator<Item = (i32, [u32; 2])> {
-        // Overlaps share their parity. The last level takes all that do not matter.
+        // Overlaps share their parity, so each depth has one overlap.
         let deepest = self.best - terms.matters_from(self.best).max(i32::from(NO_PATTERN) + 1);
         let levels = (deepest.max(0) / FLIP + 1) as usize;
-        let mut counts = vec![[0; 2]; levels + LANES];
-        for (overlaps, &bits) in self.overlaps.iter().zip(column) {
-            let bits = u32::from_le_bytes(bits);
-            for (lane, overlap) in overlaps.by_pattern().into_iter().enumerate() {
-                let level = ((self.best - i32::from(overlap)) as usize).div_ceil(FLIP as usize);
-                // Each lane has a last level of its own, so that no addition waits for another.
-                counts[level.min(levels + lane)][(bits >> lane) as usize & 1] += 1;
-            }
-        }
+        let counts =
+            kernels::count_by_depth(self.level, column, &self.overlaps, self.best as i16, levels);
         let best = self.best;
         let found = (0..levels as i32).zip(counts).filter(|(_, counts)| *counts != [0; 2]);
         found.map(move |(level, counts)| (best - FLIP * level, counts))

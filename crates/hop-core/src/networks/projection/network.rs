@@ -20,6 +20,7 @@ use crate::linalg::{self, LinearMap};
 use crate::network::{Cached, Network, Pairwise};
 use crate::networks::estimate::Estimate;
 use crate::networks::rounded::{Rounded, Sums};
+use crate::pages;
 use crate::patterns::Patterns;
 
 /// With up to this many neurons a pattern, a rounded matrix is quicker than the low-rank form.
@@ -84,7 +85,7 @@ impl Projection {
     pub(crate) fn weights_observed<T: NdFloat>(&self, observer: Observer<'_>) -> Result<Array2<T>> {
         let neurons = self.neurons();
         check_matrix_size(neurons)?;
-        let mut weights = Array2::zeros((neurons, neurons));
+        let mut weights = pages::zeros(neurons, neurons);
         let bands = weights.axis_chunks_iter_mut(Axis(0), BAND).into_par_iter().enumerate();
         bands.try_for_each(|(band, mut rows)| -> Result<()> {
             let end = band * BAND + rows.nrows();

@@ -54,22 +54,18 @@ pub(crate) fn add_column(
         count: usize,
     ) -> i32 {
         let mut sum = i32x16::splat(simd, 0);
-        let (whole, last) = lanes.split_at_mut(count / LANES);
-        // Two blocks share one addition to the sum, which each must wait for.
-        let (pairs, odd) = whole.as_chunks_mut::<2>();
-        for (bits, [first, second]) in column.as_chunks::<2>().0.iter().zip(&mut *pairs) {
-            let first = add_block(simd, bits[0], change, first, ALL_USED);
-            let second = add_block(simd, bits[1], change, second, ALL_USED);
-            sum += (first.abs() + second.abs()).pairwise_dot_product(1);
-        }
-        if let [lanes] = odd {
-            let updated = add_block(simd, column[2 * pairs.len()], change, lanes, ALL_USED);
-            sum += updated.abs().pairwise_dot_product(1);
-        }
-        if let [lanes] = last {
-            let updated = add_block(simd, column[count / LANES], change, lanes, last_used(count));
-            sum += updated.abs().pairwise_dot_product(1);
-        }
+        add_in_pairs(
+            simd,
+            column,
+            change,
+            lanes,
+            count,
+            0,
+            #[inline(always)]
+            |first, second| {
+                sum += (first.abs() + second.abs()).pairwise_dot_product(1);
+            },
+        );
         sum.reduce_sum()
     }
     dispatch!(level, simd => run(simd, column, change, lanes, count))
@@ -92,19 +88,18 @@ pub(crate) fn move_overlaps(
         count: usize,
     ) -> i16 {
         let mut largest = i16x32::splat(simd, i16::MIN);
-        let (whole, last) = lanes.split_at_mut(count / LANES);
-        for (&bits, lanes) in column.iter().zip(whole) {
-            largest = largest.max(add_block(simd, bits, change, lanes, ALL_USED));
-        }
-        if let [lanes] = last {
-            largest = largest.max(add_block(
-                simd,
-                column[count / LANES],
-                change,
-                lanes,
-                last_used(count),
-            ));
-        }
+        add_in_pairs(
+            simd,
+            column,
+            change,
+            lanes,
+            count,
+            i16::MIN,
+            #[inline(always)]
+            |first, second| {
+                largest = largest.max(first.max(second));
+            },
+        );
         largest.reduce_max()
     }
     dispatch!(level, simd => run(simd, column, change, lanes, count))
@@ -144,10 +139,33 @@ pub(crate) fn count_by_depth(
     counts
 }
 
-/// The bits of the patterns in a last block that is not full.
+/// Adds `change · ξ_μ` to the first `count` lanes, and shows the blocks to `visit`. They come in
+/// pairs, since each turn of a running total must wait for the last. A lone block has `filler` beside it.
 #[inline(always)]
-fn last_used(count: usize) -> LaneBits {
-    ((1_u32 << (count % LANES)) - 1).to_le_bytes()
+fn add_in_pairs<S: Simd>(
+    simd: S,
+    column: &[LaneBits],
+    change: i16,
+    lanes: &mut [Lanes],
+    count: usize,
+    filler: i16,
+    mut visit: impl FnMut(i16x32<S>, i16x32<S>),
+) {
+    let (whole, last) = lanes.split_at_mut(count / LANES);
+    let (pairs, odd) = whole.as_chunks_mut::<2>();
+    for (bits, [first, second]) in column.as_chunks::<2>().0.iter().zip(&mut *pairs) {
+        let first = add_block(simd, bits[0], change, first, ALL_USED);
+        visit(first, add_block(simd, bits[1], change, second, ALL_USED));
+    }
+    let mut rest = [i16x32::splat(simd, filler); 2];
+    if let [lanes] = odd {
+        rest[0] = add_block(simd, column[2 * pairs.len()], change, lanes, ALL_USED);
+    }
+    if let [lanes] = last {
+        let used = ((1_u32 << (count % LANES)) - 1).to_le_bytes();
+        rest[1] = add_block(simd, column[count / LANES], change, lanes, used);
+    }
+    visit(rest[0], rest[1]);
 }
 
 /// Adds `change · ξ_μ` to the lanes of the `used` patterns, and returns all lanes.

@@ -5,11 +5,12 @@ use std::ops::AddAssign;
 use fearless_simd::{Level, Simd, dispatch};
 use fearless_simd_macros::simd;
 
-use super::differences::{ROWS_TOGETHER, StripTables, count_differences, tables_of};
+use super::differences::{ROWS_TOGETHER, StripTables, count_differences};
 use super::layout::Strip;
 
-/// The strips that are counted in one pass. Each adds at most 8 to a count that is kept in a byte.
-const STRIPS_PER_PASS: usize = 31;
+/// The strips that are counted in one pass. Each adds at most 8 to a count that is kept in a byte,
+/// and they are quickest in threes.
+const STRIPS_PER_PASS: usize = 30;
 
 /// The patterns that are counted in one pass.
 const PATTERNS_PER_PASS: usize = 8 * STRIPS_PER_PASS;
@@ -25,8 +26,9 @@ pub(crate) fn outer_rows<T: From<i16> + AddAssign>(
     rows: &mut [&mut [T]],
 ) {
     debug_assert!(first.is_multiple_of(ROWS_TOGETHER) && rows.len() <= ROWS_TOGETHER);
-    let tables_for_rows = |strip: &Strip| -> StripTables {
-        std::array::from_fn(|row| tables_of(strip.0[first % 64 + row], u8::MAX))
+    let tables_for_rows = |strip: &Strip| {
+        let bytes = std::array::from_fn(|row| strip.0[first % 64 + row]);
+        StripTables::new(bytes, [u8::MAX; ROWS_TOGETHER])
     };
     let strips_per_tile = count.div_ceil(8);
     let own_tile = &strips[first / 64 * strips_per_tile..][..strips_per_tile];

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use fearless_simd::{Level, Simd, dispatch, prelude::*, u8x64, u16x32};
 use fearless_simd_macros::simd;
 
-use super::differences::{ROWS_TOGETHER, StripTables, count_differences, tables_of};
+use super::differences::{ROWS_TOGETHER, StripTables, count_differences};
 use super::layout::Strip;
 use crate::cue::Spins;
 
@@ -32,16 +32,23 @@ impl Scan {
     /// The states are equally long, and shorter than `u16::MAX`.
     pub(crate) fn new(states: &[&Spins]) -> Self {
         let strips = states[0].state().len().div_ceil(8);
-        let mut tables = vec![StripTables::default(); strips];
+        let mut tables = Vec::with_capacity(strips.next_multiple_of(8));
         let mut known_in_pass = vec![0; strips.div_ceil(STRIPS_PER_PASS)];
-        for (row, spins) in states.iter().enumerate() {
-            for (strip, tables) in tables.iter_mut().enumerate() {
-                let byte = |words: &[u64]| words[strip / 8].to_le_bytes()[strip % 8];
-                let known = byte(spins.known().words());
-                tables[row] = tables_of(byte(spins.state().words()), known);
-                known_in_pass[strip / STRIPS_PER_PASS] += known.count_ones();
+        for word in 0..strips.div_ceil(8) {
+            let mut high = [[0; 8]; ROWS_TOGETHER];
+            let mut known = high;
+            for (row, spins) in states.iter().enumerate() {
+                let known_word = spins.known().words()[word];
+                high[row] = spins.state().words()[word].to_le_bytes();
+                known[row] = known_word.to_le_bytes();
+                known_in_pass[8 * word / STRIPS_PER_PASS] += known_word.count_ones();
+            }
+            for byte in 0..8 {
+                tables
+                    .push(StripTables::new(high.map(|row| row[byte]), known.map(|row| row[byte])));
             }
         }
+        tables.truncate(strips);
         let mut passes: Vec<usize> = (0..strips).step_by(STRIPS_PER_PASS).collect();
         passes.sort_by_key(|first| Reverse(known_in_pass[first / STRIPS_PER_PASS]));
         Self { tables, passes }

@@ -16,10 +16,6 @@ use super::inputs::{
     MATRIX_SHAPES, MEMORY_SHAPES, save_states, uniform_array, write_cities, write_graph,
 };
 use super::jobs::{CITIES, DENSE_VARIABLES, FACILITIES, ITEMS, JOBS, NEURONS_OF_NETWORKS, NODES};
-use crate::process::Finished;
-
-/// Each command is run this many times, and the quickest counts.
-const RUNS: usize = 3;
 
 /// The share of a sparse pattern's neurons that are high.
 const ACTIVITY: f64 = 0.1;
@@ -38,7 +34,7 @@ pub(super) fn run(bench: &mut Bench<'_>) -> Result<()> {
         }
         let mut row = json!({ "command": job.command });
         for (size, filling) in SIZES.iter().zip(job.fillings) {
-            let run = quickest_run(bench, &job.command.replace('@', filling))?;
+            let run = bench.quickest_run(&job.command.replace('@', filling))?;
             let in_python = match job.python {
                 Some(call) => bench.peer("calls.py", &[&folder, &call.replace('@', filling)])?,
                 None => json!({}),
@@ -51,17 +47,6 @@ pub(super) fn run(bench: &mut Bench<'_>) -> Result<()> {
         bench.record(row);
     }
     Ok(())
-}
-
-fn quickest_run(bench: &Bench<'_>, words: &str) -> Result<Finished> {
-    let mut quickest = bench.hop.run(&bench.folder, words, &[])?;
-    for _ in 1..RUNS {
-        let run = bench.hop.run(&bench.folder, words, &[])?;
-        if run.seconds < quickest.seconds {
-            quickest = run;
-        }
-    }
-    Ok(quickest)
 }
 
 fn write_patterns(bench: &Bench<'_>) -> Result<()> {

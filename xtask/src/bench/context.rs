@@ -7,11 +7,14 @@ use serde_json::{Value, json};
 use xshell::{Shell, cmd};
 
 use super::table::Table;
-use crate::process::Hop;
+use crate::process::{Finished, Hop};
 use crate::tools;
 
 /// The three sizes of input. The last is ten times the second.
 pub(super) const SIZES: [&str; 3] = ["tiny", "usual", "large"];
+
+/// Each command is run this many times, and the quickest counts.
+const RUNS: usize = 3;
 
 /// One run of a suite.
 pub(super) struct Bench<'a> {
@@ -43,6 +46,18 @@ impl Bench<'_> {
             "worst gap %": gaps.iter().copied().reduce(f64::max),
             "target %": target,
         }));
+    }
+
+    /// Runs a command several times in the folder of inputs.
+    pub(super) fn quickest_run(&self, words: &str) -> Result<Finished> {
+        let mut quickest = self.hop.run(&self.folder, words, &[])?;
+        for _ in 1..RUNS {
+            let run = self.hop.run(&self.folder, words, &[])?;
+            if run.seconds < quickest.seconds {
+                quickest = run;
+            }
+        }
+        Ok(quickest)
     }
 
     /// Builds hop's Python package for release, and installs it beside the peers.

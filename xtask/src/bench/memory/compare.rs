@@ -50,9 +50,13 @@ fn compare(bench: &mut Bench<'_>, case: &Case) -> Result<()> {
         let expected =
             read_matrix(&bench.folder.join(format!("{}.npy", name(work))), &Reader::default())?;
         let speed_up = number(peer, "seconds") / own.seconds;
-        let process = command(case.kind, work)
-            .map(|words| bench.hop.run(&bench.folder, &words, &[]))
-            .transpose()?;
+        let mut first_process = json!("");
+        let mut process = json!("");
+        if let Some(words) = command(case.kind, work) {
+            // A virtual machine may have to fetch memory from its host for the first run.
+            first_process = json!(1e3 * bench.hop.run(&bench.folder, &words, &[])?.seconds);
+            process = json!(1e3 * bench.quickest_run(&words)?.seconds);
+        }
         bench.record(json!({
             "rule": case.kind,
             "work": work,
@@ -60,7 +64,8 @@ fn compare(bench: &mut Bench<'_>, case: &Case) -> Result<()> {
             "P": case.patterns,
             "cues": if matches!(work, Work::Store | Work::Matrix) { json!("") } else { json!(case.cues) },
             "hop ms": 1e3 * own.seconds,
-            "process ms": process.map_or(json!(""), |process| json!(1e3 * process.seconds)),
+            "process ms": process,
+            "first process ms": first_process,
             "peer": peer["peer"],
             "peer ms": 1e3 * number(peer, "seconds"),
             "speed-up": speed_up,

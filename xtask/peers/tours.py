@@ -1,7 +1,7 @@
 """LKH (through elkai) or fast-tsp on one instance, for a given time on all the cores.
 
 Usage:
-  tours.py lkh SECONDS MATRIX [TSPLIB]   LKH reads the TSPLIB file if there is one, which is quicker
+  tours.py lkh SECONDS MATRIX [TSPLIB]   LKH reads a TSPLIB file of coordinates, which is quicker
   tours.py fast-tsp SECONDS MATRIX
 MATRIX is a .npy of whole distances, with inf for no road. Prints JSON: the tour, with cities from
 0, and the seconds that the solver took.
@@ -64,7 +64,10 @@ def main() -> None:
     solver, seconds, path, *tsplib = sys.argv[1:]
     matrix = load(path)
     if solver == "lkh":
-        problem = Path(tsplib[0]).read_text() if tsplib else as_tsplib(matrix)
+        problem = Path(tsplib[0]).read_text() if tsplib else ""
+        # This build of LKH reads no triangle of distances, so they are written out in full.
+        if "NODE_COORD_SECTION" not in problem:
+            problem = as_tsplib(matrix)
         start = time.perf_counter()
         tour = lkh(matrix, problem, float(seconds))
     else:

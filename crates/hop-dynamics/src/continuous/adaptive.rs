@@ -13,7 +13,7 @@ use hop_core::{Result, check};
 use ndarray::Array1;
 
 use super::equation::Evaluation;
-use super::tableau::{self, STAGES, Slopes};
+use super::tableau::{self, STAGES, Slopes, Tableau};
 use super::trajectory::Trajectory;
 use crate::run::Stop;
 
@@ -64,10 +64,13 @@ pub(super) struct DormandPrince {
     widths: Vec<f64>,
     first_step: f64,
     longest_step: f64,
+    /// The longest RC, whose decay the steps follow exactly.
+    time_constant: f64,
     /// The stage whose slope is being evaluated. It is 0 only at the start of the run.
     stage: usize,
     step: f64,
     step_end: f64,
+    tableau: Tableau,
     slopes: Slopes,
 }
 
@@ -134,14 +137,17 @@ impl DormandPrince {
         // At a high gain, an output crosses its range within this share of a unit of potential.
         let steep_share = units.potential.mapv(|unit| (gain * unit).max(1.0).recip());
         let first_step = smallest(&(FIRST_STEP * &units.time * &steep_share));
+        let time_constant = units.longest_time();
         Ok(Self {
             attempt: Attempt::new(trajectory, tolerance),
             widths: (steep_share * &units.potential).to_vec(),
             first_step,
             longest_step: LONGEST_STEP * smallest(&units.time),
+            time_constant,
             stage: 0,
             step: first_step,
             step_end: 0.0,
+            tableau: Tableau::new(first_step, time_constant),
             slopes: std::array::from_fn(|_| vec![0.0; circuit.neurons()]),
         })
     }
@@ -164,9 +170,8 @@ impl DormandPrince {
         }
         let share = tableau::TIMES[self.stage];
         at.time = if share < 1.0 { trajectory.time + share * self.step } else { self.step_end };
-        tableau::point_of_stage(
+        self.tableau.point_of_stage(
             self.stage,
-            self.step,
             &trajectory.potentials,
             &self.slopes,
             &mut at.potentials,
@@ -184,6 +189,7 @@ impl DormandPrince {
             self.step = trajectory.time_limit - trajectory.time;
             self.step_end = trajectory.time_limit;
         }
+        self.tableau = Tableau::new(self.step, self.time_constant);
         ControlFlow::Continue(())
     }
 
@@ -193,10 +199,10 @@ impl DormandPrince {
         trajectory: &mut Trajectory<'_>,
         at: &mut Evaluation,
     ) -> ControlFlow<Stop> {
-        self.slopes[STAGES - 1].copy_from_slice(&at.velocity);
+        swap(&mut self.slopes[STAGES - 1], &mut at.velocity);
         let start = &trajectory.potentials;
-        let error =
-            tableau::relative_error(self.step, start, &at.potentials, &self.slopes, &self.widths);
+        let error = self.tableau.relative_error(start, &at.potentials, &self.slopes, &self.widths);
+        swap(&mut self.slopes[STAGES - 1], &mut at.velocity);
         let error = error / self.attempt.tolerance;
         if error <= 1.0 {
             self.step = self.longest_step.min(self.step * self.attempt.pass(error));

@@ -42,6 +42,12 @@ pub(super) struct Units {
     pub(super) per_velocity: Array1<f64>,
 }
 
+impl Units {
+    pub(super) fn longest_time(&self) -> f64 {
+        self.time.iter().copied().fold(0.0, f64::max)
+    }
+}
+
 /// A continuous Hopfield network on any pairwise weights.
 #[derive(Clone)]
 pub struct Circuit<'a> {

@@ -40,8 +40,7 @@ impl<'a> Trajectory<'a> {
         observer: Observer<'a>,
     ) -> Result<Self> {
         let circuit = equation.circuit;
-        let longest_time_constant = units.time.iter().copied().fold(0.0, f64::max);
-        let default_limit = circuit.steady_from() + DEFAULT_TIME_CONSTANTS * longest_time_constant;
+        let default_limit = circuit.steady_from() + DEFAULT_TIME_CONSTANTS * units.longest_time();
         let time_limit = integration.time.unwrap_or(default_limit);
         check::positive("the time limit", time_limit)?;
         check::non_negative("the speed of rest", integration.rest)?;

@@ -68,6 +68,20 @@ impl Estimates {
         self.error = 0.0;
     }
 
+    /// Room for the estimates of this many neurons, which start at 0.
+    pub(crate) fn zeros(neurons: usize) -> Self {
+        let tiles = vec![[0.0; 64]; neurons.div_ceil(64) + 1];
+        Self { tiles, neurons: 0..neurons, ..Self::default() }
+    }
+
+    /// Sets the error of estimates that had this error, and at most this size, before they were
+    /// rounded to `f32`.
+    pub(crate) fn allow_for_rounding(&mut self, error: f64, largest: f64) {
+        self.error = error as f32;
+        // The least normal number covers values that underflow.
+        self.widen(f32::EPSILON * largest as f32 + f32::MIN_POSITIVE);
+    }
+
     /// Allows for every field having moved by up to this much.
     #[inline(always)]
     pub fn widen(&mut self, change: f32) {

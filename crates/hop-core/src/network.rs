@@ -100,6 +100,12 @@ pub trait Network: Sync {
         None
     }
 
+    /// Estimates of all fields that hold only until the next flip, if the kind keeps none but gets
+    /// them faster together than one by one.
+    fn snapshot(&self, _cache: &mut Self::Cache, _spins: &Spins) -> Option<Estimates> {
+        None
+    }
+
     /// The first neuron of a range that may disagree with its field. Sweeps skip those before it.
     #[inline]
     fn first_in_doubt(

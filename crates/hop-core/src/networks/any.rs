@@ -253,6 +253,10 @@ impl Network for AnyNetwork {
         with_cache!(self, network, cache => network.estimates(cache, neuron))
     }
 
+    fn snapshot(&self, cache: &mut AnyCache, spins: &Spins) -> Option<Estimates> {
+        with_cache!(self, network, cache => network.snapshot(cache, spins))
+    }
+
     fn first_in_doubt(
         &self,
         cache: &AnyCache,

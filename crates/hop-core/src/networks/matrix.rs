@@ -15,7 +15,7 @@ use crate::coding::Coding;
 use crate::control::{Observer, TaskCounter};
 use crate::cue::Spins;
 use crate::error::{Error, Result};
-use crate::estimates::Signs;
+use crate::estimates::{Estimates, Signs};
 use crate::increments::{FEWEST_FOR_INCREMENTS, Increment, Incremental};
 use crate::kernels::panels::QUERIES;
 use crate::kernels::{self, Real};
@@ -308,6 +308,10 @@ impl Network for Matrix {
     fn survey(&self, sums: &mut Sums, spins: &Spins, range: Range<usize>) -> Option<Signs> {
         // A sweep through part of the neurons skips those at rest more cheaply by itself.
         (range.len() == self.neurons()).then(|| self.signs(sums, spins))
+    }
+
+    fn snapshot(&self, sums: &mut Sums, _: &Spins) -> Option<Estimates> {
+        Some(self.rounded.estimate_all(sums))
     }
 
     #[inline(always)]

@@ -16,7 +16,7 @@ use super::estimate::{Estimate, resolve_doubts};
 use crate::coding::Coding;
 use crate::cue::Spins;
 use crate::error::Result;
-use crate::estimates::Signs;
+use crate::estimates::{Estimates, Signs};
 use crate::kernels::rounded::{
     BLOCK, Doubt, LARGEST_WEIGHT, SumBlock, WeightBlock, add_rows, add_subsets, first_unsettled,
 };
@@ -69,6 +69,10 @@ pub(super) struct Rounded {
     /// The estimate of each field when its sum is zero.
     offsets: Vec<Estimate>,
     doubts: Vec<Doubt>,
+    /// The largest error of any neuron's estimate.
+    largest_error: f64,
+    /// A bound on the size of any estimate.
+    largest_estimate: f64,
     level: Level,
 }
 
@@ -146,6 +150,8 @@ impl Rounded {
             totals,
             offsets: Vec::new(),
             doubts: Vec::new(),
+            largest_error: 0.0,
+            largest_estimate: 0.0,
             level,
         })
     }
@@ -153,6 +159,8 @@ impl Rounded {
     /// Gives each neuron its bias, and the size up to which its field is a tie.
     pub(super) fn set_offsets(&mut self, biases: &[f64], tolerances: &[f64]) {
         self.offsets.clear();
+        self.largest_error = 0.0;
+        self.largest_estimate = 0.0;
         self.doubts = vec![Doubt::default(); self.totals.len()];
         for (neuron, scale) in self.scales.iter().enumerate() {
             // The true field is itself computed only to within the tolerance.
@@ -164,6 +172,9 @@ impl Rounded {
             doubt.most.0[neuron % BLOCK] =
                 ((offset.error - offset.value) / scale.unit).floor() as i32;
             self.offsets.push(offset);
+            let largest_estimate = offset.value.abs() + scale.sizes.total + scale.error;
+            self.largest_error = self.largest_error.max(offset.error);
+            self.largest_estimate = self.largest_estimate.max(largest_estimate);
         }
     }
 
@@ -320,6 +331,19 @@ impl Rounded {
     #[inline(always)]
     pub(super) fn estimate(&self, sums: &Sums, neuron: usize) -> Estimate {
         self.estimate_from(sums.get(neuron) + self.delayed_part(sums, neuron), 0, neuron)
+    }
+
+    /// All fields, with their biases.
+    pub(super) fn estimate_all(&self, sums: &mut Sums) -> Estimates {
+        self.catch_up(sums);
+        let neurons = self.scales.len();
+        let mut estimates = Estimates::zeros(neurons);
+        for (neuron, field) in estimates.tiles.as_flattened_mut()[..neurons].iter_mut().enumerate()
+        {
+            *field = self.estimate_from(sums.get(neuron), 0, neuron).value as f32;
+        }
+        estimates.allow_for_rounding(self.largest_error, self.largest_estimate);
+        estimates
     }
 
     /// What the delayed flips add to a neuron's sum.

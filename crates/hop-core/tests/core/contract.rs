@@ -51,6 +51,12 @@ fn assert_signs_follow_fields<N: Network>(network: &N, cache: &mut N::Cache, spi
     for (neuron, field) in fields.iter().enumerate() {
         assert_eq!(Some(network.sign(cache, spins, neuron)), field.partial_cmp(&0.0));
     }
+    if let Some(snapshot) = network.snapshot(cache, spins) {
+        for (neuron, field) in fields.iter().enumerate() {
+            let estimate = f64::from(snapshot.get(neuron).unwrap());
+            assert!((estimate - field).abs() <= f64::from(snapshot.error()));
+        }
+    }
     if let Some(signs) = network.survey(cache, spins, neurons) {
         assert_eq!(signs, Signs::of(&fields));
     }

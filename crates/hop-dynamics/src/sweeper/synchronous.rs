@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::ops::Range;
 
-use hop_core::{Network, Sides, Signs, State};
+use hop_core::{Estimates, Network, Sides, Signs, State};
 use rayon::prelude::*;
 
 use super::Sweeper;
@@ -14,8 +14,11 @@ const NEURONS_PER_TASK: usize = 4096;
 impl<N: Network> Sweeper<'_, N> {
     pub(super) fn sweep_synchronously(&mut self, layer: Range<usize>) {
         let signs = if self.is_thermal() {
-            self.prepare_fields(layer.clone());
-            self.thermal_signs(layer.clone())
+            let snapshot = self.network.snapshot(&mut self.cache, &self.spins);
+            if snapshot.is_none() {
+                self.prepare_fields(layer.clone());
+            }
+            self.thermal_signs(layer.clone(), snapshot.as_ref().or(self.estimates_of(&layer)))
         } else {
             let survey = self.network.survey(&mut self.cache, &self.spins, layer.clone());
             survey.unwrap_or_else(|| self.field_signs(layer.clone()))
@@ -24,8 +27,7 @@ impl<N: Network> Sweeper<'_, N> {
         self.apply(layer, &changes);
     }
 
-    fn thermal_signs(&self, layer: Range<usize>) -> Signs {
-        let estimates = self.estimates_of(&layer);
+    fn thermal_signs(&self, layer: Range<usize>, estimates: Option<&Estimates>) -> Signs {
         let going_high = |word: usize| {
             let start = layer.start + 64 * word;
             let sides = estimates.map_or(Sides { above: 0, below: 0 }, |estimates| {

@@ -202,6 +202,30 @@ proptest! {
     }
 
     #[test]
+    fn snapshots_change_no_hot_run(
+        seed: u64,
+        neurons in 50..400_usize,
+        count in 1..40_usize,
+        rule in select(vec![Rule::Projection, Rule::Storkey]),
+        temperature in select(vec![1e-3, 0.3, 1.5, 1e60]),
+    ) {
+        let random = &mut Random::new(seed);
+        let patterns = Patterns::random(count, neurons, random)?;
+        let memory = Memory::store(patterns, rule)?;
+        let network = memory.network();
+        let weights = network.weights()?;
+        let field = |spins: &Spins, neuron| weights.row(neuron).dot(&vector(spins));
+        let plain = FieldsOnly { neurons, thermal_gain: network.thermal_gain(), field };
+        let budget = Budget::Steps(5);
+        let settings =
+            Settings { update: Update::Sync, temperature, seed, budget, ..Settings::default() };
+        let cue = partial_cue(neurons, random);
+        let found = recall(network, &cue, &settings)?;
+        let expected = recall(&plain, &cue, &settings)?;
+        prop_assert_eq!((found.state, found.flips), (expected.state, expected.flips));
+    }
+
+    #[test]
     fn a_crowd_of_dense_patterns_gives_the_signs_of_its_terms(
         seed: u64,
         neurons in prop_oneof![3 => 1..50_usize, 1 => 60..90_usize],

@@ -10,8 +10,7 @@ use super::overlaps::Overlaps;
 use super::span::Span;
 use crate::coding::Coding;
 use crate::cue::Spins;
-use crate::estimates::Estimates;
-use crate::estimates::Signs;
+use crate::estimates::{Estimates, Signs};
 use crate::kernels::{self, LANES, Lanes, Sizes};
 use crate::networks::estimate::{Estimate, resolve_doubts};
 use crate::state::State;
@@ -119,8 +118,15 @@ impl ShortDual {
     }
 }
 
-/// The signs of all fields, from a sum of the patterns with rounded coefficients.
+/// The signs of all fields.
 pub(super) fn survey(span: &Span, overlaps: &Overlaps, spins: &Spins) -> Signs {
+    let sure_signs = estimate_all(span, overlaps, spins).sure_signs(0..span.neurons());
+    let true_sign = |neuron| span.field(overlaps, spins.get(neuron), neuron).total_cmp(&0.0);
+    resolve_doubts(sure_signs, true_sign)
+}
+
+/// Estimates all fields, as a sum of the patterns with rounded coefficients.
+pub(super) fn estimate_all(span: &Span, overlaps: &Overlaps, spins: &Spins) -> Estimates {
     let coefficients = span.coefficients(&overlaps.to_vec());
     let largest = Sizes::of(span.level, &coefficients).largest;
     let unit = (2.0 * SURVEY_ERROR / coefficients.len() as f64).max(largest / LARGEST_COEFFICIENT);
@@ -133,16 +139,15 @@ pub(super) fn survey(span: &Span, overlaps: &Overlaps, spins: &Spins) -> Signs {
     let rounded: Vec<i32> = coefficients.iter().map(round).collect();
 
     let neurons = span.neurons();
-    let mut sums = Estimates::default();
-    span.bank.combine(&rounded, 0..neurons, &mut sums);
-    error += unit * f64::from(sums.error());
-    let mut fields = spins.levels(Coding::Bipolar);
-    for ((field, diagonal), &sum) in
-        fields.iter_mut().zip(&span.diagonal).zip(sums.tiles.as_flattened())
-    {
-        let estimate = unit * f64::from(sum) - diagonal * *field;
-        *field = if estimate.abs() > error { estimate } else { 0.0 };
+    let mut estimates = Estimates::default();
+    span.bank.combine(&rounded, 0..neurons, &mut estimates);
+    error += unit * f64::from(estimates.error());
+    let levels = spins.levels(Coding::Bipolar);
+    let fields = estimates.tiles.as_flattened_mut();
+    for ((field, diagonal), spin) in fields.iter_mut().zip(&span.diagonal).zip(levels) {
+        *field = (unit * f64::from(*field) - diagonal * spin) as f32;
     }
-    let true_sign = |neuron| span.field(overlaps, spins.get(neuron), neuron).total_cmp(&0.0);
-    resolve_doubts(Signs::of(&fields), true_sign)
+    // A projection is no longer than the spins, and the diagonal is at most 1.
+    estimates.allow_for_rounding(error, (neurons as f64).sqrt() + 1.0 + error);
+    estimates
 }

@@ -14,7 +14,7 @@ use crate::coding::Coding;
 use crate::control::{Observer, Status, unobserved};
 use crate::cue::Spins;
 use crate::error::Result;
-use crate::estimates::Signs;
+use crate::estimates::{Estimates, Signs};
 use crate::limits::{MAX_MATRIX_NEURONS, check_matrix_size};
 use crate::linalg::{self, LinearMap};
 use crate::network::{Cached, Network, Pairwise};
@@ -202,6 +202,13 @@ impl Network for Projection {
             None if is_partial => None,
             None => Some(low_rank::survey(&self.span, &cache.overlaps, spins)),
         }
+    }
+
+    fn snapshot(&self, cache: &mut ProjectionCache, spins: &Spins) -> Option<Estimates> {
+        Some(match &mut cache.sums {
+            Some(sums) => self.matrix().estimate_all(sums),
+            None => low_rank::estimate_all(&self.span, &cache.overlaps, spins),
+        })
     }
 
     #[inline(always)]

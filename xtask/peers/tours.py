@@ -53,11 +53,11 @@ def lkh_once(problem: str, cities: int, seconds: float, seed: int) -> list[int]:
 
 
 def lkh(matrix: np.ndarray, problem: str, seconds: float) -> list[int]:
-    """LKH has one thread, so each core makes a run of its own."""
+    """LKH has one thread, so each core makes a run of its own. With no tour, the list is empty."""
     runs = [(problem, len(matrix), seconds, 1 + core) for core in range(CORES)]
     with multiprocessing.Pool(CORES) as pool:
-        tours = pool.starmap(lkh_once, runs)
-    return min(tours, key=lambda tour: matrix[tour, np.roll(tour, -1)].sum())
+        tours = [tour for tour in pool.starmap(lkh_once, runs) if tour]
+    return min(tours, key=lambda tour: matrix[tour, np.roll(tour, -1)].sum(), default=[])
 
 
 def main() -> None:
@@ -68,8 +68,12 @@ def main() -> None:
         # This build of LKH reads no triangle of distances, so they are written out in full.
         if "NODE_COORD_SECTION" not in problem:
             problem = as_tsplib(matrix)
+        # LKH may spend all its time preparing. It then starts again, with twice as long.
+        limit = float(seconds)
         start = time.perf_counter()
-        tour = lkh(matrix, problem, float(seconds))
+        while not (tour := lkh(matrix, problem, limit)):
+            limit *= 2
+            start = time.perf_counter()
     else:
         scale = min(1.0, LARGEST_FOR_FAST_TSP / matrix.max())
         distances = np.rint(matrix * scale).astype(np.uint16)

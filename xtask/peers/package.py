@@ -6,6 +6,7 @@ Usage: package.py NAME FOLDER. A large job leaves its arrays in the folder, for 
 import _thread
 import json
 import resource
+import signal
 import sys
 import threading
 import time
@@ -127,6 +128,8 @@ def ctrl_c(name: str) -> Row:
         lambda: hop.tsp(points, time=60),
         lambda: hop.qubo(patterns[:, :1500], time=60),
     ]
+    # A shell starts a background job with this signal ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     delay = 0.3
     waits = []
     for call in calls:

@@ -61,6 +61,11 @@ impl<'a> Search<'a> {
         self.time.map(|time| time.saturating_sub(self.elapsed()))
     }
 
+    /// The share of the time that is spent, if the budget is one of time.
+    pub(crate) fn share_of_time(&self) -> Option<f64> {
+        self.time.map(|time| self.elapsed().div_duration_f64(time).min(1.0))
+    }
+
     /// Notes a value that has been reached.
     pub(crate) fn offer(&self, value: f64) {
         let mut history = self.history();
@@ -76,10 +81,7 @@ impl<'a> Search<'a> {
     ///
     /// `work_fraction` is the share of a budget of work that is spent. A budget of time ignores it.
     pub(crate) fn tick(&self, work_fraction: f64) -> ControlFlow<()> {
-        let fraction = match self.time {
-            Some(time) => self.elapsed().div_duration_f64(time).min(1.0),
-            None => work_fraction,
-        };
+        let fraction = self.share_of_time().unwrap_or(work_fraction);
         let best = self.history().last().map(|best| best.value);
         if (self.observer)(Status::new(fraction).with_best(best)).is_break() {
             self.interrupted.store(true, Ordering::Relaxed);

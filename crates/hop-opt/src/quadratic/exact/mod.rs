@@ -2,6 +2,7 @@
 //! that are tiny or have no frustration.
 
 pub(super) mod enumerate;
+mod links;
 pub(super) mod reduce;
 #[cfg(test)]
 mod tests;

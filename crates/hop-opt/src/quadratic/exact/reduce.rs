@@ -7,9 +7,12 @@
 //!   neighbours give exactly: the star-triangle transformation.
 
 use std::collections::VecDeque;
+use std::ops::ControlFlow;
 
-use hop_core::{Network, Result, Sparse, State};
+use hop_core::{Network, Result, Sparse, State, pages};
 use ndarray::{Array1, aview1};
+
+use super::links::{Link, LinkLists};
 
 /// The neighbour of a link that stands for a bias.
 const GROUND: usize = usize::MAX;
@@ -34,11 +37,8 @@ const UNREDUCED_PAIRS_PER_NEURON: usize = 64;
 /// neighbours one by one would take quadratic time.
 const MOST_PASSES: usize = 50;
 
-#[derive(Debug, Clone, Copy)]
-struct Link {
-    neighbour: usize,
-    weight: f64,
-}
+/// The visits between two chances to stop. Only a huge network takes this many.
+const VISITS_BETWEEN_CHECKS: usize = 1 << 19;
 
 /// A removed neuron, and the links that decide it. Those that it does not need have no weight.
 struct Removal {
@@ -60,6 +60,14 @@ pub(crate) struct Reduction {
 impl Reduction {
     /// The reduction of a network, unless it would gain too little.
     pub(crate) fn of(network: &Sparse) -> Result<Option<Self>> {
+        Self::until(network, || ControlFlow::Continue(()))
+    }
+
+    /// As [`Reduction::of`], but with no more removals once `check` breaks.
+    pub(crate) fn until(
+        network: &Sparse,
+        check: impl Fn() -> ControlFlow<()>,
+    ) -> Result<Option<Self>> {
         let neurons = network.neurons();
         if network.pair_count() >= UNREDUCED_PAIRS_PER_NEURON * neurons {
             return Ok(None);
@@ -77,15 +85,18 @@ impl Reduction {
 
         let mut reducer = Reducer {
             network,
-            added: vec![Vec::new(); neurons],
+            added: LinkLists::new(neurons),
             biases: network.biases().to_vec(),
             is_removed: vec![false; neurons],
             is_queued: is_removable,
             queue: removable,
-            removals: Vec::new(),
+            removals: pages::with_capacity(neurons),
             energy_offset: 0.0,
         };
-        reducer.run();
+        // With most of a huge network left, its copy would take longer than the work so far.
+        if reducer.run(check).is_break() && 2 * reducer.removals.len() < neurons {
+            return Ok(None);
+        }
         reducer.finish().map(Some)
     }
 
@@ -127,7 +138,7 @@ fn is_a_star(neighbours: usize, bias: f64) -> bool {
 struct Reducer<'a> {
     network: &'a Sparse,
     /// Each neuron's links beyond those in the network. Some repeat, or lead to removed neurons.
-    added: Vec<Vec<Link>>,
+    added: LinkLists,
     biases: Vec<f64>,
     is_removed: Vec<bool>,
     /// The neurons whose links have changed since they were last examined.
@@ -138,26 +149,35 @@ struct Reducer<'a> {
 }
 
 impl Reducer<'_> {
-    fn run(&mut self) {
+    fn run(&mut self, check: impl Fn() -> ControlFlow<()>) -> ControlFlow<()> {
         let most_visits = MOST_PASSES * (self.network.neurons() + self.network.pair_count());
         let mut visits = 0;
+        let mut next_check = VISITS_BETWEEN_CHECKS;
         let mut links = Vec::new();
         while visits < most_visits
             && let Some(neuron) = self.queue.pop_front()
         {
             self.is_queued[neuron] = false;
-            visits += 1 + self.network.row(neuron).0.len() + self.added[neuron].len();
-            self.gather_links(neuron, &mut links);
+            visits += 1 + self.gather_links(neuron, &mut links);
             self.try_to_remove(neuron, &mut links);
+            if visits >= next_check {
+                next_check = visits + VISITS_BETWEEN_CHECKS;
+                check()?;
+            }
         }
+        ControlFlow::Continue(())
     }
 
-    /// Fills `links` with one link to each neighbour that is left.
-    fn gather_links(&self, neuron: usize, links: &mut Vec<Link>) {
+    /// Fills `links` with one link to each neighbour that is left, and counts the links that it read.
+    fn gather_links(&mut self, neuron: usize, links: &mut Vec<Link>) -> usize {
         links.clear();
         let own = self.network.neighbours(neuron);
         links.extend(own.map(|(neighbour, weight)| Link { neighbour, weight }));
-        links.extend(&self.added[neuron]);
+        self.added.retain(neuron, |link| {
+            links.push(link);
+            !self.is_removed[link.neighbour]
+        });
+        let links_read = links.len();
         links.retain(|link| !self.is_removed[link.neighbour]);
         links.sort_by_key(|link| link.neighbour);
         links.dedup_by(|later, first| {
@@ -168,6 +188,7 @@ impl Reducer<'_> {
             is_repeat
         });
         links.retain(|link| link.weight != 0.0);
+        links_read
     }
 
     fn try_to_remove(&mut self, neuron: usize, links: &mut Vec<Link>) {
@@ -192,7 +213,7 @@ impl Reducer<'_> {
             return;
         };
         self.is_removed[neuron] = true;
-        self.added[neuron] = Vec::new();
+        self.added.retain(neuron, |_| false);
         self.removals.push(Removal { neuron, links: deciding_links });
         for link in links.iter().filter(|link| link.neighbour != GROUND) {
             if !self.is_queued[link.neighbour] {
@@ -224,12 +245,12 @@ impl Reducer<'_> {
         if a.max(b) == GROUND {
             self.biases[a.min(b)] += weight;
         } else {
-            self.added[a].push(Link { neighbour: b, weight });
-            self.added[b].push(Link { neighbour: a, weight });
+            self.added.add(a, Link { neighbour: b, weight });
+            self.added.add(b, Link { neighbour: a, weight });
         }
     }
 
-    fn finish(self) -> Result<Reduction> {
+    fn finish(mut self) -> Result<Reduction> {
         let neurons = self.network.neurons();
         let kept: Vec<usize> = (0..neurons).filter(|&neuron| !self.is_removed[neuron]).collect();
         let mut new_numbers = vec![0; neurons];

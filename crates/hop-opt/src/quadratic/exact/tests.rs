@@ -1,5 +1,7 @@
 //! Enumeration and reductions against brute force.
 
+use std::ops::ControlFlow;
+
 use hop_core::{Network, Random, Sparse, State};
 use ndarray::Array1;
 
@@ -53,6 +55,22 @@ fn a_long_ring_and_a_star_with_biases_vanish() {
     for network in [Sparse::new(biases.view(), ring), Sparse::new(biases.view(), spokes)] {
         assert!(Reduction::of(&network.unwrap()).unwrap().unwrap().network.is_none());
     }
+}
+
+#[test]
+fn a_reduction_that_is_stopped_stays_exact_or_is_dropped() {
+    let stopped_on_a_ring = |neurons: usize| {
+        let ring = (0..neurons).map(|neuron| (neuron, (neuron + 1) % neurons, -1.0));
+        let network = Sparse::new(Array1::zeros(neurons).view(), ring).unwrap();
+        let reduction = Reduction::until(&network, || ControlFlow::Break(())).unwrap()?;
+        let smaller = reduction.network.as_ref().expect("some neurons are left");
+        let state = State::low(smaller.neurons());
+        let energy = network.energy_of(&reduction.restore(&state)).unwrap();
+        assert_eq!(energy, smaller.energy_of(&state).unwrap() + reduction.energy_offset);
+        Some(smaller.neurons())
+    };
+    assert!(stopped_on_a_ring(200_000).is_some_and(|left| left <= 100_000));
+    assert_eq!(stopped_on_a_ring(400_000), None);
 }
 
 #[test]

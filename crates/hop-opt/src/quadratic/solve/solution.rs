@@ -1,5 +1,6 @@
 //! The entry point of the search, and its result.
 
+use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use fearless_simd::Level;
@@ -16,6 +17,9 @@ use crate::quadratic::exact::unfrustrated::unfrustrated_state;
 use crate::quadratic::methods::method::Method;
 use crate::quadratic::model::Model;
 use crate::search::{Improvement, Search};
+
+/// The share of a time limit after which no more neurons are removed.
+const SHARE_FOR_REDUCING: f64 = 1.0 / 3.0;
 
 /// The best state found. No single flip improves it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -75,7 +79,12 @@ fn reduce_and_solve(model: &Model, settings: &Settings, search: &Search<'_>) -> 
     let goal = Goal::new(offset, model.sense(), settings.target);
     // The baseline shows what the plain network does unaided.
     let is_baseline = settings.method == Some(Method::Descent);
-    let reduction = if is_baseline { None } else { Reduction::of(network)? };
+    let check = || {
+        search.tick(0.0)?;
+        let is_late = search.share_of_time().is_some_and(|share| share > SHARE_FOR_REDUCING);
+        if is_late { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    };
+    let reduction = if is_baseline { None } else { Reduction::until(network, check)? };
     let Some(mut reduction) = reduction else {
         return solve_network(network, goal, settings, search);
     };

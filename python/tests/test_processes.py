@@ -3,6 +3,7 @@
 import _thread
 import multiprocessing
 import os
+import signal
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -14,6 +15,14 @@ import hop
 from hop.dimod import HopCQMSampler, HopSampler
 
 ENDLESS = 10**15
+
+
+@pytest.fixture(autouse=True)
+def answer_ctrl_c():
+    # A shell starts a background job with this signal ignored.
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, inherited)
 
 
 def bits(*shape):

@@ -58,20 +58,14 @@ impl Estimates {
         self.neurons = 0..0;
     }
 
-    /// Takes a whole number for every neuron. The caller allows for their rounding.
-    pub(crate) fn fill_with(&mut self, values: &[i32]) {
-        self.tiles.resize(values.len().div_ceil(64) + 1, [0.0; 64]);
-        for (estimate, &value) in self.tiles.as_flattened_mut().iter_mut().zip(values) {
-            *estimate = value as f32;
-        }
+    /// Takes an estimate for every neuron. The caller allows for their error.
+    pub(crate) fn fill_with(&mut self, values: impl ExactSizeIterator<Item = f32>) {
         self.neurons = 0..values.len();
+        self.tiles.resize(values.len().div_ceil(64) + 1, [0.0; 64]);
+        for (estimate, value) in self.tiles.as_flattened_mut().iter_mut().zip(values) {
+            *estimate = value;
+        }
         self.error = 0.0;
-    }
-
-    /// Room for the estimates of this many neurons, which start at 0.
-    pub(crate) fn zeros(neurons: usize) -> Self {
-        let tiles = vec![[0.0; 64]; neurons.div_ceil(64) + 1];
-        Self { tiles, neurons: 0..neurons, ..Self::default() }
     }
 
     /// Sets the error of estimates that had this error, and at most this size, before they were

@@ -10,6 +10,7 @@ mod lead;
 mod matrix;
 mod projection;
 mod rounded;
+mod rounding;
 mod rows;
 mod sequence;
 mod single;

@@ -9,18 +9,19 @@ use std::ops::Range;
 
 use fearless_simd::Level;
 use ndarray::parallel::prelude::*;
-use ndarray::{Array2, ArrayView2, ArrayViewMut2, Axis, CowArray, Ix2};
+use ndarray::{Array2, Axis, CowArray, Ix2};
 use rayon::prelude::ParallelSliceMut;
 
 use super::estimate::{Estimate, resolve_doubts};
+use super::rounding::{Scale, round_band};
 use crate::coding::Coding;
 use crate::cue::Spins;
 use crate::error::Result;
 use crate::estimates::{Estimates, Signs};
+use crate::kernels::Sizes;
 use crate::kernels::rounded::{
-    BLOCK, Doubt, LARGEST_WEIGHT, SumBlock, WeightBlock, add_rows, add_subsets, first_unsettled,
+    BLOCK, Doubt, SumBlock, WeightBlock, add_rows, add_subsets, first_unsettled,
 };
-use crate::kernels::{self, Sizes};
 use crate::pages;
 use crate::state::State;
 
@@ -52,9 +53,6 @@ const BLOCKS_PER_TASK: usize = 1 << 15;
 /// The fewest blocks of a row in a task: 1 KiB, which memory delivers at full speed.
 const NARROWEST_TASK: usize = 16;
 
-/// A share of the unit that is added to each bound, to cover the rounding of the bound itself.
-const SLACK: f64 = 1e-3;
-
 /// The rounded weights, and what turns their sums into fields.
 #[derive(Debug, Clone)]
 pub(super) struct Rounded {
@@ -74,17 +72,6 @@ pub(super) struct Rounded {
     /// A bound on the size of any estimate.
     largest_estimate: f64,
     level: Level,
-}
-
-/// How the weights into one neuron were rounded.
-#[derive(Debug, Clone, Copy)]
-struct Scale {
-    sizes: Sizes,
-    unit: f64,
-    /// The sum of the sizes of the rounding errors.
-    error: f64,
-    /// The sum of the rounded weights, in units.
-    total: i32,
 }
 
 /// For each neuron, the sum of its rounded inputs.
@@ -336,12 +323,9 @@ impl Rounded {
     /// All fields, with their biases.
     pub(super) fn estimate_all(&self, sums: &mut Sums) -> Estimates {
         self.catch_up(sums);
-        let neurons = self.scales.len();
-        let mut estimates = Estimates::zeros(neurons);
-        for (neuron, field) in estimates.tiles.as_flattened_mut()[..neurons].iter_mut().enumerate()
-        {
-            *field = self.estimate_from(sums.get(neuron), 0, neuron).value as f32;
-        }
+        let field = |neuron| self.estimate_from(sums.get(neuron), 0, neuron).value as f32;
+        let mut estimates = Estimates::default();
+        estimates.fill_with((0..self.scales.len()).map(field));
         estimates.allow_for_rounding(self.largest_error, self.largest_estimate);
         estimates
     }
@@ -433,40 +417,5 @@ fn combine(sums: &mut [SumBlock], others: &[SumBlock], rule: impl Fn(i32, i32) -
         for (sum, &other) in block.0.iter_mut().zip(&others.0) {
             *sum = rule(*sum, other);
         }
-    }
-}
-
-/// Rounds the rows into some neurons, and writes them as columns of blocks.
-fn round_band(
-    level: Level,
-    rows: ArrayView2<'_, f64>,
-    mut blocks: ArrayViewMut2<'_, WeightBlock>,
-) -> Vec<Scale> {
-    // The rows are an odd number of cache lines apart, so that a column of them fits in the cache.
-    let stride = rows.ncols().next_multiple_of(64) + 32;
-    let mut rounded = vec![0; blocks.ncols() * BLOCK * stride];
-    let pairs = rows.outer_iter().zip(rounded.chunks_mut(stride));
-    let scales = pairs
-        .map(|(row, out)| round_row(level, row.to_slice().expect("rows are in one piece"), out));
-    let scales = scales.collect();
-    for (source, blocks) in blocks.outer_iter_mut().enumerate() {
-        for (block, rows) in blocks.into_iter().zip(rounded.chunks_exact(BLOCK * stride)) {
-            *block = WeightBlock::from_fn(|target| rows[target * stride + source]);
-        }
-    }
-    scales
-}
-
-fn round_row(level: Level, row: &[f64], out: &mut [i16]) -> Scale {
-    let sizes = Sizes::of(level, row);
-    let finest_unit = (sizes.largest / f64::from(LARGEST_WEIGHT)).max(f64::MIN_POSITIVE);
-    let is_exact = sizes.all_whole && finest_unit <= 1.0;
-    let unit = if is_exact { 1.0 } else { finest_unit };
-    let error = kernels::round_row(level, row, unit, out);
-    Scale {
-        sizes,
-        unit,
-        error: if is_exact { 0.0 } else { error + SLACK * unit },
-        total: out.iter().copied().map(i32::from).sum(),
     }
 }

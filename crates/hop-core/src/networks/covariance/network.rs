@@ -333,7 +333,7 @@ impl Network for Covariance {
                 }
             }
             Counts::ByNeuron(sums) => {
-                estimates.fill_with(sums);
+                estimates.fill_with(sums.iter().map(|&sum| sum as f32));
                 let of_length = -self.unit * expected;
                 Mix { of_sum: self.unit, of_length, constant: common, of_own_length: self.unit }
             }

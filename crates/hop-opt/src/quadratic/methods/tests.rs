@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use fearless_simd::{Level, Simd, dispatch, prelude::*};
+use fearless_simd::{Level, Simd, dispatch};
 use hop_core::{Coding, Network, Random, Sparse, State};
 use ndarray::Array1;
 
@@ -17,9 +17,7 @@ use super::walker::Walker;
 use crate::quadratic::layout::lane::Lane;
 use crate::quadratic::layout::rows::{Rows, is_dense};
 use crate::quadratic::layout::scale::Scale;
-use crate::quadratic::tests::support::levels;
-use crate::quadratic::thermal::heat_bath::HeatBath;
-use crate::quadratic::thermal::metropolis::{Metropolis, Variates};
+use crate::quadratic::tests::support::{for_each_type_and_level, levels};
 use crate::quadratic::thermal::thresholds::Thresholds;
 
 /// No whole number of vectors of any type, so that the padding is tested.
@@ -29,17 +27,6 @@ const SWEEPS: usize = 5;
 
 /// The unit of the test networks. Their weights are whole multiples, so every type is exact.
 const UNIT: f64 = 0.25;
-
-/// Calls a generic function for each lane type but bytes, at each SIMD level.
-macro_rules! for_each_type_and_level {
-    ($check:ident) => {
-        for level in levels() {
-            $check::<i16>(level);
-            $check::<f32>(level);
-            $check::<f64>(level);
-        }
-    };
-}
 
 /// A sparse and a dense network whose fields fit in a byte. One weight does not once it is doubled.
 fn networks(random: &mut Random) -> [Arc<Sparse>; 2] {
@@ -337,66 +324,4 @@ fn check_bifurcation<T: Lane>(level: Level) {
 #[test]
 fn bifurcation_follows_its_equations() {
     for_each_type_and_level!(check_bifurcation);
-}
-
-/// Many draws, each with a threshold for every lane.
-fn draws<T: Lane>(level: Level, mut thresholds: impl Thresholds<T>) -> Vec<Vec<f64>> {
-    let mut draws = Vec::new();
-    for _ in 0..20_000 {
-        let mut values = vec![T::default(); T::COUNT];
-        dispatch!(level, simd => thresholds.draw(simd).store_slice(&mut values));
-        draws.push(values.into_iter().map(Into::into).collect());
-    }
-    draws
-}
-
-/// Checks how often a lane would take a flip of each cost, to four standard errors.
-fn assert_acceptance(draws: &[Vec<f64>], lane: usize, probability: impl Fn(f64) -> f64) {
-    for spin_times_field in [-127.0, -9.0, -1.0, 0.0, 1.0, 2.0, 9.0, 127.0] {
-        let flips = draws.iter().filter(|draw| spin_times_field <= draw[lane]).count();
-        let error = flips as f64 / draws.len() as f64 - probability(spin_times_field);
-        assert!(error.abs() < 2.0 / (draws.len() as f64).sqrt(), "{spin_times_field}: {error}");
-    }
-}
-
-fn check_metropolis<T: Lane>(level: Level) {
-    let variates = Variates::new();
-    for half_temperature in [0.7, 60.0] {
-        let table = |level| {
-            let mut table = Metropolis::<T>::new(&variates, &mut Random::new(6));
-            table.set_half_temperature(level, half_temperature);
-            table
-        };
-        let drawn = draws(level, table(level));
-        assert!(drawn == draws(Level::baseline(), table(Level::baseline())), "{level:?}");
-        for lane in [0, T::COUNT - 1] {
-            assert_acceptance(&drawn, lane, |cost| (-cost / half_temperature).exp().min(1.0));
-        }
-    }
-}
-
-#[test]
-fn the_table_accepts_flips_by_the_rule_of_metropolis() {
-    for_each_type_and_level!(check_metropolis);
-    levels().into_iter().for_each(check_metropolis::<i8>);
-}
-
-fn check_heat_bath<T: Lane>(level: Level) {
-    let temperatures = [0.0, 0.4, 3.0, 50.0, f64::MAX];
-    let mut bath = HeatBath::new(&mut Random::new(7));
-    bath.set_temperatures(&temperatures, UNIT);
-    let drawn = draws::<T>(level, bath.clone());
-    assert!(drawn == draws::<T>(Level::baseline(), bath), "{level:?}");
-    for lane in 0..T::COUNT {
-        let temperature = temperatures[lane % temperatures.len()].max(f64::MIN_POSITIVE);
-        assert_acceptance(&drawn, lane, |cost| {
-            1.0 / (1.0 + (2.0 * UNIT * cost / temperature).exp())
-        });
-    }
-}
-
-#[test]
-fn the_heat_bath_accepts_flips_at_the_temperature_of_each_lane() {
-    for_each_type_and_level!(check_heat_bath);
-    levels().into_iter().for_each(check_heat_bath::<i8>);
 }

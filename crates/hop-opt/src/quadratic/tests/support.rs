@@ -16,6 +16,18 @@ pub(crate) fn levels() -> Vec<Level> {
     levels
 }
 
+/// Calls a generic function for each lane type but bytes, at each SIMD level.
+macro_rules! for_each_type_and_level {
+    ($check:ident) => {
+        for level in $crate::quadratic::tests::support::levels() {
+            $check::<i16>(level);
+            $check::<f32>(level);
+            $check::<f64>(level);
+        }
+    };
+}
+pub(crate) use for_each_type_and_level;
+
 /// Small whole weights on this share of the pairs, and biases on half of the neurons.
 pub(crate) fn random_network(neurons: usize, share: f64, random: &mut Random) -> Sparse {
     let mut draw =

@@ -9,4 +9,6 @@ pub(super) mod heat_bath;
 pub(super) mod metropolis;
 pub(super) mod population;
 pub(super) mod schedule;
+#[cfg(test)]
+mod tests;
 pub(super) mod thresholds;

@@ -199,6 +199,7 @@ impl DormandPrince {
         trajectory: &mut Trajectory<'_>,
         at: &mut Evaluation,
     ) -> ControlFlow<Stop> {
+        // The last slope is only borrowed, since it is also the first of the next step.
         swap(&mut self.slopes[STAGES - 1], &mut at.velocity);
         let start = &trajectory.potentials;
         let error = self.tableau.relative_error(start, &at.potentials, &self.slopes, &self.widths);

@@ -18,7 +18,7 @@ struct Entry {
 }
 
 /// A list of links for each neuron. The lists share one buffer, since allocating millions of them
-/// would take longer than the reduction itself.
+/// is slow.
 pub(super) struct LinkLists {
     first: Vec<usize>,
     entries: Vec<Entry>,

@@ -139,6 +139,8 @@ def ctrl_c(name: str) -> Row:
             call()
         except KeyboardInterrupt:
             waits.append(time.perf_counter() - start - delay)
+        else:
+            raise RuntimeError("a call returned without being interrupted, so it gave no wait")
     return {"signal": name, "longest wait ms": 1e3 * max(waits), "target ms": "200"}
 
 

@@ -22,6 +22,7 @@ CORES = os.cpu_count() or 1
 NO_ROAD_RATIO = 10  # A missing road is this many times the longest.
 LARGEST_FOR_FAST_TSP = 2**16 - 1
 MANY_CITIES = 2000  # From here, LKH's default ascent alone would outlast the time.
+LONGEST_LKH_SECONDS = 600
 
 
 def load(path: str) -> np.ndarray:
@@ -73,6 +74,8 @@ def main() -> None:
         start = time.perf_counter()
         while not (tour := lkh(matrix, problem, limit)):
             limit *= 2
+            if limit > LONGEST_LKH_SECONDS:
+                sys.exit(f"LKH gave no tour in {limit / 2} s")
             start = time.perf_counter()
     else:
         scale = min(1.0, LARGEST_FOR_FAST_TSP / matrix.max())
